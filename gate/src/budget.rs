@@ -1,0 +1,85 @@
+//! Limits on one decision. They count work and depth, never time, so load cannot flip a verdict.
+
+use std::cell::Cell;
+use std::fmt;
+
+/// The longest command that is read, in bytes.
+pub(crate) const MAX_COMMAND_BYTES: usize = 1 << 20;
+
+/// How deep brackets, quotes, launchers and nested shells may nest.
+const MAX_LEVELS: usize = 64;
+
+/// How deep the decision may recurse. Each nested script may nest to `MAX_LEVELS` by itself, so
+/// their sum needs a bound of its own to protect the stack.
+const MAX_FRAMES: usize = 6 * MAX_LEVELS;
+
+/// One unit is about the cost of scanning or copying one byte.
+const MAX_WORK: usize = 96 * MAX_COMMAND_BYTES;
+
+/// The price of building or visiting one node of a tree, in units of work.
+pub(crate) const NODE_COST: usize = 64;
+
+/// A limit that a command went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Size,
+    Nesting,
+    Work,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size => write!(formatter, "the command is over 1 MiB long"),
+            Self::Nesting => write!(formatter, "the nesting is over {MAX_LEVELS} levels deep"),
+            Self::Work => write!(formatter, "the work budget for one command is spent"),
+        }
+    }
+}
+
+/// What one decision has used so far.
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    work: Cell<usize>,
+    levels: Cell<usize>,
+    frames: Cell<usize>,
+}
+
+/// One step of depth, given back when dropped.
+#[must_use]
+pub(crate) struct Depth<'a>(&'a Cell<usize>);
+
+impl Drop for Depth<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.0.get() - 1);
+    }
+}
+
+impl Budget {
+    pub(crate) fn spend(&self, units: usize) -> Result<(), Limit> {
+        self.work.set(self.work.get().saturating_add(units));
+        if self.work.get() > MAX_WORK {
+            return Err(Limit::Work);
+        }
+        Ok(())
+    }
+
+    /// Enters one level of nesting as a person would count it.
+    pub(crate) fn nest(&self) -> Result<Depth<'_>, Limit> {
+        self.deepen(&self.levels, MAX_LEVELS)
+    }
+
+    /// Enters one node of a script's tree.
+    pub(crate) fn visit(&self) -> Result<Depth<'_>, Limit> {
+        self.deepen(&self.frames, MAX_FRAMES)
+    }
+
+    fn deepen<'a>(&self, depth: &'a Cell<usize>, limit: usize) -> Result<Depth<'a>, Limit> {
+        self.spend(NODE_COST)?;
+        if depth.get() >= limit {
+            return Err(Limit::Nesting);
+        }
+        depth.set(depth.get() + 1);
+        Ok(Depth(depth))
+    }
+}

@@ -1,0 +1,7 @@
+//! Decides whether a shell command may run.
+
+mod budget;
+mod cursor;
+mod languages;
+mod syntax;
+mod text;

@@ -1,0 +1,241 @@
+//! Text that remembers where each byte stood in the command.
+//!
+//! Quotes are removed and scripts are nested, yet a verdict has to point at the words that the
+//! agent typed. A [`Text`] also holds *holes*: stretches whose content the gate cannot know.
+
+use std::ops::Range;
+
+/// A range of bytes in the command that the gate was given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    /// The smallest span that covers both.
+    pub(crate) fn to(self, other: Self) -> Self {
+        Self {
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+        }
+    }
+}
+
+/// A stretch of unknown content. Each kind is written as a control character that no script needs,
+/// so that ordinary string methods work on text with holes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hole {
+    /// Any text that the command works out as it runs.
+    Computed,
+    /// Like `Computed`, and it may also become several words or none.
+    Words,
+    /// The value that a variable had before the command began.
+    Inherited,
+    /// A number.
+    Number,
+    /// A PowerShell script block, which was judged where it was written.
+    Block,
+}
+
+impl Hole {
+    pub(crate) const fn marker(self) -> char {
+        match self {
+            Self::Computed => '\u{11}',
+            Self::Words => '\u{12}',
+            Self::Inherited => '\u{13}',
+            Self::Number => '\u{14}',
+            Self::Block => '\u{15}',
+        }
+    }
+
+    pub(crate) const fn is_marker(character: char) -> bool {
+        matches!(character, '\u{11}'..='\u{15}')
+    }
+}
+
+/// From byte `at` of a text onwards, bytes come from `origin` onwards in the command.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    at: usize,
+    origin: usize,
+}
+
+/// A string, with the origin of each byte. Equality ignores origins.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Text {
+    value: String,
+    runs: Vec<Run>,
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Text {
+    /// Text whose first byte stands at `origin` in the command.
+    pub(crate) fn new(value: &str, origin: usize) -> Self {
+        Self {
+            value: value.to_owned(),
+            runs: vec![Run { at: 0, origin }],
+        }
+    }
+
+    pub(crate) fn hole(hole: Hole, origin: usize) -> Self {
+        Self::new(hole.marker().encode_utf8(&mut [0; 4]), origin)
+    }
+
+    /// The texts in order, with `separator` between each two.
+    pub(crate) fn join<'a>(texts: impl IntoIterator<Item = &'a Self>, separator: &str) -> Self {
+        let mut joined = Self::default();
+        for (index, text) in texts.into_iter().enumerate() {
+            if index > 0 {
+                joined.value.push_str(separator);
+            }
+            joined.append(text);
+        }
+        joined
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.value
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.value.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.value.is_empty()
+    }
+
+    /// Whether the text has no holes.
+    pub(crate) fn is_known(&self) -> bool {
+        !self.value.bytes().any(|byte| Hole::is_marker(byte.into()))
+    }
+
+    pub(crate) fn has(&self, hole: Hole) -> bool {
+        self.value.contains(hole.marker())
+    }
+
+    /// Where byte `at` stood in the command.
+    pub(crate) fn origin(&self, at: usize) -> usize {
+        let following = self.runs.partition_point(|run| run.at <= at);
+        let run = self.runs.get(following.saturating_sub(1));
+        run.map_or(0, |run| run.origin + at.saturating_sub(run.at))
+    }
+
+    /// Where a range of this text stood in the command.
+    pub(crate) fn span_of(&self, range: Range<usize>) -> Span {
+        let first = self.origin(range.start);
+        let last = self.origin(range.end.saturating_sub(1).max(range.start));
+        Span {
+            start: first.min(last),
+            end: first.max(last) + 1,
+        }
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.span_of(0..self.len())
+    }
+
+    /// A part of the text. A range that is out of bounds or splits a character gives a hole, so
+    /// that a slip in a caller denies the command instead of hiding some of it.
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
+        let mut part = Self::default();
+        part.append_part(self, range);
+        part
+    }
+
+    /// The text from byte `start` to the end.
+    pub(crate) fn tail(&self, start: usize) -> Self {
+        self.slice(start..self.len())
+    }
+
+    /// The parts between characters that `is_separator` accepts, empty parts included.
+    pub(crate) fn split(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
+        let mut parts = Vec::new();
+        let mut start = 0;
+        for (at, separator) in self.value.match_indices(is_separator) {
+            parts.push(self.slice(start..at));
+            start = at + separator.len();
+        }
+        parts.push(self.tail(start));
+        parts
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.append_part(other, 0..other.len());
+    }
+
+    /// Appends `other.slice(range)`.
+    pub(crate) fn append_part(&mut self, other: &Self, range: Range<usize>) {
+        let Some(part) = other.value.get(range.clone()) else {
+            return self.push_hole(Hole::Computed, other.origin(range.start));
+        };
+        self.begin_run(other.origin(range.start));
+        let first = other.runs.partition_point(|run| run.at <= range.start);
+        let inner = other.runs.iter().skip(first);
+        let base = self.len();
+        self.runs
+            .extend(inner.take_while(|run| run.at < range.end).map(|run| Run {
+                at: base + run.at - range.start,
+                origin: run.origin,
+            }));
+        self.value.push_str(part);
+    }
+
+    /// Appends a character that an escape at `origin` produced. One that looks like a hole's marker
+    /// becomes the most general hole, so that no script can forge a more trusted kind.
+    pub(crate) fn push(&mut self, character: char, origin: usize) {
+        if Hole::is_marker(character) {
+            return self.push_hole(Hole::Words, origin);
+        }
+        self.begin_run(origin);
+        self.value.push(character);
+    }
+
+    pub(crate) fn push_hole(&mut self, hole: Hole, origin: usize) {
+        self.begin_run(origin);
+        self.value.push(hole.marker());
+    }
+
+    fn begin_run(&mut self, origin: usize) {
+        let at = self.len();
+        if self.runs.last().is_some_and(|run| run.at == at) {
+            self.runs.pop();
+        }
+        if self.runs.is_empty() || self.origin(at) != origin {
+            self.runs.push(Run { at, origin });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn origins_survive_slicing_and_joining() {
+        let command = Text::new("g'i't x", 10);
+        let parts = [command.slice(0..1), command.slice(2..3), command.tail(4)];
+        let unquoted = Text::join(&parts, "");
+        assert_eq!(unquoted.as_str(), "git x");
+        assert_eq!(unquoted.span_of(0..3), Span { start: 10, end: 15 });
+        assert_eq!(unquoted.tail(1).origin(1), 14);
+    }
+
+    #[test]
+    fn a_bad_range_gives_a_hole() {
+        assert!(Text::new("é", 0).slice(0..1).has(Hole::Computed));
+    }
+
+    #[test]
+    fn an_escape_cannot_forge_a_trusted_hole() {
+        let mut text = Text::default();
+        text.push(Hole::Number.marker(), 0);
+        assert!(text.has(Hole::Words) && !text.has(Hole::Number));
+    }
+}
