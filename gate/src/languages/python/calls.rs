@@ -1,0 +1,170 @@
+//! Reads the arguments of a Python call, and the command that they spell.
+
+use super::names::Meaning;
+use super::tokens::{Kind, Token};
+use crate::languages::Spawn;
+use crate::text::{Hole, Text};
+
+type Expression<'a> = &'a [Token<'a>];
+
+#[derive(Default)]
+pub(super) struct Call<'a> {
+    pub(super) positional: Vec<Expression<'a>>,
+    named: Vec<(&'a str, Expression<'a>)>,
+}
+
+impl<'a> Call<'a> {
+    /// The call whose parenthesis starts `tokens`. There is none if `**` hides its arguments.
+    pub(super) fn at(tokens: Expression<'a>) -> Option<Self> {
+        let mut call = Self::default();
+        for argument in items(tokens, '(')? {
+            match (
+                argument.first().map(|it| &it.kind),
+                argument.get(1).map(|it| &it.kind),
+            ) {
+                (Some(Kind::Symbol('*')), Some(Kind::Symbol('*'))) => return None,
+                (Some(Kind::Name(name)), Some(Kind::Symbol('=')))
+                    if !starts_with(argument.get(2..)?, '=') =>
+                {
+                    call.named.push((name, argument.get(2..)?));
+                }
+                _ => call.positional.push(argument),
+            }
+        }
+        Some(call)
+    }
+
+    fn named(&self, name: &str) -> Option<Expression<'a>> {
+        self.named
+            .iter()
+            .find(|(key, _)| *key == name)
+            .map(|&(_, value)| value)
+    }
+
+    pub(super) fn string(&self, position: usize) -> Option<Text> {
+        string(self.positional.get(position)?)
+    }
+
+    /// Whether the mode, given by name or at `position`, is known not to write.
+    pub(super) fn only_reads(&self, position: usize) -> bool {
+        let mode = self
+            .named("mode")
+            .or(self.positional.get(position).copied());
+        let reads = |mode: Text| mode.as_str().chars().all(|c| "rbt".contains(c));
+        !self.positional.iter().any(|it| starts_with(it, '*'))
+            && mode.is_none_or(|mode| string(mode).is_some_and(reads))
+    }
+
+    pub(super) fn spawn(&self, meaning: Meaning, origin: usize) -> Option<Spawn> {
+        if self.named("executable").is_some() {
+            return None;
+        }
+        let words = match (meaning, self.positional.as_slice()) {
+            (Meaning::Shell, _) => return self.string(0).map(Spawn::Shell),
+            (Meaning::Popen, []) => return self.popen(self.named("args")?, origin),
+            (Meaning::Popen, [command]) => return self.popen(command, origin),
+            (Meaning::Arguments, words) => words.to_vec(),
+            (Meaning::Exec, [program, label, rest @ ..]) => {
+                let listed = list(label).unwrap_or_else(|| [&[*label], rest].concat());
+                // Some programs act as the one that their label names.
+                let (label, path) = (string(listed.first()?)?, string(program)?);
+                (path.as_str().rsplit('/').next() == label.as_str().rsplit('/').next())
+                    .then_some(())?;
+                [&[*program], listed.get(1..)?].concat()
+            }
+            _ => return None,
+        };
+        program(&words, origin)
+    }
+
+    fn popen(&self, command: Expression<'a>, origin: usize) -> Option<Spawn> {
+        let is_direct = self
+            .named("shell")
+            .is_none_or(|value| spells(value, &["False"]));
+        match list(command) {
+            Some(words) if is_direct => program(&words, origin),
+            // With a list and a shell, Windows and Unix run different things.
+            Some(_) => None,
+            // Windows splits a string into words even without a shell.
+            None => string(command).map(Spawn::Shell),
+        }
+    }
+}
+
+pub(super) fn starts_with(tokens: &[Token<'_>], symbol: char) -> bool {
+    tokens
+        .first()
+        .is_some_and(|first| first.kind == Kind::Symbol(symbol))
+}
+
+/// Whether the expression is this dotted name.
+fn spells(tokens: Expression<'_>, path: &[&str]) -> bool {
+    let kinds = path
+        .iter()
+        .flat_map(|name| [Kind::Symbol('.'), Kind::Name(name)])
+        .skip(1);
+    tokens.len() + 1 == 2 * path.len()
+        && tokens
+            .iter()
+            .zip(kinds)
+            .all(|(token, kind)| token.kind == kind)
+}
+
+/// What lies between the commas in the bracket that starts `tokens`.
+fn items(tokens: Expression<'_>, bracket: char) -> Option<Vec<Expression<'_>>> {
+    let end = tokens
+        .first()
+        .filter(|_| starts_with(tokens, bracket))?
+        .width;
+    let inside = tokens.get(1..end)?;
+    let (mut items, mut start, mut at) = (Vec::new(), 0, 0);
+    while let Some(token) = inside.get(at) {
+        match token.kind {
+            // A comprehension is not a list of its parts.
+            Kind::Name("for") => return None,
+            Kind::Symbol(',') => {
+                items.push(inside.get(start..at)?);
+                start = at + 1;
+            }
+            _ => {}
+        }
+        at += token.width + 1;
+    }
+    items.extend(inside.get(start..).filter(|last| !last.is_empty()));
+    Some(items)
+}
+
+fn list(tokens: Expression<'_>) -> Option<Vec<Expression<'_>>> {
+    (tokens.first()?.width + 1 == tokens.len()).then_some(())?;
+    // Without a comma, parentheses only group.
+    items(tokens, '[').or_else(|| items(tokens, '(').filter(|items| items.len() > 1))
+}
+
+/// The value of adjacent string literals.
+fn string(tokens: Expression<'_>) -> Option<Text> {
+    let parts = tokens.iter().map(|token| match &token.kind {
+        Kind::String(part) => Some(part),
+        _ => None,
+    });
+    Some(Text::join(parts.collect::<Option<Vec<_>>>()?, ""))
+}
+
+fn program(words: &[Expression<'_>], origin: usize) -> Option<Spawn> {
+    let (name, arguments) = words.split_first()?;
+    let name = if spells(name, &["sys", "executable"]) {
+        Text::new("python3", origin)
+    } else {
+        string(name)?
+    };
+    let arguments = arguments.iter().map(|word| {
+        let hole = if starts_with(word, '*') {
+            Hole::Words
+        } else {
+            Hole::Computed
+        };
+        string(word).unwrap_or_else(|| Text::hole(hole, origin))
+    });
+    Some(Spawn::Program(
+        std::iter::once(name).chain(arguments).collect(),
+    ))
+}

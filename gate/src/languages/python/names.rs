@@ -1,0 +1,134 @@
+//! What Python's modules, functions and attributes can do.
+
+use crate::languages::Reach::{self, Anything, Prints, Writes};
+use crate::languages::glossary::Table;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Reaches(Reach),
+    /// It evaluates text, starts something that is not followed here, or leads to what can.
+    Opaque,
+    /// A module whose members differ, so it must not be passed around as a value.
+    Mixed,
+    /// Its first argument is a shell command.
+    Shell,
+    /// It takes the arguments of `subprocess.Popen`.
+    Popen,
+    /// Its arguments are a program and that program's arguments.
+    Arguments,
+    /// It takes a program, then a list or more arguments, the first of which is only a label.
+    Exec,
+    /// It opens a file in the mode that its second argument gives.
+    Open,
+    /// It imports the module that its argument names.
+    Import,
+    /// It gets the attribute that its second argument names.
+    Getattr,
+    /// A table of attributes, opaque once something is looked up in it.
+    Namespace,
+}
+
+use Meaning::{
+    Arguments, Exec, Getattr, Import, Mixed, Namespace, Opaque, Open, Popen, Reaches, Shell,
+};
+
+/// Modules and their members. The longest listed prefix of a path decides, and an unlisted path can
+/// do anything.
+pub(super) const PATHS: Table<Meaning> = &[
+    (
+        Reaches(Prints),
+        "__future__ array ast base64 binascii bisect calendar cmath codecs collections \
+        colorsys configparser contextlib copy csv datetime decimal difflib errno fnmatch fractions \
+        functools glob hashlib heapq hmac html io itertools json keyword math operator pathlib pprint \
+        random re secrets shlex stat statistics string struct textwrap time tomllib unicodedata \
+        urllib.parse uuid.uuid4 zlib zoneinfo yaml.safe_load yaml.safe_load_all yaml.safe_dump \
+        yaml.dump yaml.YAMLError shutil.which platform.system platform.python_version \
+        os.path os.environ os.getenv os.getcwd os.listdir os.scandir os.walk os.stat os.lstat os.sep \
+        os.linesep os.pathsep os.name os.readlink os.access os.getpid os.fspath os.X_OK os.R_OK \
+        sys.argv sys.stdin sys.stdout sys.stderr sys.exit sys.version sys.version_info sys.platform \
+        sys.executable sys.maxsize",
+    ),
+    (
+        Reaches(Writes),
+        "fileinput gzip shutil tarfile tempfile zipfile os.makedirs os.mkdir os.remove \
+        os.unlink os.rmdir os.rename os.replace os.chmod os.utime os.symlink os.link os.chdir",
+    ),
+    (Mixed, "os sys subprocess asyncio importlib builtins"),
+    (
+        Opaque,
+        "ctypes _ctypes cffi code codeop pdb bdb runpy timeit cProfile profile pty pipes pexpect \
+        sh plumbum invoke commands webbrowser _posixsubprocess _winapi sys.modules sys._getframe \
+        pickle.loads marshal.loads yaml.unsafe_load pydoc pkgutil.resolve_name os.spawnl os.spawnle \
+        os.spawnlp os.spawnlpe os.spawnv os.spawnve os.spawnvp os.spawnvpe os.startfile os.execle \
+        os.execlpe os._execvpe os._spawnvef subprocess._fork_exec",
+    ),
+    (
+        Shell,
+        "os.system os.popen subprocess.getoutput subprocess.getstatusoutput \
+        asyncio.create_subprocess_shell",
+    ),
+    (
+        Popen,
+        "subprocess.run subprocess.call subprocess.check_call subprocess.check_output \
+        subprocess.Popen",
+    ),
+    (Arguments, "asyncio.create_subprocess_exec"),
+    (
+        Exec,
+        "os.execl os.execlp os.execv os.execve os.execvp os.execvpe os.posix_spawn os.posix_spawnp",
+    ),
+    (Open, "io.open codecs.open"),
+    (Import, "importlib.import_module importlib.__import__"),
+];
+
+/// Modules that are harmless to import although only some of their members are listed.
+pub(super) const PARTLY_LISTED: &str = "yaml platform uuid";
+
+/// Other modules hold these as attributes, as in `shutil.os`, so a path starts anew at each.
+pub(super) const ROOTS: Table<&str> = &[
+    ("os", "os _os posix nt"),
+    ("sys", "sys _sys"),
+    ("subprocess", "subprocess"),
+    ("importlib", "importlib"),
+    ("builtins", "builtins _builtins bltns __builtins__"),
+];
+
+/// The built-ins that do more than compute and print. A `case` pattern gets attributes without
+/// a dot.
+pub(super) const BUILTINS: Table<Meaning> = &[
+    (
+        Opaque,
+        "eval exec execfile globals locals breakpoint __loader__ __spec__",
+    ),
+    (Reaches(Anything), "compile help license setattr case"),
+    (Open, "open"),
+    (Import, "__import__"),
+    (Getattr, "getattr"),
+    (Namespace, "vars"),
+];
+
+/// Attributes that matter on any object. An unlisted one that starts with `_` can do anything.
+pub(super) const ATTRIBUTES: Table<Meaning> = &[
+    (
+        Reaches(Prints),
+        "__name__ __doc__ __file__ __version__ __init__",
+    ),
+    (
+        Reaches(Writes),
+        "write_text write_bytes touch mkdir rmdir unlink rename chmod symlink_to \
+        hardlink_to link_to copy_into move move_into FileIO",
+    ),
+    (
+        Reaches(Anything),
+        "eval exec inspect warnings linecache types abc enum singledispatch \
+        singledispatchmethod update_wrapper wraps get_field obj gi_frame gi_code cr_frame ag_frame tb_frame",
+    ),
+    (
+        Opaque,
+        "__globals__ __subclasses__ __getattribute__ __self__ __code__ __loader__ __spec__ \
+        __import__ f_globals f_builtins f_locals attrgetter methodcaller FunctionType CodeType \
+        get_type_hints subprocess_exec subprocess_shell create_subprocess_exec \
+        create_subprocess_shell Popen popen check_output check_call getoutput",
+    ),
+    (Namespace, "__dict__"),
+];
