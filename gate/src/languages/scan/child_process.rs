@@ -1,0 +1,169 @@
+//! Reads the commands that JavaScript gives to Node's `child_process`. The module and its functions
+//! may only be declared and called, since any other use could hide a call.
+
+use std::collections::HashSet;
+
+use super::{Word, words};
+use crate::cursor::Cursor;
+use crate::languages::glossary::{is_word_character, lists};
+use crate::languages::{Reach, Reading, Spawn, Told, literal};
+use crate::text::{Hole, Text};
+
+const SHELL_FUNCTIONS: &str = "exec execSync";
+const OTHER_FUNCTIONS: &str = "spawn spawnSync execFile execFileSync fork";
+
+pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
+    if !code.as_str().contains("child_process") {
+        return Ok(());
+    }
+    reading.widen(Reach::Anything);
+    let bindings = Bindings::find(code)?;
+    let is_use = |word: &Word<'_>| !bindings.declarations.contains(&word.before.len());
+    for word in words(Cursor::new(code)).filter(is_use) {
+        if is_function(word.text) {
+            reading.start(command(&word), word.place())?;
+        } else if bindings.modules.contains(word.text)
+            && !word
+                .word_after(".")
+                .is_some_and(|member| is_function(member.text))
+        {
+            return Err(word.place());
+        }
+    }
+    Ok(())
+}
+
+fn is_function(name: &str) -> bool {
+    lists(SHELL_FUNCTIONS, name) || lists(OTHER_FUNCTIONS, name)
+}
+
+/// The names that a program gives to `child_process`.
+#[derive(Default)]
+struct Bindings<'a> {
+    modules: HashSet<&'a str>,
+    /// The offsets of the words that declare a name, and so do not use it.
+    declarations: HashSet<usize>,
+}
+
+impl<'a> Bindings<'a> {
+    /// How many words before the module's name its declaration may start.
+    const LOOKBEHIND: usize = 32;
+
+    fn find(code: &'a Text) -> Told<Self> {
+        let mut bindings = Self::default();
+        // `node -e` has it as a global.
+        bindings.modules.insert("child_process");
+        let all: Vec<_> = words(Cursor::new(code)).collect();
+        for (at, word) in all
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| word.text == "child_process")
+        {
+            let lead = all
+                .get(at.saturating_sub(Self::LOOKBEHIND)..at)
+                .unwrap_or_default();
+            if word.after.rest().starts_with(['"', '\'']) {
+                bindings.declare(word, lead).ok_or(word.place())?;
+            }
+        }
+        Ok(bindings)
+    }
+
+    fn declare(&mut self, module: &Word<'a>, lead: &[Word<'a>]) -> Option<()> {
+        self.declarations.insert(module.before.len());
+        let mut lead = lead
+            .iter()
+            .rev()
+            .skip_while(|word| lists("node : ' \" ( require import await", word.text));
+        let rest = module.after.rest().get(1..)?.trim_start_matches([')', ' ']);
+        if let Some(member) = rest.strip_prefix('.') {
+            let member = member.split(|c| !is_word_character(c)).next()?;
+            return is_function(member).then_some(());
+        }
+        let is_whole = rest.is_empty()
+            || rest.starts_with([';', ',', '\r', '\n'])
+                && !rest.trim_start().starts_with(['[', '.', '?', '/']);
+        (is_whole && lists("= from", lead.next()?.text)).then_some(())?;
+        let target = lead.next()?;
+        if target.text != "}" {
+            self.modules.insert(target.text);
+            self.declarations.insert(target.before.len());
+            return lists(
+                "const let var import as ;",
+                lead.next().map_or(";", |word| word.text),
+            )
+            .then_some(());
+        }
+        // Only plain names: a renamed function could no longer be recognised.
+        loop {
+            let name = lead.next().filter(|name| is_function(name.text))?;
+            self.declarations.insert(name.before.len());
+            match lead.next()?.text {
+                "," => {}
+                "{" => return lists("const let var import", lead.next()?.text).then_some(()),
+                _ => return None,
+            }
+        }
+    }
+}
+
+fn command(word: &Word<'_>) -> Option<Spawn> {
+    let is_shell = lists(SHELL_FUNCTIONS, word.text);
+    let mut cursor = word.after;
+    (word.text != "fork" && literal::eat(&mut cursor, "(")).then_some(())?;
+    let origin = cursor.origin();
+    let first = if literal::eat(&mut cursor, "process.execPath") {
+        Text::new("node", origin)
+    } else {
+        literal::string(&mut cursor, "")?
+    };
+    let mut words = vec![first];
+    let mut has_more = literal::eat(&mut cursor, ",");
+    if !is_shell && has_more && literal::eat(&mut cursor, "[") {
+        while !literal::eat(&mut cursor, "]") {
+            let hole = if cursor.eat("...") {
+                Hole::Words
+            } else {
+                Hole::Computed
+            };
+            let is_name = !cursor
+                .eat_while(|c| is_word_character(c) || c == '.')
+                .is_empty();
+            words.push(if is_name {
+                Text::hole(hole, origin)
+            } else {
+                literal::string(&mut cursor, "")?
+            });
+            (literal::eat(&mut cursor, ",") || cursor.sees("]")).then_some(())?;
+        }
+        has_more = literal::eat(&mut cursor, ",");
+    }
+    let is_plain = if has_more {
+        has_plain_options(cursor)
+    } else {
+        cursor.sees(")")
+    };
+    is_plain.then_some(())?;
+    Some(if is_shell {
+        Spawn::Shell(words.pop()?)
+    } else {
+        Spawn::Program(words)
+    })
+}
+
+/// Whether what follows is a callback, or options that leave the command as it is.
+fn has_plain_options(mut cursor: Cursor<'_>) -> bool {
+    if literal::eat(&mut cursor, "{") {
+        let options = cursor.eat_while(|c| !"{}/`(".contains(c));
+        let is_balanced = ['"', '\'']
+            .iter()
+            .all(|quote| options.matches(*quote).count() % 2 == 0);
+        return cursor.sees("}")
+            && is_balanced
+            && !["shell", "argv0", "...", "]:"]
+                .iter()
+                .any(|it| options.contains(it));
+    }
+    cursor.eat_while(|c| is_word_character(c) || "(), ".contains(c));
+    cursor.sees("=>")
+}

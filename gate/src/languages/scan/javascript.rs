@@ -1,0 +1,303 @@
+//! Scans JavaScript and TypeScript, which reach the system only through modules, a few global
+//! objects and the constructor of functions.
+
+use super::{Word, child_process, reach_if_listed, words};
+use crate::cursor::Cursor;
+use crate::languages::glossary::{Table, index, is_word_character, lists};
+use crate::languages::{Reach, Reading, Told, literal};
+use crate::text::Text;
+
+const PRINTING_MODULES: &str =
+    "assert buffer crypto events fs fs/promises os path querystring readline url util zlib";
+const OPAQUE_MODULES: &str =
+    "vm worker_threads cluster repl inspector bun bun:ffi execa zx shelljs cross-spawn";
+const PRINTING_MEMBERS: &str = "argv args env stdin stdout stderr exit exitCode cwd version versions platform arch \
+    read readSync readFile readFileSync readdir readdirSync createReadStream existsSync statSync lstatSync \
+    readTextFile readTextFileSync";
+const OPAQUE_MEMBERS: &str = "$ spawn spawnSync Command run binding _linkedBinding dlopen execve getBuiltinModule _load _compile";
+/// The words that may follow a value on its line.
+const KEYWORDS: &str = "in instanceof as satisfies";
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Reaches(Reach),
+    Opaque,
+    /// An object with members that run things.
+    Host,
+}
+
+const WORDS: Table<Meaning> = &[
+    (
+        Meaning::Opaque,
+        "eval Function Worker ShadowRealm createRequire getBuiltinModule runInThisContext \
+        runInNewContext runInContext compileFunction",
+    ),
+    (
+        Meaning::Host,
+        "process Bun Deno globalThis global module vm cluster repl inspector worker_threads",
+    ),
+    (
+        Meaning::Reaches(Reach::Anything),
+        "this self window constructor __proto__ __lookupGetter__ Reflect \
+        getPrototypeOf getOwnPropertyDescriptor getOwnPropertyDescriptors prepareStackTrace arguments \
+        WebAssembly fetch net http https wasi",
+    ),
+];
+
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+    let meanings = index(WORDS);
+    child_process::read(code, reading)?;
+    for word in words(Cursor::new(code)) {
+        let meaning = meanings.get(word.text).copied();
+        let reach = match (word.text, meaning) {
+            ("\\", _) if escapes_a_letter(word.after) => return Err(word.place()),
+            ("[" | "]", _) => bracket_reach(&word).ok_or(word.place())?,
+            ("require" | "import" | "from", _) => import_reach(&word).ok_or(word.place())?,
+            ("fs", _) => file_reach(&word),
+            ("constructor", _) if is_function_constructor(&word) => return Err(word.place()),
+            (_, None) => continue,
+            _ if is_prose(&word) => continue,
+            (_, Some(Meaning::Opaque)) => return Err(word.place()),
+            (_, Some(Meaning::Host)) => host_reach(&word).ok_or(word.place())?,
+            (_, Some(Meaning::Reaches(reach))) => reach,
+        };
+        reading.widen(reach);
+    }
+    Ok(())
+}
+
+/// Whether the word cannot be a value that is called or kept: it stands in a sentence, in a path or
+/// at the end of a string.
+fn is_prose(word: &Word<'_>) -> bool {
+    let rest = word.after.rest();
+    let spaced = rest.trim_start_matches(' ');
+    let following = spaced
+        .split(|c| !is_word_character(c))
+        .next()
+        .unwrap_or_default();
+    let in_path = rest
+        .strip_prefix(['-', '/'])
+        .is_some_and(|rest| rest.starts_with(is_word_character));
+    let extension = word.word_after(".").map_or("", |next| next.text);
+    in_path
+        || lists("yaml yml json jsonl md ts js txt", extension)
+        || !following.is_empty() && !lists(KEYWORDS, following)
+        || rest.starts_with(['"', '\'']) && !word.before.ends_with(['"', '\''])
+}
+
+/// `\u0065val` is `eval`, and nobody else escapes a letter.
+fn escapes_a_letter(mut cursor: Cursor<'_>) -> bool {
+    let width = if cursor.eat("u{") {
+        usize::MAX
+    } else if cursor.eat("u") {
+        4
+    } else if cursor.eat("x") {
+        2
+    } else {
+        0
+    };
+    let digits = cursor.eat_while(|c| c.is_ascii_hexdigit());
+    let code = u8::from_str_radix(digits.get(..width).unwrap_or(digits), 16);
+    code.is_ok_and(|code| code.is_ascii_alphabetic() || code == b'_')
+}
+
+fn is_function_constructor(word: &Word<'_>) -> bool {
+    let is_member = word.before.ends_with(['.', '"', '\'', '`']);
+    is_member
+        && word
+            .word_after(".")
+            .is_none_or(|member| member.text != "name")
+}
+
+/// A computed key can reach the constructor of functions from any value.
+fn bracket_reach(word: &Word<'_>) -> Option<Reach> {
+    if word.text == "]" {
+        return Some(if word.next().starts_with([':', '/']) {
+            Reach::Anything
+        } else {
+            Reach::Prints
+        });
+    }
+    if opens_list(word.before) {
+        return Some(Reach::Prints);
+    }
+    let mut cursor = word.after;
+    let is_quoted = cursor.rest().starts_with(['"', '\'']);
+    let is_literal = if is_quoted {
+        literal::string(&mut cursor, "").is_some()
+    } else {
+        !cursor.eat_while(|c| c.is_ascii_digit()).is_empty()
+    };
+    if is_literal && cursor.sees("]") {
+        return Some(Reach::Prints);
+    }
+    // A call of a method whose name is pieced together.
+    let is_pieced = is_quoted
+        && literal::eat(&mut cursor, "+")
+        && !cursor.eat_while(|c| c != ']' && c != '[').is_empty()
+        && cursor.sees("](");
+    (!is_pieced).then_some(Reach::Anything)
+}
+
+/// Whether a `[` after this text cannot be a subscript. A comment could end the line above.
+fn opens_list(before: &str) -> bool {
+    if let Some(head) = before.strip_suffix(" of ") {
+        return matches!(head.rsplit([' ', '(']).nth(1), Some("const" | "let"));
+    }
+    let lead = before.trim_end_matches(' ');
+    let lead = lead
+        .strip_suffix("const")
+        .unwrap_or(lead)
+        .trim_end_matches(' ');
+    lead.is_empty() || lead.ends_with(['(', '[', '=', ',', ':', ';'])
+}
+
+fn import_reach(word: &Word<'_>) -> Option<Reach> {
+    let next = word.next();
+    let module = match word.text {
+        "from" if word.before.ends_with('.') => return Some(Reach::Prints),
+        "require" | "import" if next.starts_with('(') => literal::sole_argument(word.after, "")?,
+        "require" if is_prose(word) => return Some(Reach::Prints),
+        "require" => return next.starts_with(".resolve").then_some(Reach::Anything),
+        "import" if next.starts_with('/') => return None,
+        _ if next.starts_with(['"', '\'', '/', '.']) => {
+            match literal::string(&mut word.after.clone(), "") {
+                Some(module) => module,
+                None => return Some(Reach::Anything),
+            }
+        }
+        _ => return Some(Reach::Prints),
+    };
+    let name = module.as_str().trim_start_matches("node:");
+    if lists(OPAQUE_MODULES, name) || name.contains("data:") {
+        return None;
+    }
+    let is_data = name
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| extension == "json");
+    Some(if is_data {
+        Reach::Prints
+    } else {
+        reach_if_listed(PRINTING_MODULES, name, Reach::Prints)
+    })
+}
+
+/// `fs` only reads if each use names a reading member, or binds it to its own name.
+fn file_reach(word: &Word<'_>) -> Reach {
+    let mut end = *word;
+    end.after.eat_while(|c| "'\")".contains(c));
+    let is_declaration = word.next().starts_with('=') || word.next().starts_with("from");
+    let loader = word
+        .before
+        .trim_end_matches("node:")
+        .trim_end_matches(['\'', '"', '(', ' ']);
+    let binder = loader
+        .strip_suffix("require")
+        .or(loader.strip_suffix("from"))
+        .unwrap_or_default();
+    let keeps_name = binder.trim_end_matches([' ', '=']).ends_with(" fs");
+    match end.word_after(".") {
+        Some(member) if lists(PRINTING_MEMBERS, member.text) => Reach::Prints,
+        None if is_declaration || keeps_name => Reach::Prints,
+        _ => Reach::Writes,
+    }
+}
+
+fn host_reach(word: &Word<'_>) -> Option<Reach> {
+    match word.word_after(".").or_else(|| word.word_after("?.")) {
+        Some(member) if lists(OPAQUE_MEMBERS, member.text) => None,
+        Some(member) => Some(reach_if_listed(
+            PRINTING_MEMBERS,
+            member.text,
+            Reach::Prints,
+        )),
+        None if word.next().starts_with('[') => None,
+        // As a value it could be searched for any member.
+        None if word.before.trim_end().ends_with('=') => None,
+        None => Some(Reach::Anything),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::languages::{Language::JavaScript, testing::check};
+
+    #[test]
+    fn reach_is_an_allow_list() {
+        check(
+            JavaScript,
+            "Prints",
+            &[
+                "console.log(/a/.exec('an eval of a.eval.yaml')[0], ['a'].join())",
+                "require('§/package.json').name",
+                "const fs = require('node:fs'); fs.readFileSync(process.argv[1])",
+            ],
+        );
+        check(
+            JavaScript,
+            "Writes",
+            &[
+                "require('fs').writeFileSync('a', 'b')",
+                "import { rm } from 'fs'",
+                "const f = require('fs')",
+            ],
+        );
+        check(
+            JavaScript,
+            "Anything",
+            &[
+                "require('./a.js')",
+                "import a from 'b'",
+                "a[b]",
+                "myconst [b]",
+                "Bun.file('a')",
+            ],
+        );
+    }
+
+    #[test]
+    fn literal_commands_are_precise() {
+        check(
+            JavaScript,
+            "sh: ls",
+            &[
+                "require('child_process').execSync('ls', { stdio: 'inherit' })",
+                "const cp = require('node:child_process'); cp.exec('ls', (e, out) => 1)",
+                "child_process.execSync('ls')",
+            ],
+        );
+        check(
+            JavaScript,
+            "[ls,§,…]",
+            &["import { exec, spawnSync } from 'child_process'\nspawnSync('ls', [a, ...b])"],
+        );
+    }
+
+    #[test]
+    fn anything_else_that_runs_is_unknown() {
+        check(
+            JavaScript,
+            "Unknown",
+            &[
+                "require('child_' + 'process')",
+                "const r = require",
+                "import(a)",
+                "require('child_process').exec('l' + 's')",
+                "require('child_process')[a]('ls')",
+                "const cp = require('child_process'); cp[a]('ls')",
+                "const { exec: e } = require('child_process')",
+                "child_process.spawn('ls', [a], { shell: true })",
+                "(0, eval)(a)",
+                r"\u0065val(a)",
+                "new Function(a)",
+                "(() => 1).constructor(a)()",
+                "f['constr' + 'uctor'](a)()",
+                "globalThis[a]",
+                "Bun.spawn(['ls'])",
+                "Bun.$`ls`",
+                "new Deno.Command('ls')",
+                "import { $ } from 'bun'",
+            ],
+        );
+    }
+}

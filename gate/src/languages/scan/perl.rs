@@ -1,0 +1,204 @@
+//! Scans Perl for the operators that start programs or evaluate text.
+
+use super::{Word, backquotes, reach_if_listed, words};
+use crate::cursor::Cursor;
+use crate::languages::glossary::{Table, index, is_word_character};
+use crate::languages::{Reach, Reading, Told, literal};
+use crate::text::Text;
+
+const SIGILS: &str = "$@";
+const PRAGMAS: &str = "strict warnings utf8 feature v5";
+/// The flags of a substitution, besides the `e` that makes its replacement code.
+const FLAGS: &str = "msixpodualngcr";
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Reaches(Reach),
+    Command,
+    Opaque,
+    Opens,
+}
+
+const WORDS: Table<Meaning> = &[
+    (Meaning::Command, "system exec readpipe"),
+    (Meaning::Opaque, "evalbytes syscall CORE IPC open2 open3"),
+    (Meaning::Opens, "open"),
+    // `<>` opens each name in `@ARGV` as two-argument `open` does.
+    (
+        Meaning::Reaches(Reach::Anything),
+        "require fork glob dbmopen tie ARGV",
+    ),
+    (
+        Meaning::Reaches(Reach::Writes),
+        "sysopen rename unlink link symlink chmod mkdir rmdir truncate",
+    ),
+];
+
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+    let mut start = Cursor::new(code);
+    while let Some(next) = skip_plain_substitution(start) {
+        start = next;
+    }
+    backquotes(start, SIGILS, reading)?;
+    let meanings = index(WORDS);
+    let mut may_substitute = false;
+    for word in words(start) {
+        if may_substitute && evaluates_twice(&word) {
+            return Err(word.place());
+        }
+        let takes_block = || word.next().starts_with('{');
+        match (word.text, meanings.get(word.text)) {
+            ("s", _) => {
+                // With a letter or `$` as its delimiter, words inside it are not what they seem.
+                let hides_words = word
+                    .next()
+                    .starts_with(|c| is_word_character(c) || c == '$');
+                if hides_words && !word.before.ends_with(['$', '@', '%', '\\', '\'', '/']) {
+                    return Err(word.place());
+                }
+                if hides_words && word.before.ends_with(['%', '\\', '/']) {
+                    reading.widen(Reach::Anything);
+                }
+                may_substitute = true;
+            }
+            _ if word.before.ends_with('$')
+                && word.text.starts_with(is_word_character)
+                && word.text != "ARGV" => {}
+            ("qx", _) => reading.start(word.quoted_command(SIGILS), word.place())?,
+            ("eval", _) if !takes_block() => return Err(word.place()),
+            ("do", _) if !takes_block() => reading.widen(Reach::Anything),
+            ("use" | "no", _) => {
+                let module = word.word_after("").map_or("", |module| module.text);
+                reading.widen(reach_if_listed(PRAGMAS, module, Reach::Prints));
+            }
+            // A symbolic reference reaches a function or `@ARGV` by a computed name.
+            ("&" | "*" | "@", _)
+                if !word.before.ends_with('&') && word.next().starts_with(['{', '$']) =>
+            {
+                reading.widen(Reach::Anything);
+            }
+            (">", _) if word.before.ends_with('-') && !word.next().starts_with(['{', '[']) => {
+                reading.widen(Reach::Anything);
+            }
+            (_, Some(Meaning::Command)) => reading.start(word.command(SIGILS), word.place())?,
+            (_, Some(Meaning::Opaque)) => return Err(word.place()),
+            (_, Some(Meaning::Opens)) => reading.widen(opening_reach(&word).ok_or(word.place())?),
+            (_, Some(Meaning::Reaches(reach))) => reading.widen(*reach),
+            (_, None) => {}
+        }
+    }
+    Ok(())
+}
+
+/// At the start of a program there is no doubt about what `s/…/…/` is, so its text can be skipped
+/// unless something in it is code.
+fn skip_plain_substitution(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    literal::eat(&mut cursor, "s").then_some(())?;
+    let delimiter = cursor.bump().filter(|c| "/|#!~,".contains(*c))?;
+    let (mut closed, mut in_variable, mut previous) = (0, false, delimiter);
+    while closed < 2 {
+        let next = cursor.bump()?;
+        match next {
+            _ if next == delimiter => closed += 1,
+            '\\' if cursor.bump()? == 'c' => return None,
+            // Subscripts, dereferences and `(?{…})` hold code.
+            '[' | '{' if in_variable && !is_group_number(cursor) => return None,
+            '{' if matches!(previous, '?' | '*') => return None,
+            _ => {}
+        }
+        in_variable = SIGILS.contains(next) || in_variable && next != delimiter;
+        previous = next;
+    }
+    cursor.eat_while(|c| FLAGS.contains(c));
+    (literal::eat(&mut cursor, ";") || cursor.peek().is_none()).then_some(cursor)
+}
+
+fn is_group_number(mut cursor: Cursor<'_>) -> bool {
+    !cursor.eat_while(|c| c.is_ascii_digit()).is_empty() && cursor.sees("}")
+}
+
+/// Whether the word could be flags such as `gee`.
+fn evaluates_twice(word: &Word<'_>) -> bool {
+    let flags = word
+        .text
+        .chars()
+        .take_while(|&c| c == 'e' || FLAGS.contains(c));
+    word.before.ends_with(|c: char| c.is_ascii_punctuation())
+        && flags.clone().count() == word.text.len()
+        && flags.filter(|&c| c == 'e').count() > 1
+}
+
+/// An `open` is no pipe if its second argument is a literal without one.
+fn opening_reach(word: &Word<'_>) -> Option<Reach> {
+    let mut cursor = word.after;
+    literal::eat(&mut cursor, "(");
+    cursor.eat_while(|c| is_word_character(c) || c == '$' || c == ' ');
+    cursor.eat(",").then_some(())?;
+    let mode = literal::string(&mut cursor, "")?;
+    let mode = mode.as_str().trim();
+    literal::skip_space(&mut cursor);
+    let is_whole = cursor.peek().is_none_or(|next| ",);".contains(next)) || cursor.sees("or ");
+    let is_file = mode.starts_with(['<', '>']) || !mode.contains(['|', '$', '@']);
+    let reach = if mode.starts_with(['>', '+']) {
+        Reach::Writes
+    } else {
+        Reach::Prints
+    };
+    (is_whole && is_file).then_some(reach)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::languages::{Language::Perl, testing::check};
+
+    #[test]
+    fn reads_perl() {
+        check(
+            Perl,
+            "Prints",
+            &[
+                "print if /a b/",
+                "s/`a` system/${1} `b`/g; s|see|$1|",
+                "use strict; eval { $system++ }",
+                "open my $h, '<', $a",
+                r"s/(\d+)/$1 * 2/ge",
+            ],
+        );
+        check(Perl, "Writes", &["open(F, '>', $a)"]);
+        check(
+            Perl,
+            "Anything",
+            &["use Foo;", "@ARGV = ('a'); <>", "&$f(1)"],
+        );
+        check(
+            Perl,
+            "sh: ls",
+            &[
+                "system 'ls'",
+                "print `ls`",
+                "qx{ls}",
+                "s/a/`ls`/e",
+                "s/a/@{[`ls`]}/",
+                "s/(?{`ls`})//",
+            ],
+        );
+        check(Perl, "[ls,-l]", &["exec('ls', '-l')"]);
+        check(
+            Perl,
+            "Unknown",
+            &[
+                "system 'l' . 's'",
+                "system \"$a\"",
+                "system",
+                "qx($a)",
+                "eval $a",
+                "s/a/$b/gee",
+                "s xaxbxee",
+                "s$a$system(1)$e",
+                "open F, 'ls|'",
+                "open F, '-|', 'ls'",
+                "open F, $a",
+            ],
+        );
+    }
+}

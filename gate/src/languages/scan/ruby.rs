@@ -1,0 +1,158 @@
+//! Scans Ruby for the methods that start programs, evaluate text or call a method by its name.
+
+use super::{Word, backquotes, reach_if_listed, words};
+use crate::cursor::Cursor;
+use crate::languages::glossary::{Table, index};
+use crate::languages::{Reach, Reading, Told, literal};
+use crate::text::Text;
+
+const SIGILS: &str = "#";
+const HARMLESS_LIBRARIES: &str = "json set time date csv digest base64 pp";
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Reaches(Reach),
+    Command,
+    Opaque,
+    /// Opaque as a call, but also a common word.
+    Reflects,
+    /// It runs a file name that starts with `|`.
+    Opens,
+    Requires,
+}
+
+const WORDS: Table<Meaning> = &[
+    (
+        Meaning::Command,
+        "system exec spawn popen popen2 popen2e popen3 capture2 capture2e capture3",
+    ),
+    (
+        Meaning::Opaque,
+        "eval instance_eval class_eval module_eval __send__ public_send instance_method \
+        public_method singleton_method define_method alias_method const_get syscall pipeline_r \
+        pipeline_w pipeline_rw pipeline_start PTY Fiddle FFI ERB RubyVM ObjectSpace",
+    ),
+    (Meaning::Reflects, "send method pipeline"),
+    (Meaning::Opens, "open IO"),
+    (Meaning::Requires, "require"),
+    (
+        Meaning::Reaches(Reach::Anything),
+        "load autoload require_relative to_sym intern to_proc inject \
+        reduce enum_for to_enum alias binding trap set_trace_func trace_var Kernel Object Process \
+        Marshal Gem ARGV ARGF superclass ancestors",
+    ),
+    (
+        Meaning::Reaches(Reach::Writes),
+        "write binwrite new rename delete unlink symlink link chmod \
+        mkdir truncate reopen copy_stream",
+    ),
+];
+
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+    backquotes(Cursor::new(code), SIGILS, reading)?;
+    let meanings = index(WORDS);
+    for word in words(Cursor::new(code)) {
+        let reach = match meanings.get(word.text) {
+            None if word.text == "x" && word.before.ends_with('%') => {
+                reading.start(word.quoted_command(SIGILS), word.place())?;
+                continue;
+            }
+            // A block made from a computed symbol calls any method.
+            None if word.text == "&"
+                && !word.before.ends_with('&')
+                && !is_plain_block(word.next()) =>
+            {
+                Reach::Anything
+            }
+            None => continue,
+            Some(Meaning::Command) => {
+                reading.start(word.command(SIGILS), word.place())?;
+                continue;
+            }
+            Some(Meaning::Opaque) => return Err(word.place()),
+            Some(Meaning::Reflects)
+                if word.before.ends_with('.') || word.next().starts_with(['(', ':', '"', '\'']) =>
+            {
+                return Err(word.place());
+            }
+            Some(Meaning::Reflects) => Reach::Anything,
+            Some(Meaning::Opens) if word.before.ends_with("File.") => Reach::Writes,
+            Some(Meaning::Opens) => opening_reach(&word).ok_or(word.place())?,
+            Some(Meaning::Requires) => first_string(&word).map_or(Reach::Anything, |name| {
+                reach_if_listed(HARMLESS_LIBRARIES, name.as_str(), Reach::Prints)
+            }),
+            Some(Meaning::Reaches(reach)) => *reach,
+        };
+        reading.widen(reach);
+    }
+    Ok(())
+}
+
+fn is_plain_block(rest: &str) -> bool {
+    let is_named = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
+    rest.starts_with(['&', '.']) || rest.strip_prefix(':').is_some_and(is_named)
+}
+
+/// The string that a call's arguments start with, if no operator follows it.
+fn first_string(word: &Word<'_>) -> Option<Text> {
+    let mut cursor = word.after;
+    literal::eat(&mut cursor, "(");
+    let first = literal::string(&mut cursor, SIGILS)?;
+    cursor.eat_while(|c| c == ' ');
+    cursor
+        .peek()
+        .is_none_or(|next| ",);\n".contains(next))
+        .then_some(first)
+}
+
+fn opening_reach(word: &Word<'_>) -> Option<Reach> {
+    let call = word
+        .word_after(".")
+        .filter(|_| word.text == "IO")
+        .unwrap_or(*word);
+    // `IO.popen` is judged as a command.
+    let is_file = call.text == "popen" || !first_string(&call)?.as_str().starts_with('|');
+    is_file.then_some(Reach::Writes)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::languages::{Language::Ruby, testing::check};
+
+    #[test]
+    fn reads_ruby() {
+        check(
+            Ruby,
+            "Prints",
+            &["require 'json'; puts JSON.parse(File.read('a')).map(&:to_s)"],
+        );
+        check(
+            Ruby,
+            "Writes",
+            &["File.write('a', 'b')", "File.open(a, 'w')", "open('a')"],
+        );
+        check(
+            Ruby,
+            "Anything",
+            &["require 'rake'", "a.inject(b)", "a.each(&b)"],
+        );
+        check(
+            Ruby,
+            "sh: ls",
+            &["system 'ls'", "puts `ls`", "%x(ls)", "IO.popen('ls').read"],
+        );
+        check(Ruby, "[ls,-l]", &["exec('ls', \"-l\")"]);
+        check(
+            Ruby,
+            "Unknown",
+            &[
+                "system 'l' + 's'",
+                "`#{a}`",
+                "send(a + b, c)",
+                "open('|ls')",
+                "IO.read(a)",
+                "'`'; `ls`",
+            ],
+        );
+    }
+}
