@@ -1,7 +1,19 @@
 //! Finds out what inline programs in other languages start. Nothing here knows which programs are
 //! guarded.
 
+mod awk;
+mod glossary;
+mod literal;
+mod python;
+mod scan;
+mod sed;
+#[cfg(test)]
+mod testing;
+
 use crate::text::{Span, Text};
+
+/// Each spawn may cost a pass over the program, so their number is bounded.
+const MAX_SPAWNS: usize = 64;
 
 /// A language whose programs are often written inside a shell command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,4 +55,41 @@ pub(crate) enum Reach {
 pub(crate) struct Reading {
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) reach: Reach,
+}
+
+/// A reader stops at the first place that it cannot tell, since that settles the verdict.
+type Told<T = ()> = Result<T, Span>;
+
+impl Reading {
+    fn widen(&mut self, reach: Reach) {
+        self.reach = self.reach.max(reach);
+    }
+
+    /// Records the spawn at `place`, which is `None` if its command is not literal.
+    fn start(&mut self, spawn: Option<Spawn>, place: Span) -> Told {
+        let spawn = spawn.filter(|_| self.spawns.len() < MAX_SPAWNS);
+        self.spawns.push(spawn.ok_or(place)?);
+        self.widen(Reach::Anything);
+        Ok(())
+    }
+}
+
+/// Reads a program. A hole counts as harmless content, and stays in any command that holds it.
+pub(crate) fn read(language: Language, code: &Text) -> Reading {
+    let reader = match language {
+        Language::Python => python::read,
+        Language::JavaScript => scan::javascript::read,
+        Language::Perl => scan::perl::read,
+        Language::Ruby => scan::ruby::read,
+        Language::Php => scan::php::read,
+        Language::Lua => scan::lua::read,
+        Language::Awk => awk::read,
+        Language::Sed => sed::read,
+    };
+    let mut reading = Reading::default();
+    if let Err(place) = reader(code, &mut reading) {
+        reading.spawns.push(Spawn::Unknown(place));
+        reading.widen(Reach::Anything);
+    }
+    reading
 }
