@@ -37,40 +37,40 @@ use Meaning::{
 pub(super) const PATHS: Table<Meaning> = &[
     (
         Reaches(Prints),
-        "__future__ array ast base64 binascii bisect calendar cmath codecs collections \
-        colorsys configparser contextlib copy csv datetime decimal difflib errno fnmatch fractions \
-        functools glob hashlib heapq hmac html io itertools json keyword math operator pathlib pprint \
-        random re secrets shlex stat statistics string struct textwrap time tomllib unicodedata \
-        urllib.parse uuid.uuid4 zlib zoneinfo yaml.safe_load yaml.safe_load_all yaml.safe_dump \
-        yaml.dump yaml.YAMLError shutil.which platform.system platform.python_version \
-        os.path os.environ os.getenv os.getcwd os.listdir os.scandir os.walk os.stat os.lstat os.sep \
-        os.linesep os.pathsep os.name os.readlink os.access os.getpid os.fspath os.X_OK os.R_OK \
-        sys.argv sys.stdin sys.stdout sys.stderr sys.exit sys.version sys.version_info sys.platform \
-        sys.executable sys.maxsize",
+        "__future__ array ast base64 binascii bisect calendar cmath codecs collections colorsys \
+         configparser contextlib copy csv datetime decimal difflib errno fnmatch fractions \
+         functools glob hashlib heapq hmac html io itertools json keyword math operator pathlib \
+         pprint random re secrets shlex stat statistics string struct textwrap time tomllib \
+         unicodedata urllib.parse uuid.uuid4 zlib zoneinfo yaml.safe_load yaml.safe_load_all \
+         yaml.safe_dump yaml.dump yaml.YAMLError shutil.which platform.system \
+         platform.python_version os.path os.environ os.getenv os.getcwd os.listdir os.scandir \
+         os.walk os.stat os.lstat os.sep os.linesep os.pathsep os.name os.readlink os.access \
+         os.getpid os.fspath os.X_OK os.R_OK sys.argv sys.stdin sys.stdout sys.stderr sys.exit \
+         sys.version sys.version_info sys.platform sys.executable sys.maxsize",
     ),
     (
         Reaches(Writes),
-        "fileinput gzip shutil tarfile tempfile zipfile os.makedirs os.mkdir os.remove \
-        os.unlink os.rmdir os.rename os.replace os.chmod os.utime os.symlink os.link os.chdir",
+        "fileinput gzip shutil tarfile tempfile zipfile os.makedirs os.mkdir os.remove os.unlink \
+         os.rmdir os.rename os.replace os.chmod os.utime os.symlink os.link os.chdir",
     ),
     (Mixed, "os sys subprocess asyncio importlib builtins"),
     (
         Opaque,
         "ctypes _ctypes cffi code codeop pdb bdb runpy timeit cProfile profile pty pipes pexpect \
-        sh plumbum invoke commands webbrowser _posixsubprocess _winapi sys.modules sys._getframe \
-        pickle.loads marshal.loads yaml.unsafe_load pydoc pkgutil.resolve_name os.spawnl os.spawnle \
-        os.spawnlp os.spawnlpe os.spawnv os.spawnve os.spawnvp os.spawnvpe os.startfile os.execle \
-        os.execlpe os._execvpe os._spawnvef subprocess._fork_exec",
+         sh plumbum invoke commands webbrowser _posixsubprocess _winapi sys.modules sys._getframe \
+         pickle.loads marshal.loads yaml.unsafe_load pydoc pkgutil.resolve_name os.spawnl \
+         os.spawnle os.spawnlp os.spawnlpe os.spawnv os.spawnve os.spawnvp os.spawnvpe \
+         os.startfile os.execle os.execlpe os._execvpe os._spawnvef subprocess._fork_exec",
     ),
     (
         Shell,
         "os.system os.popen subprocess.getoutput subprocess.getstatusoutput \
-        asyncio.create_subprocess_shell",
+         asyncio.create_subprocess_shell",
     ),
     (
         Popen,
         "subprocess.run subprocess.call subprocess.check_call subprocess.check_output \
-        subprocess.Popen",
+         subprocess.Popen",
     ),
     (Arguments, "asyncio.create_subprocess_exec"),
     (
@@ -115,20 +115,20 @@ pub(super) const ATTRIBUTES: Table<Meaning> = &[
     ),
     (
         Reaches(Writes),
-        "write_text write_bytes touch mkdir rmdir unlink rename chmod symlink_to \
-        hardlink_to link_to copy_into move move_into FileIO",
+        "write_text write_bytes touch mkdir rmdir unlink rename chmod symlink_to hardlink_to \
+         link_to copy_into move move_into FileIO",
     ),
     (
         Reaches(Anything),
-        "eval exec inspect warnings linecache types abc enum singledispatch \
-        singledispatchmethod update_wrapper wraps get_field obj gi_frame gi_code cr_frame ag_frame tb_frame",
+        "eval exec inspect warnings linecache types abc enum singledispatch singledispatchmethod \
+         update_wrapper wraps get_field obj gi_frame gi_code cr_frame ag_frame tb_frame",
     ),
     (
         Opaque,
         "__globals__ __subclasses__ __getattribute__ __self__ __code__ __loader__ __spec__ \
-        __import__ f_globals f_builtins f_locals attrgetter methodcaller FunctionType CodeType \
-        get_type_hints subprocess_exec subprocess_shell create_subprocess_exec \
-        create_subprocess_shell Popen popen check_output check_call getoutput",
+         __import__ f_globals f_builtins f_locals attrgetter methodcaller FunctionType CodeType \
+         get_type_hints subprocess_exec subprocess_shell create_subprocess_exec \
+         create_subprocess_shell Popen popen check_output check_call getoutput",
     ),
     (Namespace, "__dict__"),
 ];

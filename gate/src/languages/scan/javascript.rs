@@ -11,9 +11,9 @@ const PRINTING_MODULES: &str =
     "assert buffer crypto events fs fs/promises os path querystring readline url util zlib";
 const OPAQUE_MODULES: &str =
     "vm worker_threads cluster repl inspector bun bun:ffi execa zx shelljs cross-spawn";
-const PRINTING_MEMBERS: &str = "argv args env stdin stdout stderr exit exitCode cwd version versions platform arch \
-    read readSync readFile readFileSync readdir readdirSync createReadStream existsSync statSync lstatSync \
-    readTextFile readTextFileSync";
+const PRINTING_MEMBERS: &str = "argv args env stdin stdout stderr exit exitCode cwd version \
+    versions platform arch read readSync readFile readFileSync readdir readdirSync \
+    createReadStream existsSync statSync lstatSync readTextFile readTextFileSync";
 const OPAQUE_MEMBERS: &str = "$ spawn spawnSync Command run binding _linkedBinding dlopen execve getBuiltinModule _load _compile";
 /// The words that may follow a value on its line.
 const KEYWORDS: &str = "in instanceof as satisfies";
@@ -30,7 +30,7 @@ const WORDS: Table<Meaning> = &[
     (
         Meaning::Opaque,
         "eval Function Worker ShadowRealm createRequire getBuiltinModule runInThisContext \
-        runInNewContext runInContext compileFunction",
+         runInNewContext runInContext compileFunction",
     ),
     (
         Meaning::Host,
@@ -38,9 +38,9 @@ const WORDS: Table<Meaning> = &[
     ),
     (
         Meaning::Reaches(Reach::Anything),
-        "this self window constructor __proto__ __lookupGetter__ Reflect \
-        getPrototypeOf getOwnPropertyDescriptor getOwnPropertyDescriptors prepareStackTrace arguments \
-        WebAssembly fetch net http https wasi",
+        "this self window constructor __proto__ __lookupGetter__ Reflect getPrototypeOf \
+         getOwnPropertyDescriptor getOwnPropertyDescriptors prepareStackTrace arguments \
+         WebAssembly fetch net http https wasi",
     ),
 ];
 

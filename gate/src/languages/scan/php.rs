@@ -23,8 +23,8 @@ const WORDS: Table<Meaning> = &[
     ),
     (
         Meaning::Opaque,
-        "eval pcntl_exec create_function call_user_func call_user_func_array \
-        forward_static_call reflectionfunction fromcallable ffi",
+        "eval pcntl_exec create_function call_user_func call_user_func_array forward_static_call \
+         reflectionfunction fromcallable ffi",
     ),
     (
         Meaning::Loads,
@@ -36,11 +36,11 @@ const WORDS: Table<Meaning> = &[
     ),
     (
         Meaning::Reaches(Reach::Prints),
-        "if elseif for foreach while switch array isset empty exit die \
-        echo print printf sprintf print_r var_dump var_export count strlen strpos substr trim implode \
-        explode strtolower strtoupper str_replace str_contains str_starts_with preg_match \
-        preg_match_all preg_replace json_encode json_decode file file_get_contents file_exists is_dir \
-        is_file fgets getenv in_array array_keys date time phpversion",
+        "if elseif for foreach while switch array isset empty exit die echo print printf sprintf \
+         print_r var_dump var_export count strlen strpos substr trim implode explode strtolower \
+         strtoupper str_replace str_contains str_starts_with preg_match preg_match_all \
+         preg_replace json_encode json_decode file file_get_contents file_exists is_dir is_file \
+         fgets getenv in_array array_keys date time phpversion",
     ),
 ];
 
