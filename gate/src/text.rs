@@ -12,16 +12,6 @@ pub(crate) struct Span {
     pub(crate) end: usize,
 }
 
-impl Span {
-    /// The smallest span that covers both.
-    pub(crate) fn to(self, other: Self) -> Self {
-        Self {
-            start: self.start.min(other.start),
-            end: self.end.max(other.end),
-        }
-    }
-}
-
 /// A stretch of unknown content. Each kind is written as a control character that no script needs,
 /// so that ordinary string methods work on text with holes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +108,57 @@ impl Text {
 
     pub(crate) fn has(&self, hole: Hole) -> bool {
         self.value.contains(hole.marker())
+    }
+
+    /// Whether all of the text was there before the command began.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.len() == 1 && self.has(Hole::Inherited)
+    }
+
+    /// Whether the text has a hole that the command itself fills, with more than a number.
+    pub(crate) fn is_computed(&self) -> bool {
+        self.has(Hole::Computed) || self.has(Hole::Words)
+    }
+
+    /// Whether the command computes how the text starts, so that it could be an option.
+    pub(crate) fn has_unknown_start(&self) -> bool {
+        self.value
+            .starts_with([Hole::Computed.marker(), Hole::Words.marker()])
+    }
+
+    /// The text with each hole of one kind turned into another.
+    pub(crate) fn with_holes(&self, old: Hole, new: Hole) -> Self {
+        Self {
+            value: self
+                .value
+                .replace(old.marker(), new.marker().encode_utf8(&mut [0; 4])),
+            runs: self.runs.clone(),
+        }
+    }
+
+    /// The text with `replacement` in place of each `pattern`.
+    pub(crate) fn replace(&self, pattern: &str, replacement: &Self) -> Self {
+        let mut replaced = Self::default();
+        let mut start = 0;
+        for (at, _) in self.value.match_indices(pattern) {
+            replaced.append_part(self, start..at);
+            replaced.append(replacement);
+            start = at + pattern.len();
+        }
+        replaced.append_part(self, start..self.len());
+        replaced
+    }
+
+    /// The parts before and after the first `separator`.
+    pub(crate) fn split_once(&self, separator: char) -> Option<(Self, Self)> {
+        let at = self.value.find(separator)?;
+        Some((self.slice(0..at), self.tail(at + separator.len_utf8())))
+    }
+
+    /// The text followed by a line break.
+    pub(crate) fn into_line(mut self) -> Self {
+        self.value.push('\n');
+        self
     }
 
     /// Where byte `at` stood in the command.

@@ -1,12 +1,32 @@
 //! Reads shell text into a [`Script`]. Nothing here knows which programs are guarded.
 
+mod bash;
+mod cmd;
+mod command_line;
+mod escapes;
 mod powershell;
 mod script;
 
-pub(crate) use script::{Assignment, Call, Expr, Node, Redirect, Script, Step, Store, Variable};
+pub(crate) use command_line::split_command_line;
+pub(crate) use escapes::decode_escapes;
+pub(crate) use script::{
+    Assignment, Call, Document, Expr, Node, Redirect, Script, Step, Store, Variable,
+};
 
-use crate::budget::Limit;
-use crate::text::Span;
+use crate::budget::{Budget, Limit};
+use crate::text::{Span, Text};
+
+/// A language in which commands are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// bash or zsh.
+    Bash,
+    /// Whatever `sh` is: dash, bash or another.
+    Sh,
+    PowerShell,
+    /// Windows' `cmd.exe`.
+    Cmd,
+}
 
 /// Why a text was not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,3 +44,18 @@ impl From<Limit> for ReadError {
 }
 
 type Read<T> = Result<T, ReadError>;
+
+/// Reads all of `source`, which must have no holes.
+pub(crate) fn read(dialect: Dialect, source: &Text, budget: &Budget) -> Read<Script> {
+    // Shells drop a NUL or stop at it, and bash marks its own quoting with the other two.
+    if let Some(at) = source.as_str().find(['\0', '\u{1}', '\u{7f}']) {
+        let span = source.span_of(at..at + 1);
+        return Err(ReadError::Unreadable(span, "a control character"));
+    }
+    match dialect {
+        Dialect::Bash => bash::read(source, bash::Flavour::BashOrZsh, budget),
+        Dialect::Sh => bash::read(source, bash::Flavour::AnySh, budget),
+        Dialect::PowerShell => powershell::read(source, budget),
+        Dialect::Cmd => cmd::read(source, budget),
+    }
+}

@@ -4,6 +4,9 @@
 //! conditions are [`Node::Maybe`], and most operators are [`Expr::Derived`]. A reader may say that
 //! more can happen than really does, never less.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use crate::text::{Span, Text};
 
 /// A whole text, read to its last byte.
@@ -44,7 +47,7 @@ pub(crate) enum Node {
 pub(crate) struct Call {
     /// Variables set for this command alone.
     pub(crate) environment: Vec<Assignment>,
-    /// The program, then its arguments.
+    /// The program, then its arguments. There are none when only redirections were written.
     pub(crate) words: Vec<Expr>,
     pub(crate) span: Span,
 }
@@ -76,7 +79,7 @@ pub(crate) enum Redirect {
     /// Standard input comes from this file.
     Read(Expr),
     /// Standard input is this text: a here-document or a here-string.
-    Feed(Expr),
+    Feed(Document),
     /// Output goes to a file. `whole` says that it is standard output, and nothing else.
     Write {
         file: Expr,
@@ -86,9 +89,12 @@ pub(crate) enum Redirect {
     /// Errors are mixed into the output or the reverse, as by `2>&1`, or one of them is closed.
     Merge,
     /// Another descriptor is opened or copied, so that text may flow by routes that are not
-    /// followed. The word is its file, text or source.
-    Descriptor(Expr),
+    /// followed. The inner redirection says what it is opened on.
+    Descriptor(Box<Redirect>),
 }
+
+/// The text of a here-document. It is filled in late, as it follows the line that asks for it.
+pub(crate) type Document = Rc<OnceCell<Expr>>;
 
 /// Something that yields words.
 #[derive(Clone, Debug)]
@@ -118,8 +124,7 @@ pub(crate) enum Expr {
     Split(Box<Expr>),
     /// A word with unquoted wildcards, which file names replace.
     Glob(Box<Expr>),
-    /// What these nodes write to their output. Unless they are in a [`Node::Maybe`], they run in
-    /// the current shell.
+    /// What these nodes write to their output. They may run in a subshell.
     Output(Vec<Node>, Span),
     /// `<(…)`: the name of a file that holds the nodes' output.
     OutputFile(Vec<Node>, Span),
