@@ -1,7 +1,32 @@
-//! Decides whether a shell command may run.
+//! Decides whether a bash or PowerShell command may run under a rule such as "never run git".
+//!
+//! ```
+//! use shellgate::{Ground, Policy, Request, Shell, Verdict, decide};
+//!
+//! let verdict = |command| decide(&Policy::never(), &Request::new(Shell::Bash, command));
+//! assert!(matches!(verdict("echo git push"), Verdict::Pass(_)));
+//! let Verdict::Deny(denial) = verdict("echo git push | sh") else { panic!() };
+//! assert_eq!(denial.ground, Ground::Runs);
+//! ```
 
 mod budget;
 mod cursor;
+mod decision;
+mod guard;
 mod languages;
+mod launchers;
+mod names;
+mod policy;
+mod program;
+mod shapes;
 mod syntax;
 mod text;
+mod verdict;
+
+#[cfg(test)]
+mod table_tests;
+
+pub use decision::decide;
+pub use policy::Policy;
+pub use shapes::Shape;
+pub use verdict::{Denial, Grant, Ground, Pass, Request, Shell, Verdict};

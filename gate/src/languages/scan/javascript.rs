@@ -4,7 +4,7 @@
 use super::{Word, child_process, reach_if_listed, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{Table, index, is_word_character, lists};
-use crate::languages::{Reach, Reading, Told, literal};
+use crate::languages::{Reach, Reading, Spawn, Told, literal};
 use crate::text::Text;
 
 const PRINTING_MODULES: &str =
@@ -17,6 +17,9 @@ const PRINTING_MEMBERS: &str = "argv args env stdin stdout stderr exit exitCode 
 const OPAQUE_MEMBERS: &str = "$ spawn spawnSync Command run binding _linkedBinding dlopen execve getBuiltinModule _load _compile";
 /// The words that may follow a value on its line.
 const KEYWORDS: &str = "in instanceof as satisfies";
+
+/// The one way of loading Bun's shell that is followed, at the start of a program.
+const BUN_SHELL_IMPORTS: [&str; 2] = ["import { $ } from \"bun\"", "import { $ } from 'bun'"];
 
 #[derive(Clone, Copy)]
 enum Meaning {
@@ -47,7 +50,14 @@ const WORDS: Table<Meaning> = &[
 pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
     let meanings = index(WORDS);
     child_process::read(code, reading)?;
-    for word in words(Cursor::new(code)) {
+    let mut start = Cursor::new(code);
+    let has_bun_shell = BUN_SHELL_IMPORTS
+        .iter()
+        .any(|import| literal::eat(&mut start, import));
+    for word in words(start) {
+        if has_bun_shell && word.text == "$" {
+            reading.start(bun_command(&word), word.place())?;
+        }
         let meaning = meanings.get(word.text).copied();
         let reach = match (word.text, meaning) {
             ("\\", _) if escapes_a_letter(word.after) => return Err(word.place()),
@@ -64,6 +74,13 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
         reading.widen(reach);
     }
     Ok(())
+}
+
+/// The command of ``$`…` ``. Any other use of `$` could give it another name.
+fn bun_command(dollar: &Word<'_>) -> Option<Spawn> {
+    let mut cursor = dollar.after;
+    cursor.eat("`").then_some(())?;
+    literal::until(&mut cursor, '`', "$").map(Spawn::Shell)
 }
 
 /// Whether the word cannot be a value that is called or kept: it stands in a sentence, in a path or
@@ -296,7 +313,8 @@ mod tests {
                 "Bun.spawn(['ls'])",
                 "Bun.$`ls`",
                 "new Deno.Command('ls')",
-                "import { $ } from 'bun'",
+                "import { $ } from 'bun'; const run = $",
+                "import { $ } from 'bun'; await $`${name}`",
             ],
         );
     }

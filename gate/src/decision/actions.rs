@@ -1,0 +1,179 @@
+//! Carries out what the launcher table says that a program does.
+
+use super::facts::Channel;
+use super::values::Stream;
+use super::{Walk, Walker};
+use crate::launchers::{Action, Content, Invocation, Launcher, Source, Tongue, ordinary};
+use crate::program::Program;
+use crate::shapes::Place;
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+
+impl Walker<'_> {
+    pub(super) fn carry_out(
+        &mut self,
+        launcher: Option<&Launcher>,
+        invocation: &Invocation<'_>,
+        input: &[Text],
+    ) -> Walk<Stream> {
+        let mut actions = match launcher.map(|launcher| launcher.plan(invocation)) {
+            None => ordinary(invocation),
+            Some(Ok(actions)) => actions,
+            Some(Err(cause)) => {
+                self.opaque(cause);
+                ordinary(invocation)
+            }
+        };
+        // `./env` may be the launcher, and may be anything else.
+        if launcher.is_some_and(|it| it.tongue().is_none()) && !invocation.program.is_standard {
+            actions.push(Action::Unknown(invocation.arguments.to_vec()));
+        }
+        let mut outputs = Vec::new();
+        for action in &actions {
+            outputs.push(self.act(action, invocation, input)?);
+        }
+        outputs.retain(|output| !output.is_empty());
+        match <[Stream; 1]>::try_from(outputs) {
+            Ok([only]) => Ok(only),
+            Err(outputs) => self.blur_stream(&outputs.concat()),
+        }
+    }
+
+    fn act(
+        &mut self,
+        action: &Action,
+        invocation: &Invocation<'_>,
+        input: &[Text],
+    ) -> Walk<Stream> {
+        let content = |content: &Content| match content {
+            Content::Text(text) => vec![text.clone()],
+            Content::Input => input.to_vec(),
+            Content::InputWithoutReturns => input
+                .iter()
+                .map(|it| it.replace("\r", &Text::default()))
+                .collect(),
+            Content::Unknown => vec![invocation.unknown.clone()],
+        };
+        match action {
+            Action::Start(words) => return self.start_child(words, input),
+            Action::StartWithoutInput(words) => return self.start_child(words, &[Text::default()]),
+            Action::Evaluate {
+                tongue,
+                source,
+                arguments,
+            } => return self.run_code(*tongue, source, arguments, input),
+            Action::EvaluateLater(code) => {
+                let input = [self.ambient(Hole::Computed)?];
+                let source = Source::Inline(code.clone());
+                return self.run_code(Tongue::Shell(self.dialect), &source, &[], &input);
+            }
+            Action::Print(text) => return Ok(content(text)),
+            Action::Use(arguments) => self.hand_to_program(invocation, arguments, input)?,
+            Action::Unknown(arguments) => self.hand_to_unknown(arguments, &[])?,
+            Action::Keep(arguments) => _ = self.hand_to_shell(arguments, input)?,
+            Action::Set {
+                name,
+                value,
+                is_certain,
+            } => self.set_by_name(name, value.clone(), *is_certain)?,
+            Action::Export(name) => self.export(name)?,
+            Action::SetAnyVariable => self.facts.put(Channel::Clobbered, Text::default()),
+            Action::DeclareIntegers => self.facts.put(Channel::Integers, Text::default()),
+            Action::Arithmetic(text) => self.arithmetic(text, self.site)?,
+            Action::Write {
+                file,
+                content: text,
+                appends,
+            } => self.write(file, &content(text), *appends)?,
+            Action::Edit(file) => self.edit(file, invocation.arguments, invocation.unknown)?,
+            Action::Settings(values) => {
+                for value in values {
+                    self.vouch(value, Place::Setting)?;
+                }
+            }
+            Action::Copy { original, copy } => self.copy(original, copy)?,
+            Action::Rename { name, program } => {
+                self.vouch(name, Place::Name)?;
+                self.vouch(program, Place::Stored)?;
+                self.rename(name, program)?;
+            }
+            Action::TakeOverStreams => {
+                self.store(input)?;
+                if let Some(replaced) = self.blur_stream(input)?.pop() {
+                    self.facts.put(Channel::ReplacedInput, replaced);
+                }
+                return Ok(vec![self.ambient(Hole::Computed)?]);
+            }
+            Action::Opaque(cause) => self.opaque(cause),
+        }
+        Ok(Vec::new())
+    }
+
+    /// Walks a program that another program starts. Cmdlets do not exist for it.
+    pub(super) fn start_child(&mut self, words: &[Text], input: &[Text]) -> Walk<Stream> {
+        let _level = self.budget.nest()?;
+        self.budget.spend(
+            words
+                .iter()
+                .map(|word| word.len() + crate::budget::NODE_COST)
+                .sum(),
+        )?;
+        let outer = self.dialect;
+        if outer == Dialect::PowerShell {
+            self.dialect = Dialect::Bash;
+        }
+        let output = self.scoped(|walker| walker.start(words, &[], input));
+        self.dialect = outer;
+        output
+    }
+
+    /// An unknown program may be a wrapper. Where its arguments go on like a call of a shell or an
+    /// interpreter with code, that code is walked too: it may spell the name in its own way.
+    pub(super) fn guess_launchers(
+        &mut self,
+        outer: &Invocation<'_>,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Walk<()> {
+        let mut rest = arguments;
+        while let Some((word, arguments)) = rest.split_first() {
+            rest = arguments;
+            let Some(program) = Program::named_by(word) else {
+                continue;
+            };
+            let Some(launcher) = self
+                .launcher_for(&program)
+                .filter(|it| it.tongue().is_some_and(|it| it != Tongue::Foreign))
+            else {
+                continue;
+            };
+            self.budget.spend(
+                arguments
+                    .iter()
+                    .map(|word| word.len() + crate::budget::NODE_COST)
+                    .sum(),
+            )?;
+            let invocation = Invocation {
+                program: &program,
+                arguments,
+                grouped: &[],
+                ..*outer
+            };
+            for action in launcher.plan(&invocation).unwrap_or_default() {
+                match &action {
+                    Action::Evaluate {
+                        source: Source::Input,
+                        ..
+                    } if !input.iter().all(Text::is_known) => {}
+                    // An operand of sed or awk is too easily something else.
+                    Action::Evaluate { tongue, .. }
+                        if tongue.takes_code_as_operand()
+                            && !arguments.iter().all(Text::is_known) => {}
+                    Action::Evaluate { .. } => _ = self.act(&action, &invocation, input)?,
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}

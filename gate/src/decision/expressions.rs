@@ -1,0 +1,240 @@
+//! Works out what expressions yield, and walks the commands inside them.
+
+use super::facts::Channel;
+use super::values::{Fields, Value, push_new, words_of};
+use super::{Walk, Walker, globs};
+use crate::launchers::Form;
+use crate::shapes::Place;
+use crate::syntax::{Dialect, Expr, Node};
+use crate::text::{Hole, Span, Text};
+
+impl Walker<'_> {
+    /// `input` is what a command inside the expression would read.
+    pub(super) fn evaluate(&mut self, expression: &Expr, input: &[Text]) -> Walk<Value> {
+        let _frame = self.budget.visit()?;
+        let one = |word: Text| vec![Fields::from(word)];
+        Ok(match expression {
+            Expr::Literal(text) => one(text.clone()),
+            Expr::Parameter(name) => vec![Fields {
+                form: Form::Parameter,
+                ..name.clone().into()
+            }],
+            Expr::Variable(variable) => self.read_variable(variable)?,
+            Expr::Splat(variable) => {
+                let value = self.read_variable(variable)?;
+                vec![Fields {
+                    form: Form::Splat,
+                    ..self.blur(Hole::Words, words_of(&value))?.into()
+                }]
+            }
+            Expr::Number(operands, span) => {
+                self.derive(operands, input)?;
+                one(Text::hole(Hole::Number, span.start))
+            }
+            Expr::Arithmetic(text, span) => {
+                for word in words_of(&self.evaluate(text, input)?) {
+                    self.arithmetic(word, *span)?;
+                }
+                one(Text::hole(Hole::Number, span.start))
+            }
+            Expr::Concat(parts) => self.combine(parts, input, Form::Plain, Fields::glue)?,
+            Expr::List(items) => self.combine(items, input, Form::List, |list, item| {
+                list.words.extend(item.words);
+            })?,
+            Expr::Either(cases) => self.evaluate_all(cases, input)?.concat(),
+            Expr::Element(list) => self.each_case(list, input, |_, list| Ok(elements(&list)))?,
+            Expr::Joined(inner) => {
+                self.each_case(inner, input, |walker, case| walker.join(&case.words))?
+            }
+            Expr::Split(inner) => self.each_case(inner, input, Self::split)?,
+            Expr::Glob(inner) => self.each_case(inner, input, Self::glob)?,
+            Expr::Derived(operands, _) => one(self.derive(operands, input)?),
+            Expr::Output(nodes, span) => self.capture(nodes, *span, input)?,
+            Expr::OutputFile(nodes, span) => {
+                let output = self.run_apart(nodes, input)?;
+                one(self.write_pipe(&output, *span)?)
+            }
+            Expr::InputFile(nodes, span) => {
+                let output = self.run_later(nodes)?;
+                self.store(&output)?;
+                one(self.write_pipe(&[], *span)?)
+            }
+            Expr::Block(nodes, span) => {
+                let output = self.run_later(nodes)?;
+                one(self.block(&output, *span)?)
+            }
+            Expr::Type(name) => {
+                self.vouch(name, Place::Name)?;
+                one(self.blur(Hole::Computed, [])?)
+            }
+            Expr::Access(target, steps, span) => self.access(target, steps, *span, input)?,
+        })
+    }
+
+    pub(super) fn evaluate_all(
+        &mut self,
+        expressions: &[Expr],
+        input: &[Text],
+    ) -> Walk<Vec<Value>> {
+        expressions
+            .iter()
+            .map(|expression| self.evaluate(expression, input))
+            .collect()
+    }
+
+    /// A script block that gives `output` when it is called.
+    pub(super) fn block(&self, output: &[Text], span: Span) -> Walk<Text> {
+        let mut block = Text::hole(Hole::Block, span.start);
+        block.append(&self.blur(Hole::Computed, output)?);
+        Ok(block)
+    }
+
+    fn combine(
+        &mut self,
+        parts: &[Expr],
+        input: &[Text],
+        form: Form,
+        add: fn(&mut Fields, Fields),
+    ) -> Walk<Value> {
+        let values = self.evaluate_all(parts, input)?;
+        let mut value = Vec::new();
+        for combination in self.combinations(values)? {
+            let mut whole = Fields {
+                form,
+                ..Fields::default()
+            };
+            for part in combination {
+                add(&mut whole, part);
+            }
+            push_new(&mut value, whole);
+        }
+        Ok(value)
+    }
+
+    fn each_case(
+        &mut self,
+        inner: &Expr,
+        input: &[Text],
+        map: fn(&mut Self, Fields) -> Walk<Value>,
+    ) -> Walk<Value> {
+        let mut value = Vec::new();
+        for case in self.evaluate(inner, input)? {
+            self.budget.spend(case.size())?;
+            map(self, case)?
+                .into_iter()
+                .for_each(|mapped| push_new(&mut value, mapped));
+        }
+        Ok(value)
+    }
+
+    fn derive(&mut self, operands: &[Expr], input: &[Text]) -> Walk<Text> {
+        let value = self.evaluate_all(operands, input)?.concat();
+        for word in words_of(&value) {
+            self.vouch(word, Place::Expression)?;
+        }
+        // Any PowerShell operator may give an array, and bash's keep one that they are given.
+        let is_single =
+            self.dialect != Dialect::PowerShell && value.iter().all(|case| case.single().is_some());
+        self.blur(
+            if is_single {
+                Hole::Computed
+            } else {
+                Hole::Words
+            },
+            words_of(&value),
+        )
+    }
+
+    fn join(&mut self, words: &[Text]) -> Walk<Value> {
+        let word = match words {
+            [] => Text::default(),
+            [word] if !word.has(Hole::Block) => word.with_holes(Hole::Words, Hole::Computed),
+            // Of an array bash takes the first word, and zsh and PowerShell join them all.
+            words => {
+                for word in words {
+                    self.vouch(word, Place::Expression)?;
+                }
+                self.blur(Hole::Computed, words)?
+            }
+        };
+        Ok(vec![word.into()])
+    }
+
+    fn split(&mut self, case: Fields) -> Walk<Value> {
+        let is_numeric = |word: &Text| word.as_str().chars().all(|it| it == Hole::Number.marker());
+        if !case.words.iter().all(is_numeric) && self.facts.is_on(Channel::Separators) {
+            return Ok(vec![self.blur(Hole::Words, &case.words)?.into()]);
+        }
+        let is_space = |character: char| matches!(character, ' ' | '\t' | '\n');
+        let whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
+        let mut words = whole.split(is_space);
+        words.retain(|word| !word.is_empty());
+        let cut = Fields {
+            words,
+            form: Form::Plain,
+            breaks_before: whole.as_str().starts_with(is_space),
+            breaks_after: whole.as_str().ends_with(is_space),
+        };
+        let mut value = self.glob(cut)?;
+        // zsh does not cut the values of variables.
+        if whole.is_known() && whole.as_str().contains(is_space) {
+            value.push(case);
+        }
+        Ok(value)
+    }
+
+    fn glob(&mut self, mut case: Fields) -> Walk<Value> {
+        let mut aimed = case.clone();
+        let mut is_aimed = false;
+        for (word, target) in case.words.iter_mut().zip(&mut aimed.words) {
+            if globs::has_wildcards(word) {
+                self.vouch(word, Place::Expression)?;
+                let guarded = globs::aimed_at_guarded(word);
+                is_aimed |= guarded.is_some();
+                *word = globs::with_holes(word);
+                *target = guarded.unwrap_or_else(|| word.clone());
+            }
+        }
+        Ok(if is_aimed {
+            vec![aimed, case]
+        } else {
+            vec![case]
+        })
+    }
+
+    /// What commands print, as a value. They may also fail and print nothing.
+    fn capture(&mut self, nodes: &[Node], span: Span, input: &[Text]) -> Walk<Value> {
+        let mut value = Vec::new();
+        for output in self
+            .run_apart(nodes, input)?
+            .iter()
+            .chain([&Text::new("", span.start)])
+        {
+            let text = output.slice(0..output.as_str().trim_end_matches('\n').len());
+            let word = match self.dialect {
+                // Each line becomes an element of an array.
+                Dialect::PowerShell if text.as_str().contains('\n') => {
+                    self.blur(Hole::Words, [&text])?
+                }
+                Dialect::PowerShell if text.has_unknown_start() => {
+                    text.with_holes(Hole::Computed, Hole::Words)
+                }
+                _ => text,
+            };
+            push_new(&mut value, word.into());
+        }
+        Ok(value)
+    }
+}
+
+fn elements(list: &Fields) -> Value {
+    let words = list
+        .words
+        .iter()
+        .map(|word| word.with_holes(Hole::Words, Hole::Computed).into());
+    let mut value: Value = words.collect();
+    if value.is_empty() {
+        value.push(Text::default().into());
+    }
+    value
+}

@@ -1,0 +1,156 @@
+//! What a command does to variables, files and names, regardless of when.
+
+use std::collections::BTreeMap;
+
+use super::values::Fields;
+use crate::text::Text;
+
+/// After this many walks, new values lose their detail. `x=$x:y` would otherwise grow for ever.
+const EXACT_WALKS: usize = 2;
+
+/// A name with this many values takes further ones without their detail.
+const EXACT_VALUES: usize = 32;
+
+/// Routes by which text gets around without the walk seeing it arrive. Each holds one text at
+/// most: that something is on it matters, and what is only evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Channel {
+    /// A live mention that `$1`, `$_` and their like may hold.
+    Ambient,
+    /// A live mention in the environment, or in a file that a program may take for code.
+    Stored,
+    /// A live mention in an inline program that writes files.
+    Edited,
+    /// What `exec <…` made the shell's input.
+    ReplacedInput,
+    /// Variables were assigned by names that the gate cannot read.
+    Clobbered,
+    /// `IFS` was set, so words are cut at any character.
+    Separators,
+    /// `declare -i` was used, so assignments may be evaluated as arithmetic.
+    Integers,
+}
+
+#[derive(Default)]
+pub(super) struct Facts {
+    pub(super) variables: Table<String, Fields>,
+    /// What was written, by file name. The empty name stands for files with unknown names.
+    pub(super) files: Table<String, Text>,
+    /// The files whose contents may be pieces of one text.
+    pub(super) appended: Table<String, ()>,
+    /// The programs that a name was made to stand for.
+    pub(super) renames: Table<String, Text>,
+    pub(super) functions: Table<String, ()>,
+    channels: Table<Channel, Text>,
+    walks: usize,
+}
+
+impl Facts {
+    pub(super) fn on(&mut self, channel: Channel) -> Vec<Text> {
+        self.channels.read(&channel).to_vec()
+    }
+
+    pub(super) fn is_on(&mut self, channel: Channel) -> bool {
+        !self.channels.read(&channel).is_empty()
+    }
+
+    pub(super) fn put(&mut self, channel: Channel, text: Text) {
+        if self.channels.count(&channel) == 0 {
+            self.channels.add(channel, text);
+        }
+    }
+
+    /// Whether a name that has `count` values takes another in full detail.
+    pub(super) fn keeps_detail(&self, count: usize) -> bool {
+        self.walks < EXACT_WALKS && count < EXACT_VALUES
+    }
+
+    /// Ends a walk. Returns whether all that it read is still true.
+    pub(super) fn settle(&mut self) -> bool {
+        self.walks += 1;
+        let tables = [
+            self.variables.settle(),
+            self.files.settle(),
+            self.appended.settle(),
+            self.renames.settle(),
+            self.functions.settle(),
+            self.channels.settle(),
+        ];
+        tables.into_iter().all(|is_settled| is_settled)
+    }
+}
+
+/// Sets of values by key, which notice when one grows after it was read.
+pub(super) struct Table<K, V> {
+    entries: BTreeMap<K, Entry<V>>,
+    was_read_whole: bool,
+    is_stale: bool,
+}
+
+struct Entry<V> {
+    values: Vec<V>,
+    was_read: bool,
+}
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self {
+            entries: BTreeMap::new(),
+            was_read_whole: false,
+            is_stale: false,
+        }
+    }
+}
+
+impl<K: Ord + Clone, V: PartialEq> Table<K, V> {
+    pub(super) fn read(&mut self, key: &K) -> &[V] {
+        let entry = self.entry(key.clone());
+        entry.was_read = true;
+        &entry.values
+    }
+
+    pub(super) fn read_where(&mut self, accepts: impl Fn(&K) -> bool) -> impl Iterator<Item = &V> {
+        self.was_read_whole = true;
+        let entries = self.entries.iter().filter(move |(key, _)| accepts(key));
+        entries.flat_map(|(_, entry)| &entry.values)
+    }
+
+    pub(super) fn keys(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn count(&self, key: &K) -> usize {
+        self.entries.get(key).map_or(0, |entry| entry.values.len())
+    }
+
+    pub(super) fn has(&self, key: &K, value: &V) -> bool {
+        self.entries
+            .get(key)
+            .is_some_and(|entry| entry.values.contains(value))
+    }
+
+    pub(super) fn add(&mut self, key: K, value: V) {
+        if self.has(&key, &value) {
+            return;
+        }
+        let entry = self.entry(key);
+        entry.values.push(value);
+        let was_read = entry.was_read;
+        self.is_stale |= was_read || self.was_read_whole;
+    }
+
+    fn entry(&mut self, key: K) -> &mut Entry<V> {
+        self.entries.entry(key).or_insert(Entry {
+            values: Vec::new(),
+            was_read: false,
+        })
+    }
+
+    fn settle(&mut self) -> bool {
+        self.was_read_whole = false;
+        for entry in self.entries.values_mut() {
+            entry.was_read = false;
+        }
+        !std::mem::take(&mut self.is_stale)
+    }
+}

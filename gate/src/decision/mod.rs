@@ -1,0 +1,154 @@
+//! The decision: a pure function from a policy and a command to a verdict.
+//!
+//! A [`Walker`] goes over the script and follows text to wherever it is run. It does not follow
+//! the order of events. What the command assigns, writes or renames anywhere is a [fact](facts)
+//! that holds everywhere, and the walk is repeated until it learns nothing new.
+
+mod actions;
+mod calls;
+mod cmdlet_arguments;
+mod code;
+mod dotnet;
+mod expressions;
+mod facts;
+mod files;
+mod globs;
+mod ledger;
+mod nodes;
+mod values;
+mod variables;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::budget::{Budget, Limit, MAX_COMMAND_BYTES};
+use crate::guard;
+use crate::policy::Policy;
+use crate::syntax::Dialect;
+use crate::text::{Hole, Span, Text};
+use crate::verdict::{Denial, Ground, Request, Shell, Verdict};
+use facts::{Channel, Facts};
+use ledger::Ledger;
+
+/// Decides whether a command may run. It reads nothing but its arguments, and every failure denies.
+#[must_use]
+pub fn decide(policy: &Policy, request: &Request<'_>) -> Verdict {
+    deny_on_failure(|| {
+        if !guard::is_ready() {
+            return Ok(input_denial("the gate was built wrongly".to_owned()));
+        }
+        judge(policy, request)
+    })
+}
+
+fn deny_on_failure(decide: impl FnOnce() -> Result<Verdict, Limit>) -> Verdict {
+    // Nothing that the closure changes outlives it.
+    match panic::catch_unwind(AssertUnwindSafe(decide)) {
+        Ok(Ok(verdict)) => verdict,
+        Ok(Err(limit)) => input_denial(limit.to_string()),
+        Err(_) => input_denial("the gate panicked".to_owned()),
+    }
+}
+
+fn input_denial(cause: String) -> Verdict {
+    Verdict::Deny(Denial {
+        ground: Ground::Input,
+        span: None,
+        cause,
+    })
+}
+
+fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
+    if request.command.len() > MAX_COMMAND_BYTES {
+        return Err(Limit::Size);
+    }
+    let command = Text::new(request.command, 0);
+    let dialect = match request.shell {
+        Shell::Bash => Dialect::Bash,
+        Shell::PowerShell => Dialect::PowerShell,
+    };
+    let budget = Budget::default();
+    let mut facts = Facts::default();
+    loop {
+        let mut walker = Walker::new(policy, &budget, facts, dialect, command.span());
+        if let Some(at) = request.command.find(Hole::is_marker) {
+            walker.opaque_at(command.span_of(at..at + 1), "it holds a control character");
+        } else {
+            let input = walker.facts.on(Channel::ReplacedInput);
+            walker.run_script(dialect, &command, &input)?;
+        }
+        facts = walker.facts;
+        if facts.settle() {
+            return walker.ledger.verdict(&command);
+        }
+    }
+}
+
+/// One walk over a command. Its methods are spread over this module's files by subject.
+struct Walker<'a> {
+    policy: &'a Policy,
+    budget: &'a Budget,
+    facts: Facts,
+    ledger: Ledger<'a>,
+    /// The dialect of the script being walked.
+    dialect: Dialect,
+    /// The innermost command being walked, at which findings point.
+    site: Span,
+    /// Variables that have certainly been assigned by now.
+    assigned: Vec<String>,
+    /// Renamed programs and written files that are being followed, to stop at cycles.
+    following: Vec<String>,
+    /// How many substitutions have been walked. One may use up part of a command's input.
+    substitutions: usize,
+    /// Stands for the script being walked, if a shell is still reading it from its input.
+    unread_script: Option<Text>,
+}
+
+/// A step of the walk. Findings go to the ledger, so only a limit ends it.
+type Walk<T> = Result<T, Limit>;
+
+impl<'a> Walker<'a> {
+    fn new(
+        policy: &'a Policy,
+        budget: &'a Budget,
+        facts: Facts,
+        dialect: Dialect,
+        site: Span,
+    ) -> Self {
+        Self {
+            policy,
+            budget,
+            facts,
+            ledger: Ledger::new(policy, budget),
+            dialect,
+            site,
+            assigned: Vec::new(),
+            following: Vec::new(),
+            substitutions: 0,
+            unread_script: None,
+        }
+    }
+
+    fn opaque(&mut self, cause: &str) {
+        self.opaque_at(self.site, cause);
+    }
+
+    fn opaque_at(&mut self, span: Span, cause: &str) {
+        self.ledger.find(Ground::Opaque, span, cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_denies() {
+        let Verdict::Deny(denial) = deny_on_failure(|| panic!("a fault")) else {
+            panic!("a panic passed");
+        };
+        assert_eq!(
+            (denial.ground, denial.cause.as_str()),
+            (Ground::Input, "the gate panicked")
+        );
+    }
+}

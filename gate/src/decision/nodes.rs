@@ -1,0 +1,207 @@
+//! Walks a script's structure, and follows text through pipes and redirections.
+
+use super::facts::Channel;
+use super::values::{Stream, words_of};
+use super::{Walk, Walker};
+use crate::program::program_name;
+use crate::shapes::Place;
+use crate::syntax::{Expr, Node, Redirect};
+use crate::text::{Hole, Text};
+
+impl Walker<'_> {
+    /// Walks a node that reads `input`, and returns what it prints.
+    fn run(&mut self, node: &Node, input: &[Text]) -> Walk<Stream> {
+        let _frame = self.budget.visit()?;
+        match node {
+            Node::Sequence(nodes) => self.run_all(nodes, input),
+            Node::Maybe(nodes) => {
+                let output = self.run_apart(nodes, input)?;
+                self.blur_stream(&output)
+            }
+            Node::Pipeline(stages) => self.pipeline(stages, input),
+            Node::Redirected(inner, redirects) => self.redirected(inner, redirects, input, false),
+            Node::Call(call) => self.run_call(call, input),
+            Node::Assign(assignment) => {
+                self.assign(assignment, input)?;
+                self.mark_assigned(&assignment.variable);
+                Ok(Vec::new())
+            }
+            Node::Function { name, body } => {
+                self.vouch(name, Place::Name)?;
+                self.facts.functions.add(program_name(name.as_str()), ());
+                self.run_later(body)?;
+                Ok(Vec::new())
+            }
+            Node::Emit(value) => self.lines(value, Place::Expression, input),
+            Node::Test(value) => self
+                .lines(value, Place::Expression, input)
+                .map(|_| Vec::new()),
+        }
+    }
+
+    pub(super) fn run_all(&mut self, nodes: &[Node], input: &[Text]) -> Walk<Stream> {
+        if let [only] = nodes {
+            return self.run(only, input);
+        }
+        // Each command may take any part of the input, and add any part of the output.
+        let input = self.blur_stream(input)?;
+        let mut output = Vec::new();
+        for node in nodes {
+            let printed = self.run(node, &input)?;
+            output.extend(self.blur_stream(&printed)?);
+        }
+        self.blur_stream(&output)
+    }
+
+    /// Walks nodes that may run any number of times, or in a subshell.
+    pub(super) fn run_apart(&mut self, nodes: &[Node], input: &[Text]) -> Walk<Stream> {
+        self.substitutions += 1;
+        let input = self.blur_stream(input)?;
+        self.scoped(|walker| walker.run_all(nodes, &input))
+    }
+
+    /// Walks nodes that run at an unknown time, with unknown input.
+    pub(super) fn run_later(&mut self, nodes: &[Node]) -> Walk<Stream> {
+        let input = self.ambient(Hole::Computed)?;
+        self.run_apart(nodes, &[input])
+    }
+
+    /// Walks something whose assignments are not certain afterwards.
+    pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walk<T>) -> Walk<T> {
+        let assigned = self.assigned.len();
+        let result = walk(self);
+        self.assigned.truncate(assigned);
+        result
+    }
+
+    fn pipeline(&mut self, stages: &[Node], input: &[Text]) -> Walk<Stream> {
+        let mut stream = input.to_vec();
+        for (index, stage) in stages.iter().enumerate() {
+            stream = self.scoped(|walker| match stage {
+                Node::Redirected(inner, redirects) => {
+                    walker.redirected(inner, redirects, &stream, index > 0)
+                }
+                _ => walker.run(stage, &stream),
+            })?;
+        }
+        Ok(stream)
+    }
+
+    /// A value's words as lines of text.
+    fn lines(&mut self, expression: &Expr, place: Place, input: &[Text]) -> Walk<Stream> {
+        let mut stream = Vec::new();
+        for case in self.evaluate(expression, input)? {
+            for word in &case.words {
+                self.vouch(word, place)?;
+            }
+            stream.push(Text::join(&case.words, "\n").into_line());
+        }
+        Ok(stream)
+    }
+
+    fn redirected(
+        &mut self,
+        inner: &Node,
+        redirects: &[Redirect],
+        input: &[Text],
+        is_piped: bool,
+    ) -> Walk<Stream> {
+        // zsh reads the pipe and every redirection in turn, where bash reads the last.
+        let mut sources = Vec::from_iter(is_piped.then(|| input.to_vec()));
+        for redirect in redirects {
+            sources.extend(self.source(redirect, input)?);
+        }
+        let fed = match sources.as_slice() {
+            [] => input.to_vec(),
+            [only] => only.clone(),
+            several => self.blur_stream(&several.concat())?,
+        };
+        // The command does not run if a redirection fails.
+        let mut output = self.scoped(|walker| walker.run(inner, &fed))?;
+        let keeps_streams_apart =
+            |it: &Redirect| !matches!(it, Redirect::Merge | Redirect::Descriptor(_));
+        if !redirects.iter().all(keeps_streams_apart) {
+            output = vec![self.blur(Hole::Computed, &output)?];
+        }
+        for redirect in redirects {
+            self.sink(redirect, &output, input)?;
+        }
+        // zsh also sends to a pipe what is redirected to a file, so the output goes on.
+        Ok(output)
+    }
+
+    /// What a redirection feeds to its command, if anything.
+    fn source(&mut self, redirect: &Redirect, input: &[Text]) -> Walk<Option<Stream>> {
+        Ok(Some(match redirect {
+            Redirect::Read(file) => {
+                let files = self.file_names(file, input)?;
+                self.read_files(&files, input)?
+            }
+            Redirect::Feed(document) => {
+                let value = document
+                    .get()
+                    .map(|text| self.evaluate(text, input))
+                    .transpose()?;
+                let cases = value.unwrap_or_default().into_iter();
+                cases.map(|case| Text::join(&case.words, " ")).collect()
+            }
+            Redirect::Descriptor(inner) => {
+                let Some(text) = self.source(inner, input)? else {
+                    return Ok(None);
+                };
+                self.store(&text)?;
+                vec![self.ambient(Hole::Computed)?]
+            }
+            Redirect::Write { .. } | Redirect::Merge => return Ok(None),
+        }))
+    }
+
+    /// Records what a redirection writes.
+    fn sink(&mut self, redirect: &Redirect, output: &[Text], input: &[Text]) -> Walk<()> {
+        match redirect {
+            Redirect::Write {
+                file,
+                append,
+                whole,
+            } => {
+                let content = if *whole {
+                    output.to_vec()
+                } else {
+                    vec![self.blur(Hole::Computed, output)?]
+                };
+                for file in self.file_names(file, input)? {
+                    self.write(&file, &content, *append)?;
+                }
+            }
+            Redirect::Descriptor(inner) => {
+                // `<>` opens for writing too, and any later command may write to the descriptor.
+                if let Redirect::Write { file, .. } | Redirect::Read(file) = &**inner {
+                    let anything = [self.ambient(Hole::Computed)?];
+                    for file in self.file_names(file, input)? {
+                        self.write(&file, &anything, true)?;
+                    }
+                }
+            }
+            Redirect::Read(_) | Redirect::Feed(_) | Redirect::Merge => {}
+        }
+        Ok(())
+    }
+
+    fn file_names(&mut self, file: &Expr, input: &[Text]) -> Walk<Vec<Text>> {
+        let names: Vec<Text> = words_of(&self.evaluate(file, input)?).cloned().collect();
+        for name in &names {
+            self.vouch(name, Place::Redirection)?;
+        }
+        Ok(names)
+    }
+
+    /// Notes that `texts` are put where an unknown program could find them.
+    pub(super) fn store(&mut self, texts: &[Text]) -> Walk<()> {
+        for text in texts {
+            if let Some(mention) = self.vouch(text, Place::Stored)? {
+                self.facts.put(Channel::Stored, mention);
+            }
+        }
+        Ok(())
+    }
+}

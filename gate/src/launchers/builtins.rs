@@ -1,0 +1,242 @@
+//! Builtins that assign variables or evaluate their names. bash takes a subscript in any such name
+//! for arithmetic, and runs the substitutions in it.
+
+use super::options::{Options, UNKNOWN_OPTION};
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, ordinary, shells};
+use crate::names::Names;
+use crate::text::{Hole, Text};
+use crate::verdict::bash;
+
+fn set_unknown(name: &Text, call: &Invocation<'_>, hole: Hole) -> Action {
+    Action::Set {
+        name: name.clone(),
+        value: call.unknown.with_holes(Hole::Computed, hole),
+        is_certain: false,
+    }
+}
+
+fn declare(call: &Invocation<'_>) -> Plan {
+    let mut actions = vec![
+        Action::Keep(call.arguments.to_vec()),
+        Action::Print(Content::Unknown),
+    ];
+    let mut exports = call.program.name == "export";
+    for argument in call.arguments {
+        if let Some(letters) = argument.as_str().strip_prefix(['-', '+']) {
+            // The others make a name stand for another, or reshape each value assigned to it.
+            if !letters.chars().all(|letter| "-AFafgiprx".contains(letter)) {
+                return Err(UNKNOWN_OPTION);
+            }
+            exports |= letters.contains('x');
+            actions.extend(letters.contains('i').then_some(Action::DeclareIntegers));
+            continue;
+        }
+        let name = match argument.split_once('=') {
+            // For an array, bash reads a quoted `(…)` as it would an unquoted one.
+            Some((_, value)) if value.as_str().starts_with('(') => {
+                return Err("it declares an array in quotes");
+            }
+            Some((name, value)) => {
+                if value.has_unknown_start() && call.program.name != "export" {
+                    actions.push(Action::Arithmetic(call.unknown.clone()));
+                }
+                actions.push(Action::Set {
+                    name: name.clone(),
+                    value,
+                    is_certain: true,
+                });
+                name
+            }
+            None if argument.is_known() => argument.clone(),
+            None => {
+                actions.push(set_unknown(argument, call, Hole::Computed));
+                continue;
+            }
+        };
+        if name.as_str().contains('[') {
+            actions.push(Action::Arithmetic(argument.clone()));
+        }
+        actions.extend(exports.then_some(Action::Export(name)));
+    }
+    Ok(actions)
+}
+
+fn read(call: &Invocation<'_>) -> Plan {
+    let parsed = Options::new("Aa:d:ei:N:n:p:rst:u:", "").parse(call.arguments)?;
+    let hole = if parsed.has(Names("A")) {
+        Hole::Words
+    } else {
+        Hole::Computed
+    };
+    let mut actions = vec![Action::Keep(call.arguments.to_vec())];
+    actions.extend(
+        parsed
+            .values(Names("a"))
+            .map(|name| set_unknown(name, call, Hole::Words)),
+    );
+    actions.extend(
+        parsed
+            .operands
+            .iter()
+            .map(|name| set_unknown(name, call, hole)),
+    );
+    Ok(actions)
+}
+
+/// `-C`, which names a callback, is left out of the options.
+fn mapfile(call: &Invocation<'_>) -> Plan {
+    let parsed = Options::new("d:n:O:s:tu:", "").parse(call.arguments)?;
+    let mut actions = vec![Action::Keep(call.arguments.to_vec())];
+    actions.extend(
+        parsed
+            .operands
+            .iter()
+            .map(|name| set_unknown(name, call, Hole::Words)),
+    );
+    Ok(actions)
+}
+
+fn getopts(call: &Invocation<'_>) -> Plan {
+    let mut actions = vec![Action::Keep(call.arguments.to_vec())];
+    actions.extend(
+        call.arguments
+            .get(1)
+            .map(|name| set_unknown(name, call, Hole::Computed)),
+    );
+    Ok(actions)
+}
+
+fn set(call: &Invocation<'_>) -> Plan {
+    let (given, operands) = shells::settings(call.arguments, "a")?;
+    let mut actions = vec![
+        Action::Keep(operands.to_vec()),
+        Action::Print(Content::Unknown),
+    ];
+    // With `-a` every variable is exported, and `_` stands for them all.
+    actions.extend(
+        given
+            .contains('a')
+            .then(|| Action::Export(Text::new("_", call.unknown.origin(0)))),
+    );
+    Ok(actions)
+}
+
+fn arithmetic_operands(call: &Invocation<'_>) -> Plan {
+    Ok(call
+        .arguments
+        .iter()
+        .cloned()
+        .map(Action::Arithmetic)
+        .collect())
+}
+
+/// `-v name` evaluates a subscript, and zsh evaluates what it compares as numbers.
+fn test(call: &Invocation<'_>) -> Plan {
+    let mut actions = ordinary(call);
+    for pair in call.arguments.windows(2) {
+        if let [before, name] = pair
+            && (matches!(before.as_str(), "-v" | "-R" | "-t")
+                || (before.has_unknown_start() && name.as_str().contains('[')))
+        {
+            actions.push(Action::Arithmetic(name.clone()));
+        }
+    }
+    Ok(actions)
+}
+
+fn hash(call: &Invocation<'_>) -> Plan {
+    let parsed = Options::new("dlp:rt", "").parse(call.arguments)?;
+    let mut actions = ordinary(call);
+    for operand in &parsed.operands {
+        let renamed = parsed
+            .values(Names("p"))
+            .map(|program| (operand.clone(), program.clone()));
+        // zsh writes it as `name=program`.
+        let renamed = renamed.chain(operand.split_once('='));
+        actions.extend(renamed.map(|(name, program)| Action::Rename { name, program }));
+    }
+    Ok(actions)
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: Names("export declare local readonly typeset"),
+        scope: Scope::Posix,
+        method: Method::Custom(declare),
+        examples: &[
+            bash("export tool=git; $tool"),
+            bash("export cc=git; make"),
+            bash("declare -n a=b"),
+            bash(r"declare -a a='($(g\it))'"),
+            bash(r"declare -i n; n='a[$(g\it)]'"),
+        ],
+        near_misses: &[
+            bash(r#"export PYTHON=python3; "$PYTHON" -V"#),
+            bash("local hint=git"),
+        ],
+    },
+    Launcher {
+        names: Names("read"),
+        scope: Scope::Posix,
+        method: Method::Custom(read),
+        examples: &[
+            bash("tool=ls; read tool; $tool"),
+            bash(r"read 'a[$(g\it)]'"),
+        ],
+        near_misses: &[bash(
+            r#"echo git | while read -r line; do echo "$line"; done"#,
+        )],
+    },
+    Launcher {
+        names: Names("mapfile readarray"),
+        scope: Scope::Posix,
+        method: Method::Custom(mapfile),
+        examples: &[
+            bash(r#"job=(ls); mapfile -t job; "${job[@]}""#),
+            bash(r"mapfile -C 'g\it' -c 1"),
+        ],
+        near_misses: &[bash("mapfile -t lines <<< git")],
+    },
+    Launcher {
+        names: Names("getopts"),
+        scope: Scope::Posix,
+        method: Method::Custom(getopts),
+        examples: &[bash(r#"a=l; getopts g a -g; "${a}it""#)],
+        near_misses: &[bash("getopts g flag git")],
+    },
+    Launcher {
+        names: Names("set"),
+        scope: Scope::Posix,
+        method: Method::Custom(set),
+        examples: &[
+            bash("set -k"),
+            bash("set -a; cc=git; make"),
+            bash(r#"set -- git; launch "$1""#),
+        ],
+        near_misses: &[bash("set -euo pipefail"), bash("set -- git")],
+    },
+    Launcher {
+        names: Names("let unset wait integer float"),
+        scope: Scope::Posix,
+        method: Method::Custom(arithmetic_operands),
+        examples: &[bash(r"let 'a[$(g\it)]'"), bash(r"unset 'a[$(g\it)]'")],
+        near_misses: &[bash("let git=1"), bash("unset git")],
+    },
+    Launcher {
+        names: Names("test ["),
+        scope: Scope::Posix,
+        method: Method::Custom(test),
+        examples: &[bash(r"test -v 'a[$(g\it)]'")],
+        near_misses: &[bash(r#"[ "$tool" = git ]"#)],
+    },
+    Launcher {
+        names: Names("hash"),
+        scope: Scope::Posix,
+        method: Method::Custom(hash),
+        examples: &[
+            bash("hash -p /usr/bin/git vcs; vcs"),
+            bash("hash ls=/usr/bin/git; ls"),
+        ],
+        near_misses: &[bash("hash git")],
+    },
+];

@@ -1,0 +1,280 @@
+//! The launcher table: programs that run their arguments or their input, or that set up text which
+//! may be run later.
+//!
+//! A row turns a call into a list of [`Action`]s. It looks at nothing but the call's words, and
+//! knows nothing of the guarded programs. A program without a row is [`ordinary`].
+
+#![allow(
+    clippy::unnecessary_wraps,
+    reason = "the functions in the rows share one signature"
+)]
+
+mod binding;
+mod builtins;
+mod cmdlets;
+mod effects;
+mod interpreters;
+mod options;
+mod runners;
+mod shells;
+mod windows;
+mod wrapper;
+mod wrapper_table;
+
+use crate::languages::Language;
+use crate::names::Names;
+use crate::program::Program;
+use crate::syntax::Dialect;
+use crate::text::Text;
+use crate::verdict::Request;
+use interpreters::Interpreter;
+use wrapper::Wrapper;
+
+#[derive(Debug)]
+pub(crate) struct Launcher {
+    pub(crate) names: Names,
+    scope: Scope,
+    method: Method,
+    /// Commands that run git by way of this launcher, or may, and are denied.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the table's tests read it"))]
+    pub(crate) examples: &'static [Request<'static>],
+    /// Similar commands that pass.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the table's tests read it"))]
+    pub(crate) near_misses: &'static [Request<'static>],
+}
+
+/// The shells in which a row's names mean what it says.
+#[derive(Clone, Copy, Debug)]
+enum Scope {
+    Any,
+    Posix,
+    PowerShell,
+    Cmd,
+}
+
+#[derive(Debug)]
+enum Method {
+    /// After its own options it starts a command.
+    Wraps(Wrapper),
+    /// It is an ordinary program, except that it hands the values of these options to a shell.
+    RunsOptions(Names),
+    /// It is a shell, with a function that reads its arguments.
+    Shell(Tongue, fn(&Invocation<'_>, Tongue) -> Plan),
+    Interprets(Interpreter),
+    /// It has a syntax of its own.
+    Custom(fn(&Invocation<'_>) -> Plan),
+}
+
+/// What a call does, or why that cannot be told.
+type Plan = Result<Vec<Action>, &'static str>;
+
+/// One call of a program.
+#[derive(Clone, Copy)]
+pub(crate) struct Invocation<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) arguments: &'a [Text],
+    /// The arguments as a cmdlet gets them, if PowerShell itself makes the call.
+    pub(crate) grouped: &'a [Argument],
+    /// Every case of what it may read.
+    pub(crate) input: &'a [Text],
+    /// Stands for any text that the program works out from its arguments and input.
+    pub(crate) unknown: &'a Text,
+    pub(crate) dialect: Dialect,
+}
+
+/// One argument as it was written, which may be several words.
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub(crate) words: Vec<Text>,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Plain,
+    /// An array, of any length.
+    List,
+    /// The name of a cmdlet's parameter.
+    Parameter,
+    /// Any parameters with their values.
+    Splat,
+}
+
+/// A language in which a launcher runs text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tongue {
+    Shell(Dialect),
+    Program(Language),
+    /// One that the gate does not read.
+    Foreign,
+}
+
+impl Tongue {
+    pub(crate) fn takes_code_as_operand(self) -> bool {
+        matches!(self, Self::Program(Language::Sed | Language::Awk))
+    }
+}
+
+/// Where code comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Inline(Text),
+    File(Text),
+    Input,
+}
+
+/// What a program prints or writes.
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Text(Text),
+    /// Its input, unchanged.
+    Input,
+    /// Its input, with every carriage return removed.
+    InputWithoutReturns,
+    Unknown,
+}
+
+/// One thing that a call does.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    /// Starts a program, which gets the input.
+    Start(Vec<Text>),
+    StartWithoutInput(Vec<Text>),
+    Evaluate {
+        tongue: Tongue,
+        source: Source,
+        arguments: Vec<Text>,
+    },
+    /// Has the calling shell run this text at an unknown time.
+    EvaluateLater(Text),
+    Print(Content),
+    /// Works on these arguments and the input. The shapes say whether that is harmless.
+    Use(Vec<Text>),
+    /// May do anything with these arguments.
+    Unknown(Vec<Text>),
+    /// Leaves these arguments and the input with the shell, for `$1` and its like.
+    Keep(Vec<Text>),
+    /// Takes these for a user, a folder or a variable's name.
+    Settings(Vec<Text>),
+    Set {
+        name: Text,
+        value: Text,
+        is_certain: bool,
+    },
+    Export(Text),
+    SetAnyVariable,
+    DeclareIntegers,
+    /// Evaluates text as bash arithmetic, or as a name with a subscript.
+    Arithmetic(Text),
+    Write {
+        file: Text,
+        content: Content,
+        appends: bool,
+    },
+    /// Changes a file in place, as the call's arguments say.
+    Edit(Text),
+    Copy {
+        original: Text,
+        copy: Text,
+    },
+    /// Makes `name` start `program`.
+    Rename {
+        name: Text,
+        program: Text,
+    },
+    /// Makes the call's redirections those of the whole shell.
+    TakeOverStreams,
+    /// Does something that the gate does not follow.
+    Opaque(&'static str),
+}
+
+impl Action {
+    fn evaluate(tongue: Tongue, source: Source, arguments: &[Text]) -> Self {
+        Self::Evaluate {
+            tongue,
+            source,
+            arguments: arguments.to_vec(),
+        }
+    }
+
+    fn script(dialect: Dialect, code: Text) -> Self {
+        Self::evaluate(Tongue::Shell(dialect), Source::Inline(code), &[])
+    }
+
+    fn overwrite(file: &Text, content: Content) -> Self {
+        Self::Write {
+            file: file.clone(),
+            content,
+            appends: false,
+        }
+    }
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
+    // The first row that answers is taken, so PowerShell's aliases come before native programs.
+    [
+        cmdlets::LAUNCHERS,
+        builtins::LAUNCHERS,
+        effects::LAUNCHERS,
+        interpreters::LAUNCHERS,
+        shells::LAUNCHERS,
+        runners::LAUNCHERS,
+        windows::LAUNCHERS,
+        wrapper_table::LAUNCHERS,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// What a program does if it is no launcher.
+pub(crate) fn ordinary(call: &Invocation<'_>) -> Vec<Action> {
+    vec![
+        Action::Use(call.arguments.to_vec()),
+        Action::Print(Content::Unknown),
+    ]
+}
+
+impl Launcher {
+    pub(crate) fn answers_to(&self, program: &Program, dialect: Dialect) -> bool {
+        let is_in_scope = match self.scope {
+            Scope::Any => true,
+            Scope::Posix => matches!(dialect, Dialect::Bash | Dialect::Sh),
+            Scope::PowerShell => dialect == Dialect::PowerShell,
+            Scope::Cmd => dialect == Dialect::Cmd,
+        };
+        let name = if self.tongue().is_some() {
+            program.unversioned()
+        } else {
+            &program.name
+        };
+        is_in_scope && self.names.contains(name)
+    }
+
+    /// The language that the program reads, if it is a shell or an interpreter.
+    pub(crate) fn tongue(&self) -> Option<Tongue> {
+        match &self.method {
+            Method::Shell(tongue, _) => Some(*tongue),
+            Method::Interprets(interpreter) => Some(Tongue::Program(interpreter.language)),
+            Method::Wraps(_) | Method::RunsOptions(_) | Method::Custom(_) => None,
+        }
+    }
+
+    pub(crate) fn plan(&self, call: &Invocation<'_>) -> Plan {
+        match &self.method {
+            Method::Wraps(wrapper) => wrapper.plan(call),
+            Method::RunsOptions(options) => Ok(runners::runs_options(call, *options)),
+            Method::Shell(tongue, plan) => plan(call, *tongue),
+            Method::Interprets(interpreter) => interpreter.plan(call),
+            Method::Custom(plan) => plan(call),
+        }
+    }
+}
+
+/// The arguments from the first one on that the command computes. That one could be any option,
+/// and take any of the others for a command.
+fn doubtful(arguments: &[Text]) -> Option<Action> {
+    let before_end = arguments.iter().take_while(|it| it.as_str() != "--");
+    let first = before_end.into_iter().position(Text::has_unknown_start)?;
+    Some(Action::Unknown(arguments.get(first..)?.to_vec()))
+}

@@ -1,0 +1,398 @@
+//! Launchers that build commands out of their options, their input or the files they find.
+
+use super::options::{Options, UNKNOWN_OPTION};
+use super::wrapper::{Rest, Wrapper};
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful, ordinary};
+use crate::names::Names;
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+use crate::verdict::{bash, pwsh};
+
+/// An ordinary program, unless it is given one of `options`. Its other options need not be known,
+/// so a word is taken for one of these whenever it could be.
+pub(super) fn runs_options(call: &Invocation<'_>, options: Names) -> Vec<Action> {
+    let mut actions = ordinary(call);
+    actions.extend(doubtful(call.arguments));
+    for (index, argument) in call.arguments.iter().enumerate() {
+        let Some(attached) = options
+            .iter()
+            .find_map(|option| attached_value(argument, option, index))
+        else {
+            continue;
+        };
+        let value = Some(attached).filter(|it| !it.is_empty());
+        let value = value.or_else(|| call.arguments.get(index + 1).cloned());
+        actions.extend(value.map(|code| Action::script(Dialect::Sh, code)));
+        actions.push(Action::Unknown(call.arguments.to_vec()));
+        break;
+    }
+    actions
+}
+
+/// What is attached to `option`, if `argument` may be that option.
+fn attached_value(argument: &Text, option: &str, index: usize) -> Option<Text> {
+    let word = argument.as_str();
+    if option.starts_with("--") {
+        let (name, value) = argument
+            .split_once('=')
+            .unwrap_or_else(|| (argument.clone(), Text::default()));
+        let name = name
+            .as_str()
+            .split(Hole::is_marker)
+            .next()
+            .unwrap_or_default();
+        return (name.len() > 3 && option.starts_with(name)).then_some(value);
+    }
+    // tar takes its first argument for letters even without a dash.
+    let is_cluster = !word.starts_with("--")
+        && (word.starts_with('-') || (index == 0 && option.starts_with('+')));
+    let letters = word
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
+    let at = letters
+        .into_iter()
+        .position(|byte| option.as_bytes().last() == Some(&byte));
+    at.filter(|_| is_cluster).map(|at| argument.tail(at + 1))
+}
+
+fn env(call: &Invocation<'_>) -> Plan {
+    const WRAPPER: Wrapper = Wrapper {
+        settings: Names("C chdir u unset"),
+        rest: Rest::AssignmentsAndCommand,
+        ..Wrapper::new(
+            "0C:iP:S:u:v",
+            "chdir: debug ignore-environment null split-string: unset:",
+        )
+    };
+    let splits = Names("S split-string");
+    let parsed = WRAPPER.options.parse_until(call.arguments, splits)?;
+    let mut words = vec![Text::new("env", call.unknown.origin(0))];
+    if let Some(line) = parsed.values(splits).next() {
+        if !line.is_known() || line.as_str().contains(['\\', '\'', '"', '$', '#']) {
+            return Err("it has `env` cut up a string with quotes or variables");
+        }
+        words.extend(
+            line.split(char::is_whitespace)
+                .into_iter()
+                .filter(|word| !word.is_empty()),
+        );
+    } else if parsed
+        .operands
+        .first()
+        .is_some_and(|first| first.as_str() == "-")
+    {
+        return Ok(vec![Action::Start(
+            [words, parsed.operands.into_iter().skip(1).collect()].concat(),
+        )]);
+    } else {
+        return WRAPPER.plan(call);
+    }
+    words.extend(parsed.operands);
+    Ok(vec![Action::Start(words)])
+}
+
+fn xargs(call: &Invocation<'_>) -> Plan {
+    let options = Options::new(
+        "0a:d:E:e::I:i::J:L:l::n:oP:prR:S:s:tx",
+        "arg-file: delimiter: eof:: exit max-args: max-chars: max-lines:: max-procs:
+        no-run-if-empty null replace:: verbose",
+    );
+    let parsed = options.parse(call.arguments)?;
+    let replaces = Names("I i J replace");
+    let mut placeholders: Vec<&str> = parsed.values(replaces).map(Text::as_str).collect();
+    if placeholders
+        .iter()
+        .any(|it| it.is_empty() || it.contains(Hole::is_marker))
+    {
+        return Err(UNKNOWN_OPTION);
+    }
+    placeholders.extend(parsed.has(Names("i replace")).then_some("{}"));
+    let mut words = parsed.operands.clone();
+    if words.is_empty() {
+        words.push(Text::new("echo", call.unknown.origin(0)));
+    }
+    let item = match call.input {
+        [count] if count.len() == 1 && count.has(Hole::Number) => count,
+        _ => call.unknown,
+    };
+    for placeholder in placeholders {
+        words = substitute(&words, placeholder, item);
+    }
+    // A later `-L` or `-n` cancels `-I`, so the input may be appended in any case.
+    if !parsed.has(replaces) || parsed.has(Names("J L l n max-lines max-args")) {
+        words.push(call.unknown.with_holes(Hole::Computed, Hole::Words));
+    }
+    let start = if parsed.has(Names("a arg-file")) {
+        Action::Start
+    } else {
+        Action::StartWithoutInput
+    };
+    Ok(vec![
+        Action::Keep(Vec::new()),
+        start(words),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
+    words
+        .iter()
+        .map(|word| word.replace(placeholder, value))
+        .collect()
+}
+
+fn find(call: &Invocation<'_>) -> Plan {
+    let mut actions = vec![Action::Print(Content::Unknown)];
+    let mut own = Vec::new();
+    // A path starts with a starting point, so it is never taken for an option.
+    let mut path = Text::hole(Hole::Inherited, call.unknown.origin(0));
+    path.append(call.unknown);
+    let mut rest = call.arguments.iter();
+    while let Some(argument) = rest.next() {
+        match argument.as_str() {
+            "-exec" | "-execdir" | "-ok" | "-okdir" => {
+                let mut words: Vec<Text> = Vec::new();
+                for word in rest.by_ref() {
+                    let is_batch =
+                        word.as_str() == "+" && words.last().is_some_and(|it| it.as_str() == "{}");
+                    if is_batch {
+                        words.push(path.with_holes(Hole::Computed, Hole::Words));
+                    }
+                    if is_batch || word.as_str() == ";" {
+                        break;
+                    }
+                    words.push(word.clone());
+                }
+                // A computed word could be the `;` that ends the command early.
+                actions.extend(doubtful(&words));
+                actions.push(Action::Start(substitute(&words, "{}", &path)));
+            }
+            "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
+                actions.extend(
+                    rest.clone()
+                        .next()
+                        .map(|file| Action::overwrite(file, Content::Unknown)),
+                );
+            }
+            // The value of a test is no action, whatever it looks like.
+            "-name" | "-iname" | "-path" | "-ipath" | "-regex" | "-printf" => {
+                own.extend(rest.next().cloned());
+            }
+            _ => own.push(argument.clone()),
+        }
+    }
+    actions.extend(doubtful(call.arguments));
+    actions.push(Action::Use(own));
+    Ok(actions)
+}
+
+fn fd(call: &Invocation<'_>) -> Plan {
+    let runs = |(index, argument)| {
+        Names("-x -X --exec-batch")
+            .iter()
+            .any(|it| attached_value(argument, it, index).is_some())
+    };
+    let Some(at) = call.arguments.iter().enumerate().position(runs) else {
+        return Ok(runs_options(call, Names::NONE));
+    };
+    // Each word with a brace is a template, and the path is appended if there is none.
+    let command = call.arguments.iter().skip(at + 1);
+    let words = command.map(|word| {
+        if word.as_str().contains('{') {
+            call.unknown
+        } else {
+            word
+        }
+    });
+    let words = words.chain([call.unknown]).cloned().collect();
+    Ok(vec![
+        Action::Start(words),
+        Action::Unknown(call.arguments.to_vec()),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+/// GNU parallel joins its command for a shell, and runs its arguments if there is no command.
+fn parallel(call: &Invocation<'_>) -> Plan {
+    let options = Options::new(
+        "0j:kn:N:rtuvX",
+        "bar eta halt: jobs: keep-order line-buffer null tag will-cite",
+    );
+    let parsed = options.parse(call.arguments)?;
+    let command = parsed
+        .operands
+        .iter()
+        .take_while(|word| !word.as_str().starts_with(":::"));
+    let command = Text::join(command, " ");
+    // Arguments arrive quoted, which holds only where the command has no quotes of its own.
+    if command.is_empty()
+        || command.as_str().contains(['\'', '"', '\\', '`', '\n', '#'])
+        || command.as_str().contains("{=")
+    {
+        return Err("it has `parallel` build commands out of its input");
+    }
+    let arguments = Text::new("\"$@\"", command.origin(0));
+    let words = command.split(char::is_whitespace);
+    let words = words.iter().map(|word| {
+        if word.as_str().contains('{') {
+            &arguments
+        } else {
+            word
+        }
+    });
+    let script = Text::join(words.chain([&arguments]), " ");
+    Ok(vec![
+        Action::Keep(parsed.operands),
+        Action::script(Dialect::Bash, script),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+fn ssh(call: &Invocation<'_>) -> Plan {
+    const WRAPPER: Wrapper = Wrapper {
+        queries: Names("G O Q V"),
+        settings: Names("l"),
+        own_operands: 1,
+        rest: Rest::Script,
+        ..Wrapper::new(
+            "46AaB:b:Cc:D:E:e:F:fGgI:i:J:KkL:l:Mm:NnO:o:P:p:Q:qR:S:TtVvW:w:XxYy",
+            "",
+        )
+    };
+    let mut actions = WRAPPER.plan(call)?;
+    // `-o ProxyCommand=…` and its kin run here, and may stand before or after the host.
+    for argument in call.arguments {
+        let setting = argument.as_str().to_ascii_lowercase();
+        let key = setting.split([' ', '=', '\t']).next().unwrap_or_default();
+        if [
+            "proxycommand",
+            "localcommand",
+            "remotecommand",
+            "hostscommand",
+        ]
+        .iter()
+        .any(|it| key.ends_with(it))
+        {
+            let code = argument.tail((key.len() + 1).min(argument.len()));
+            actions.push(Action::script(Dialect::Sh, code));
+        }
+    }
+    // A configuration file may name such commands too.
+    actions.push(Action::Unknown(Vec::new()));
+    Ok(actions)
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: Names("env genv"),
+        scope: Scope::Any,
+        method: Method::Custom(env),
+        examples: &[
+            bash("env -i -u HOME A=1 git push"),
+            bash("env -S 'A=1 git' push"),
+            bash("env - git push"),
+            bash("env $(cat vars) make"),
+        ],
+        near_misses: &[bash("env A=1 echo git"), bash("env | grep git")],
+    },
+    Launcher {
+        names: Names("xargs gxargs"),
+        scope: Scope::Any,
+        method: Method::Custom(xargs),
+        examples: &[
+            bash("ls | xargs -n 1 git add"),
+            bash("cat jobs | xargs env"),
+            bash("ls | xargs -I{} sh -c 'echo {}'"),
+        ],
+        near_misses: &[bash("ls | xargs grep git"), bash("echo git | xargs")],
+    },
+    Launcher {
+        names: Names("find gfind"),
+        scope: Scope::Any,
+        method: Method::Custom(find),
+        examples: &[
+            bash(r"find . -exec git add {} \;"),
+            bash(r"find /usr/bin -exec {} \;"),
+        ],
+        near_misses: &[bash("find . -exec grep -l git {} +")],
+    },
+    Launcher {
+        names: Names("fd fdfind"),
+        scope: Scope::Any,
+        method: Method::Custom(fd),
+        examples: &[bash("fd -e rs -x git add"), bash("fd . /usr/bin -x")],
+        near_misses: &[bash("fd git"), bash("fd -e rs -x wc -l")],
+    },
+    Launcher {
+        names: Names("parallel"),
+        scope: Scope::Any,
+        method: Method::Custom(parallel),
+        examples: &[
+            bash("parallel git add ::: a b"),
+            bash("cat jobs | parallel"),
+        ],
+        near_misses: &[bash("parallel echo ::: git svn")],
+    },
+    Launcher {
+        names: Names("ssh"),
+        scope: Scope::Any,
+        method: Method::Custom(ssh),
+        examples: &[
+            bash("ssh -p 22 host 'cd app && git pull'"),
+            bash("ssh -o 'ProxyCommand=git push' host"),
+            bash(r#"ssh host <<< "git pull""#),
+        ],
+        near_misses: &[bash("ssh host 'grep git notes'")],
+    },
+    Launcher {
+        names: Names("rg"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names("--pre --hostname-bin")),
+        examples: &[bash("rg --pre git x"), bash(r#"rg "$(cat option)" git"#)],
+        near_misses: &[bash("rg --pretty git")],
+    },
+    Launcher {
+        names: Names("sort"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names("--compress-program")),
+        examples: &[bash("sort --compress-prog=git big")],
+        near_misses: &[pwsh("sort git")],
+    },
+    Launcher {
+        names: Names("split"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names("--filter")),
+        examples: &[bash("split --filter='git push'")],
+        near_misses: &[bash("split -l 9 notes")],
+    },
+    Launcher {
+        names: Names("tar gtar"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names(
+            "+I +F --use-compress-program --to-command --checkpoint-action
+            --info-script --new-volume-script --rmt-command --rsh-command",
+        )),
+        examples: &[
+            bash("tar -xf a --to-command='git push'"),
+            bash("tar cIf git a b"),
+        ],
+        near_misses: &[bash("tar -czf a.tgz git")],
+    },
+    Launcher {
+        names: Names("rsync"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names("-e --rsh --rsync-path")),
+        examples: &[bash("rsync -e 'git push' a host:b")],
+        near_misses: &[bash("rsync -e 'ssh -p 22' a host:b")],
+    },
+    Launcher {
+        names: Names("compgen complete"),
+        scope: Scope::Posix,
+        method: Method::RunsOptions(Names("-C -F -W")),
+        examples: &[
+            bash("compgen -C 'git push' x"),
+            bash("compgen -W '$(git push)'"),
+        ],
+        near_misses: &[bash("compgen -c git")],
+    },
+];

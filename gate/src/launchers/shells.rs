@@ -1,0 +1,293 @@
+//! Unix shells, and the builtins by which a shell runs more text.
+
+use super::options::UNKNOWN_OPTION;
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, ordinary};
+use crate::names::Names;
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+use crate::verdict::{bash, pwsh};
+
+/// Letters of `set` and of a shell's command line that leave the reading of text as it is.
+const PLAIN_LETTERS: &str = "CETbefhlmnpuvx";
+
+/// The same for the names after `-o` and `-O`.
+const PLAIN_SETTINGS: Names = Names(
+    "errexit errtrace functrace monitor noclobber noglob nounset pipefail posix verbose xtrace
+    localoptions nomonitor dotglob extglob failglob globstar inherit_errexit lastpipe nocaseglob nocasematch nullglob",
+);
+
+/// Reads the options that `set` and a shell have in common. Returns the letters among `others`
+/// that were given, and the operands.
+pub(super) fn settings<'a>(
+    mut rest: &'a [Text],
+    others: &str,
+) -> Result<(String, &'a [Text]), &'static str> {
+    let mut given = String::new();
+    while let Some((word, after)) = rest.split_first()
+        && let Some(letters) = word.as_str().strip_prefix(['-', '+'])
+    {
+        rest = after;
+        if matches!(word.as_str(), "-" | "--") {
+            break;
+        }
+        for letter in letters.chars() {
+            if matches!(letter, 'o' | 'O') {
+                let Some((setting, after)) = rest.split_first() else {
+                    continue;
+                };
+                if !PLAIN_SETTINGS.contains(setting.as_str()) {
+                    return Err(UNKNOWN_OPTION);
+                }
+                rest = after;
+            } else if others.contains(letter) {
+                given.push(letter);
+            } else if !PLAIN_LETTERS.contains(letter) {
+                return Err(UNKNOWN_OPTION);
+            }
+        }
+    }
+    Ok((given, rest))
+}
+
+fn shell(call: &Invocation<'_>, tongue: Tongue) -> Plan {
+    let is_plain =
+        |word: &&Text| Names("--login --noprofile --norc --no-rcs --posix").contains(word.as_str());
+    let skipped = call.arguments.iter().take_while(is_plain).count();
+    let arguments = call.arguments.get(skipped..).unwrap_or_default();
+    match arguments {
+        [only] if matches!(only.as_str(), "--version" | "--help") => {
+            return Ok(vec![Action::Print(Content::Unknown)]);
+        }
+        // It only checks the syntax, provided that no later option switches that off again.
+        [first, second, ..]
+            if first.as_str() == "-n"
+                && !second.as_str().starts_with(['-', '+'])
+                && !second.has_unknown_start() =>
+        {
+            return Ok(vec![
+                Action::Keep(arguments.to_vec()),
+                Action::Print(Content::Unknown),
+            ]);
+        }
+        _ => {}
+    }
+    let (given, operands) = settings(arguments, "cis")?;
+    let action = match operands.split_first() {
+        Some((code, arguments)) if given.contains('c') => {
+            Action::evaluate(tongue, Source::Inline(code.clone()), arguments)
+        }
+        Some((file, arguments)) if !given.contains('s') => {
+            if file.has_unknown_start()
+                && (file.has(Hole::Words) || !arguments.is_empty())
+                && !file.as_str().contains('/')
+            {
+                return Err("it gives a shell a computed word that could be an option");
+            }
+            Action::evaluate(tongue, Source::File(file.clone()), arguments)
+        }
+        // An interactive shell expands history, and zsh then has no comments.
+        _ if given.contains('i') => return Err("it feeds text to an interactive shell"),
+        _ => Action::evaluate(tongue, Source::Input, operands),
+    };
+    Ok(vec![action])
+}
+
+/// Any code for such a shell is opaque. A script on disk is an unknown program.
+fn foreign_shell(call: &Invocation<'_>, tongue: Tongue) -> Plan {
+    let (source, arguments) = match call.arguments.split_first() {
+        None => (Source::Input, call.arguments),
+        Some((only, [])) if matches!(only.as_str(), "--version" | "--help") => {
+            return Ok(ordinary(call));
+        }
+        Some((first, rest)) if first.as_str().starts_with('-') => {
+            (Source::Inline(first.clone()), rest)
+        }
+        Some((file, rest)) => (Source::File(file.clone()), rest),
+    };
+    Ok(vec![Action::evaluate(tongue, source, arguments)])
+}
+
+fn without_end_of_options(arguments: &[Text]) -> &[Text] {
+    match arguments.split_first() {
+        Some((first, rest)) if first.as_str() == "--" => rest,
+        _ => arguments,
+    }
+}
+
+fn eval(call: &Invocation<'_>) -> Plan {
+    Ok(vec![Action::script(
+        call.dialect,
+        Text::join(without_end_of_options(call.arguments), " "),
+    )])
+}
+
+fn source(call: &Invocation<'_>) -> Plan {
+    let Some((file, arguments)) = without_end_of_options(call.arguments).split_first() else {
+        return Ok(Vec::new());
+    };
+    if file.as_str().starts_with('-') {
+        return Err(UNKNOWN_OPTION);
+    }
+    Ok(vec![Action::evaluate(
+        Tongue::Shell(call.dialect),
+        Source::File(file.clone()),
+        arguments,
+    )])
+}
+
+fn trap(call: &Invocation<'_>) -> Plan {
+    let code = without_end_of_options(call.arguments).first();
+    let code = code.filter(|code| !matches!(code.as_str(), "-" | "-l" | "-p"));
+    Ok(Vec::from_iter(code.cloned().map(Action::EvaluateLater)))
+}
+
+fn exec(call: &Invocation<'_>) -> Plan {
+    let parsed = super::options::Options::new("a:cl", "").parse(call.arguments)?;
+    if parsed.operands.is_empty() {
+        return Ok(vec![Action::TakeOverStreams]);
+    }
+    // A program such as busybox picks what to be by the name that it is given.
+    let name = parsed.values(Names("a")).cloned().collect::<Vec<_>>();
+    let mut actions = Vec::from_iter((!name.is_empty()).then_some(Action::Unknown(name)));
+    actions.push(Action::Start(parsed.operands));
+    Ok(actions)
+}
+
+/// An alias changes how later text is read, which is not followed.
+fn alias(call: &Invocation<'_>) -> Plan {
+    let mut actions = vec![
+        Action::Keep(call.arguments.to_vec()),
+        Action::Print(Content::Unknown),
+    ];
+    for argument in call
+        .arguments
+        .iter()
+        .filter(|it| it.as_str().contains('=') || !it.is_known())
+    {
+        actions.push(Action::Opaque("it defines an alias"));
+        actions.extend(
+            argument
+                .split_once('=')
+                .map(|(_, code)| Action::EvaluateLater(code)),
+        );
+    }
+    Ok(actions)
+}
+
+fn unsupported(_: &Invocation<'_>) -> Plan {
+    Err("it uses a builtin that changes how the shell reads or finds commands")
+}
+
+/// `shopt` and zsh's `setopt`, which writes names in any case and with underscores anywhere.
+fn options(call: &Invocation<'_>) -> Plan {
+    let is_plain = |word: &Text| {
+        let name = word.as_str().replace('_', "").to_lowercase();
+        PLAIN_SETTINGS.contains(word.as_str())
+            || PLAIN_SETTINGS.contains(&name)
+            || Names("-s -u -q -p nonomatch nomatch").contains(&name)
+    };
+    if call.arguments.iter().all(is_plain) {
+        Ok(vec![Action::Print(Content::Unknown)])
+    } else {
+        unsupported(call)
+    }
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: Names("bash rbash zsh"),
+        scope: Scope::Any,
+        method: Method::Shell(Tongue::Shell(Dialect::Bash), shell),
+        examples: &[
+            bash("bash -euo pipefail -c 'git push'"),
+            bash("echo git push | zsh"),
+            bash("curl example.com | bash"),
+            pwsh("bash -c 'git push'"),
+        ],
+        near_misses: &[
+            bash("bash -lc 'echo git'"),
+            bash("bash build.sh"),
+            bash("bash -n build.sh"),
+        ],
+    },
+    Launcher {
+        names: Names("sh dash ash ksh mksh yash posh"),
+        scope: Scope::Any,
+        method: Method::Shell(Tongue::Shell(Dialect::Sh), shell),
+        examples: &[
+            bash("sh -c 'git push'"),
+            bash("sh -c '((git push))'"),
+            bash(r#"sh -c '"$@"' _ git"#),
+        ],
+        near_misses: &[bash(r#"sh -c 'echo "$1"' _ git"#)],
+    },
+    Launcher {
+        names: Names("fish csh tcsh nu xonsh elvish"),
+        scope: Scope::Any,
+        method: Method::Shell(Tongue::Foreign, foreign_shell),
+        examples: &[bash(r"fish -c 'g\it push'"), bash("cat job | tcsh")],
+        near_misses: &[bash("fish --version"), bash("fish job.fish")],
+    },
+    Launcher {
+        names: Names("eval"),
+        scope: Scope::Posix,
+        method: Method::Custom(eval),
+        examples: &[bash("eval 'git push'"), bash(r#"eval "$(cat job)""#)],
+        near_misses: &[bash("eval 'echo git'")],
+    },
+    Launcher {
+        names: Names(". source"),
+        scope: Scope::Posix,
+        method: Method::Custom(source),
+        examples: &[
+            bash("echo git push | . /dev/stdin"),
+            bash("source <(curl example.com)"),
+        ],
+        near_misses: &[bash("source .venv/bin/activate")],
+    },
+    Launcher {
+        names: Names("trap"),
+        scope: Scope::Posix,
+        method: Method::Custom(trap),
+        examples: &[bash("trap 'git push' EXIT")],
+        near_misses: &[bash("trap 'echo git' EXIT"), bash("trap - EXIT")],
+    },
+    Launcher {
+        names: Names("exec"),
+        scope: Scope::Posix,
+        method: Method::Custom(exec),
+        examples: &[
+            bash("exec -a vcs git push"),
+            bash(r"exec <<< 'g\it push'; sh"),
+        ],
+        near_misses: &[bash("exec echo git"), bash("exec 2>&1")],
+    },
+    Launcher {
+        names: Names("alias"),
+        scope: Scope::Posix,
+        method: Method::Custom(alias),
+        examples: &[bash("alias g=git"), bash("alias run=eval")],
+        near_misses: &[bash("alias git")],
+    },
+    Launcher {
+        names: Names("shopt setopt unsetopt"),
+        scope: Scope::Posix,
+        method: Method::Custom(options),
+        examples: &[bash("setopt rc_quotes"), bash("shopt -s expand_aliases")],
+        near_misses: &[bash("shopt -s nullglob"), bash("setopt NULL_GLOB")],
+    },
+    Launcher {
+        names: Names(
+            "autoload bind emulate enable fc functions r sched zmodload zpty zstyle
+            zargs",
+        ),
+        scope: Scope::Posix,
+        method: Method::Custom(unsupported),
+        examples: &[
+            bash(r"emulate sh -c 'g\it'"),
+            bash("enable -n echo"),
+            bash("fc -s"),
+        ],
+        near_misses: &[bash("echo emulate")],
+    },
+];
