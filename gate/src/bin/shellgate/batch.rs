@@ -1,0 +1,56 @@
+//! `shellgate check --batch`: one JSON line in, one out.
+
+use std::io::{self, BufRead, Write};
+
+use serde::Deserialize;
+use serde_json::Value;
+use shellgate::{Policy, Request, decide};
+
+use crate::arguments::ShellName;
+use crate::message::quote;
+use crate::{FAILURE, record};
+
+#[derive(Deserialize)]
+struct Line {
+    #[serde(default)]
+    shell: ShellName,
+    command: String,
+    id: Option<Value>,
+}
+
+/// A line that is no request is answered with a denial, so that answers stay in step with lines.
+pub(crate) fn run(policy: &Policy) -> io::Result<u8> {
+    let mut output = io::stdout().lock();
+    let mut status = 0;
+    for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
+        let line = line?;
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        let answer = match serde_json::from_slice(line) {
+            Ok(request) => answer(policy, request),
+            Err(error) => {
+                let cause = format!(
+                    "line {} is not a request: {}",
+                    index + 1,
+                    quote(&error.to_string())
+                );
+                writeln!(io::stderr(), "shellgate: {cause}")?;
+                status = FAILURE;
+                record::of_bad_input(&cause)
+            }
+        };
+        writeln!(output, "{answer}")?;
+    }
+    Ok(status)
+}
+
+fn answer(policy: &Policy, line: Line) -> Value {
+    let verdict = decide(policy, &Request::new(line.shell.into(), &line.command));
+    let mut answer = record::of_verdict(&verdict, &line.command);
+    if let (Some(fields), Some(id)) = (answer.as_object_mut(), line.id) {
+        fields.insert("id".to_owned(), id);
+    }
+    answer
+}

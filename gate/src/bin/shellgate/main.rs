@@ -1,0 +1,35 @@
+//! The `shellgate` command.
+
+mod arguments;
+mod batch;
+mod check;
+mod claude;
+mod hook;
+mod message;
+mod record;
+mod shapes;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+/// The exit code for misuse and bad input, and the one on which Claude Code blocks a command.
+const FAILURE: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Hook(rule) => Ok(hook::run(&rule.policy)),
+        Command::Check(options) if options.batch => batch::run(&options.rule.policy),
+        Command::Check(options) => check::run(&options),
+        Command::Shapes(options) => shapes::run(&options),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough needs no complaint.
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            _ = writeln!(io::stderr(), "shellgate: {error}");
+        }
+        FAILURE
+    }))
+}

@@ -1,0 +1,30 @@
+//! A verdict as JSON. Programs depend on these fields, so they may be added to and not changed.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+use shellgate::Verdict;
+
+pub(crate) fn of_verdict(verdict: &Verdict, command: &str) -> Value {
+    let place = |span: &Range<usize>| json!({ "start": span.start, "end": span.end, "text": command.get(span.clone()) });
+    match verdict {
+        Verdict::Pass(pass) => {
+            let grants = pass
+                .grants
+                .iter()
+                .map(|grant| json!({ "shape": grant.shape, "span": place(&grant.span) }));
+            json!({ "verdict": "pass", "mentions": grants.collect::<Value>() })
+        }
+        Verdict::Deny(denial) => json!({
+            "verdict": "deny",
+            "ground": denial.ground.to_string(),
+            "cause": denial.cause,
+            "span": denial.span.as_ref().map(place),
+        }),
+        _ => of_bad_input("the verdict is of an unknown kind"),
+    }
+}
+
+pub(crate) fn of_bad_input(cause: &str) -> Value {
+    json!({ "verdict": "deny", "ground": "input", "cause": cause, "span": null })
+}
