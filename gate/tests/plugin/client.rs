@@ -1,0 +1,65 @@
+//! Drives the real Claude Code client, only ever inside the sandbox and against the mock model.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::mock_model::{MockModel, ToolCall};
+use crate::sandbox::{self, Sandbox};
+
+/// What became of the model's tool call.
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    /// Whether the client lists the call among its permission denials.
+    pub(crate) denied: bool,
+    /// What the model was told.
+    pub(crate) tool_result: String,
+}
+
+/// Runs `claude plugin ARGUMENTS`, which must succeed.
+pub(crate) fn plugin(sandbox: &Sandbox, arguments: &[&str]) {
+    let model = MockModel::start(None);
+    run(sandbox, &model, &[&["plugin"], arguments].concat());
+}
+
+/// Runs a session in which the model gives `command` to `tool`.
+pub(crate) fn call_tool(sandbox: &Sandbox, tool: &'static str, command: &str) -> Outcome {
+    let input = json!({"command": command, "description": "test"});
+    let model = MockModel::start(Some(ToolCall { tool, input }));
+    // With permissions bypassed, only the hook can stop a command.
+    let arguments = [
+        "--print",
+        "Go.",
+        "--output-format=json",
+        "--permission-mode=bypassPermissions",
+    ];
+    let summary: Value = serde_json::from_slice(&run(sandbox, &model, &arguments)).unwrap();
+    let result = model
+        .tool_result()
+        .unwrap_or_else(|| panic!("the model got no tool result: {summary}"));
+    Outcome {
+        denied: summary["permission_denials"][0]["tool_name"] == tool,
+        tool_result: result["content"].as_str().unwrap().to_owned(),
+    }
+}
+
+fn run(_: &Sandbox, model: &MockModel, arguments: &[&str]) -> Vec<u8> {
+    let output = Command::new(sandbox::CLIENT)
+        .args(arguments)
+        .env_clear()
+        .envs([
+            ("HOME", sandbox::HOME),
+            ("PATH", sandbox::PATH),
+            ("SHELL", "/bin/bash"),
+            ("ANTHROPIC_API_KEY", "made-up"),
+            ("ANTHROPIC_BASE_URL", &model.url),
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            ("CLAUDE_CODE_MAX_RETRIES", "0"),
+            ("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1"),
+            ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
+        ])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "claude {arguments:?}: {output:?}");
+    output.stdout
+}

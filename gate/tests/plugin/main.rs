@@ -1,0 +1,18 @@
+//! Tests of the repository as a Claude Code plugin. Run them through `scripts/test`, which installs
+//! the tools they need.
+
+#![cfg(unix)]
+#![allow(
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a helper fails its test by panicking"
+)]
+
+mod client;
+mod end_to_end;
+mod launcher;
+mod manifests;
+mod mock_model;
+mod sandbox;
+mod tools;
