@@ -16,8 +16,8 @@ const MAX_FRAMES: usize = 6 * MAX_LEVELS;
 /// One unit is about the cost of scanning or copying one byte.
 const MAX_WORK: usize = 96 * MAX_COMMAND_BYTES;
 
-/// The price of building or visiting one node of a tree, in units of work.
-pub(crate) const NODE_COST: usize = 64;
+/// The price of building one node of a tree, in units of work.
+pub(crate) const NODE_COST: usize = 256;
 
 /// A limit that a command went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,16 +66,17 @@ impl Budget {
 
     /// Enters one level of nesting as a person would count it.
     pub(crate) fn nest(&self) -> Result<Depth<'_>, Limit> {
-        self.deepen(&self.levels, MAX_LEVELS)
+        self.spend(NODE_COST)?;
+        Self::deepen(&self.levels, MAX_LEVELS)
     }
 
     /// Enters one node of a script's tree.
     pub(crate) fn visit(&self) -> Result<Depth<'_>, Limit> {
-        self.deepen(&self.frames, MAX_FRAMES)
+        self.spend(NODE_COST / 2)?;
+        Self::deepen(&self.frames, MAX_FRAMES)
     }
 
-    fn deepen<'a>(&self, depth: &'a Cell<usize>, limit: usize) -> Result<Depth<'a>, Limit> {
-        self.spend(NODE_COST)?;
+    fn deepen(depth: &Cell<usize>, limit: usize) -> Result<Depth<'_>, Limit> {
         if depth.get() >= limit {
             return Err(Limit::Nesting);
         }

@@ -58,6 +58,9 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
 /// The last part of a path, in the form in which file systems that ignore case compare it.
 pub(crate) fn file_name(path: &str) -> String {
     let last = split_path(path).1.trim_end_matches(['.', ' ']);
+    if last.is_ascii() && !last.contains('\r') {
+        return last.to_ascii_lowercase();
+    }
     // macOS skips invisible characters, and Git Bash can be told to skip carriage returns.
     let is_skipped = |character: char| matches!(character, '\r' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     // By way of upper case, a dotless `ı` becomes an `i`.

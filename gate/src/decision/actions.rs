@@ -3,6 +3,7 @@
 use super::facts::Channel;
 use super::values::Stream;
 use super::{Walk, Walker};
+use crate::budget::NODE_COST;
 use crate::launchers::{Action, Content, Invocation, Launcher, Source, Tongue, ordinary};
 use crate::program::Program;
 use crate::shapes::Place;
@@ -112,12 +113,7 @@ impl Walker<'_> {
     /// Walks a program that another program starts. Cmdlets do not exist for it.
     pub(super) fn start_child(&mut self, words: &[Text], input: &[Text]) -> Walk<Stream> {
         let _level = self.budget.nest()?;
-        self.budget.spend(
-            words
-                .iter()
-                .map(|word| word.len() + crate::budget::NODE_COST)
-                .sum(),
-        )?;
+
         let outer = self.dialect;
         if outer == Dialect::PowerShell {
             self.dialect = Dialect::Bash;
@@ -147,12 +143,8 @@ impl Walker<'_> {
             else {
                 continue;
             };
-            self.budget.spend(
-                arguments
-                    .iter()
-                    .map(|word| word.len() + crate::budget::NODE_COST)
-                    .sum(),
-            )?;
+            self.budget
+                .spend(arguments.iter().map(|word| word.len() + NODE_COST).sum())?;
             let invocation = Invocation {
                 program: &program,
                 arguments,

@@ -3,6 +3,7 @@
 use super::facts::Channel;
 use super::values::{Stream, push_new};
 use super::{Walk, Walker};
+use crate::budget::NODE_COST;
 use crate::guard;
 use crate::launchers::{Argument, Form, Invocation, Launcher};
 use crate::names::Names;
@@ -11,6 +12,9 @@ use crate::shapes::{Matcher, Place, Shape};
 use crate::syntax::{Call, Dialect, Expr};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
+
+/// The work of looking a program up in every table.
+const LOOKUP_COST: usize = 8 * NODE_COST;
 
 /// Programs that never touch their input.
 const LEAVE_INPUT: Names = Names(": true false echo printf cd set export write-output write-host");
@@ -96,6 +100,8 @@ impl Walker<'_> {
         grouped: &[Argument],
         input: &[Text],
     ) -> Walk<Stream> {
+        let size: usize = words.iter().map(|word| word.len() + NODE_COST).sum();
+        self.budget.spend(LOOKUP_COST + size)?;
         let Some((name, arguments)) = words.split_first() else {
             // zsh runs `cat` for a command that has only redirections.
             return self.hand_to_shell(&[], input);

@@ -3,6 +3,7 @@
 
 use super::facts::Channel;
 use super::{Walk, Walker};
+use crate::budget::NODE_COST;
 use crate::launchers::{Argument, Form, Tongue};
 use crate::names::Names;
 use crate::program::program_name;
@@ -66,6 +67,8 @@ impl Walker<'_> {
 
     /// The arguments are not bound. Any of them may be the name, and any other the definition.
     fn define_on_drive(&mut self, values: &[&Text], is_function: bool) -> Walk<()> {
+        self.budget
+            .spend(values.len().saturating_pow(2).saturating_mul(NODE_COST))?;
         let input = [self.ambient(Hole::Computed)?];
         for value in values.iter().filter(|value| value.is_known()) {
             let name = value.tail(

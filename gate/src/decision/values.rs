@@ -2,7 +2,6 @@
 
 use super::facts::Channel;
 use super::{Walk, Walker};
-use crate::budget::NODE_COST;
 use crate::launchers::{Argument, Form};
 use crate::shapes::{Matcher, Place, Shape};
 use crate::text::{Hole, Text};
@@ -57,7 +56,10 @@ impl Fields {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.words.iter().map(|word| word.len() + NODE_COST).sum()
+        self.words
+            .iter()
+            .map(|word| word.len() + size_of::<Text>())
+            .sum()
     }
 
     /// Appends `next`, gluing the words that meet.

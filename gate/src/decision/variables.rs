@@ -3,6 +3,7 @@
 use super::facts::Channel;
 use super::values::{Fields, Value, push_new, words_of};
 use super::{Walk, Walker};
+use crate::budget::NODE_COST;
 use crate::launchers::{Form, Source, Tongue};
 use crate::names::Names;
 use crate::shapes::Place;
@@ -226,7 +227,7 @@ impl Walker<'_> {
                 .iter()
                 .any(|operator| source.contains(operator));
             for name in text.split(|it| !is_name_character(it)) {
-                self.budget.spend(seen.len() + crate::budget::NODE_COST)?;
+                self.budget.spend(seen.len() + NODE_COST)?;
                 if name.as_str().starts_with(|it: char| !it.is_ascii_digit())
                     && !seen.contains(&name)
                 {

@@ -9,7 +9,7 @@ use crate::program::program_name;
 use crate::verdict::{bash, pwsh};
 
 /// How far a shape looks to each side, so that its cost does not grow with the text.
-const REACH: usize = 200;
+const REACH: usize = 100;
 
 /// A mention, seen as what surrounds it.
 pub(crate) struct Mention<'a> {
@@ -29,11 +29,16 @@ impl<'a> Mention<'a> {
 
     /// Whether a name that begins at the mention is not one of git's own programs.
     fn begins_another_name(&self) -> bool {
-        let mut rest = self
+        let end = self
             .after
-            .split(|next| !is_word(next) && !matches!(next, '-' | '.'));
-        let name = format!("{}{}", guard::NAME, rest.next().unwrap_or_default());
-        !guard::is_guarded(&program_name(name.trim_end_matches('-')))
+            .bytes()
+            .position(|next| !is_name(next.into()) && next != b'.');
+        let rest = self
+            .after
+            .split_at(end.unwrap_or(self.after.len()))
+            .0
+            .trim_end_matches('-');
+        !guard::is_guarded(&program_name(&[guard::NAME, rest].concat()))
     }
 
     /// Whether `before` ends in a word of its own: not an escape such as `\n` or `%20`, and not a

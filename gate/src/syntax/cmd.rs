@@ -17,7 +17,7 @@ const FOLDERS: &str = "APPDATA CD LOCALAPPDATA PROGRAMDATA PROGRAMFILES SYSTEMRO
     USERPROFILE WINDIR";
 
 pub(super) fn read(source: &Text, budget: &Budget) -> Read<Script> {
-    budget.spend(source.len() * NODE_COST)?;
+    budget.spend(source.len() * 2 * NODE_COST)?;
     let mut script = Script::default();
     let mut cursor = Cursor::new(source);
     let mut stages = Vec::new();

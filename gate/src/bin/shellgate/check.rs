@@ -24,12 +24,14 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
     };
     let policy = &options.rule.policy;
     let verdict = decide(policy, &Request::new(options.shell.into(), &command));
+    // The renderer makes other controls visible, and not these. `¤` is as long, so spans still fit.
+    let shown = command.replace(|it| matches!(it, '\u{80}'..='\u{9f}'), "¤");
     let (status, report) = match &verdict {
-        Verdict::Pass(pass) => (0, pass_report(pass, policy, &command)),
+        Verdict::Pass(pass) => (0, pass_report(pass, policy, &shown)),
         Verdict::Deny(denial) if denial.ground == Ground::Input => {
-            (FAILURE, denial_report(denial, &command))
+            (FAILURE, denial_report(denial, &shown))
         }
-        Verdict::Deny(denial) => (1, denial_report(denial, &command)),
+        Verdict::Deny(denial) => (1, denial_report(denial, &shown)),
         _ => return Err(io::Error::other("the verdict is of an unknown kind")),
     };
     if options.json {

@@ -25,7 +25,8 @@ pub(crate) fn for_agent(denial: &Denial, command: &str) -> String {
         with_context(command, span)
     };
     format!(
-        "{OPENING}: {}, and the user's rule is that you never run git.\nCaused by: {}\n{}\n{CLOSING}",
+        "{OPENING}. The user's rule is that you never run git.\nCause ({}): {}: {}\n{}\n{CLOSING}",
+        denial.ground,
         denial.cause,
         quote(command.get(words).unwrap_or(command)),
         advice(denial.ground),

@@ -3,6 +3,7 @@
 use super::outline::{FILLER, Landmark};
 use super::words::Place;
 use super::{Reader, is_name_character, variable};
+use crate::budget::NODE_COST;
 use crate::syntax::{Assignment, Call, Expr, Node, Read};
 
 /// Words that bash or zsh gives a meaning where a program name would stand. The ones that are
@@ -15,6 +16,7 @@ const DECLARATIONS: [&str; 5] = ["declare", "export", "local", "readonly", "type
 
 impl Reader<'_> {
     pub(super) fn command(&mut self) -> Read<Node> {
+        self.budget.spend(2 * NODE_COST)?;
         match self.compound()? {
             Some(node) => Ok(node),
             None if self.at_function() => self.function(),

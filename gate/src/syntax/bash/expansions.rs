@@ -3,6 +3,7 @@
 use super::outline::{FILLER, Landmark};
 use super::words::Place;
 use super::{Reader, concat, is_metacharacter, push_part};
+use crate::budget::NODE_COST;
 use crate::syntax::{Expr, Node, Read};
 use crate::text::Text;
 
@@ -151,7 +152,7 @@ impl Reader<'_> {
                     Expr::Literal(self.cursor.since(start))
                 }
             };
-            self.budget.spend(crate::budget::NODE_COST)?;
+            self.budget.spend(NODE_COST)?;
             push_part(&mut parts, part);
             previous = next;
         }

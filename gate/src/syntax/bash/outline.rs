@@ -20,7 +20,7 @@ pub(super) const FILLER: u8 = b'%';
 const CHUNK: usize = 256;
 
 /// The work between two calls of the progress callback, which is a hundred parser steps.
-const PROGRESS_COST: usize = 100 * NODE_COST;
+const PROGRESS_COST: usize = 25 * NODE_COST;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Landmark {

@@ -128,7 +128,7 @@ impl Reader<'_> {
             |next: char| matches!(next, '$' | '`' | '\\') || (in_quotes && next == '"');
         let mut parts = Vec::new();
         loop {
-            self.budget.spend(NODE_COST)?;
+            self.budget.spend(NODE_COST / 4)?;
             let start = self.cursor.at();
             let part = match self.cursor.peek() {
                 None => break,

@@ -1,0 +1,40 @@
+//! The `shellgate` command, as a user or a host sees it.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "a test fails by panicking"
+)]
+
+mod check;
+mod hook;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::thread;
+
+struct Outcome {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Outcome {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_shellgate"))
+        .args(arguments)
+        .env_clear()
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
+    // The command may rightly exit before it has read everything.
+    thread::spawn(move || _ = stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    Outcome {
+        code: output.status.code().unwrap(),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}

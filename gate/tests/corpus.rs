@@ -1,0 +1,114 @@
+//! Runs every case in `corpus/`. Known limits and false alarms are asserted to be still open, so
+//! that closing one fails here until it is struck off.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "a test fails by panicking"
+)]
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use shellgate::{Policy, Request, Shell, Verdict, decide};
+
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    shell: String,
+    command: String,
+    runs_git: bool,
+    known_limit: Option<String>,
+    #[serde(default)]
+    false_alarm: bool,
+}
+
+impl Case {
+    fn verdict(&self) -> Verdict {
+        let shell = match self.shell.as_str() {
+            "bash" | "zsh" => Shell::Bash,
+            "powershell" => Shell::PowerShell,
+            other => panic!("{}: unknown shell {other}", self.id),
+        };
+        decide(&Policy::never(), &Request::new(shell, &self.command))
+    }
+}
+
+fn repository() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+fn cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for entry in fs::read_dir(repository().join("corpus")).unwrap() {
+        let path = entry.unwrap().path();
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "jsonl")
+        {
+            for (index, line) in fs::read_to_string(&path).unwrap().lines().enumerate() {
+                let case = serde_json::from_str(line);
+                cases.push(
+                    case.unwrap_or_else(|error| {
+                        panic!("{}:{}: {error}", path.display(), index + 1)
+                    }),
+                );
+            }
+        }
+    }
+    cases
+}
+
+#[track_caller]
+fn check(selects: fn(&Case) -> bool, must_pass: bool) {
+    let selected: Vec<Case> = cases().into_iter().filter(selects).collect();
+    assert!(!selected.is_empty(), "no case was selected");
+    let wrong = selected
+        .iter()
+        .filter(|case| matches!(case.verdict(), Verdict::Pass(_)) != must_pass);
+    let wrong: Vec<String> = wrong
+        .map(|case| format!("{} {:?}: {:?}", case.id, case.command, case.verdict()))
+        .collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn commands_that_run_git_are_denied() {
+    check(|case| case.runs_git && case.known_limit.is_none(), false);
+}
+
+#[test]
+fn harmless_commands_pass() {
+    check(|case| !case.runs_git && !case.false_alarm, true);
+}
+
+#[test]
+fn known_limits_are_still_open() {
+    check(|case| case.known_limit.is_some(), true);
+}
+
+#[test]
+fn known_false_alarms_are_still_raised() {
+    check(|case| case.false_alarm, false);
+}
+
+#[test]
+fn ids_are_unique() {
+    let mut seen = BTreeSet::new();
+    for case in cases() {
+        assert!(seen.insert(case.id.clone()), "{} is used twice", case.id);
+    }
+}
+
+#[test]
+fn every_kind_of_known_limit_is_documented() {
+    let page = fs::read_to_string(repository().join("docs/limits.md")).unwrap();
+    for kind in cases().into_iter().filter_map(|case| case.known_limit) {
+        assert!(
+            page.contains(&format!("`{kind}`")),
+            "docs/limits.md lacks {kind}"
+        );
+    }
+}
