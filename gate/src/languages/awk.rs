@@ -47,7 +47,7 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
                 "@" => return Err(cursor.span_since(start)),
                 "print" | "printf" => has_printed = true,
                 ">" if has_printed => reading.widen(Reach::Writes),
-                _ if is_system(token) => {
+                _ if is_system(previous, token) => {
                     let command = literal::sole_argument(cursor, "");
                     reading.start(command.map(Spawn::Shell), cursor.span_since(start))?;
                 }
@@ -79,9 +79,10 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
     }
 }
 
-/// A name may follow a number without a space.
-fn is_system(word: &str) -> bool {
-    word == "system" || word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with("system")
+/// A name may follow a number without a space, and a point splits the number, as in `1.e1`.
+fn is_system(previous: &str, word: &str) -> bool {
+    let may_be_number = previous == "." || word.starts_with(|c: char| c.is_ascii_digit());
+    word == "system" || may_be_number && word.ends_with("system")
 }
 
 fn advance(state: State, previous: &str, token: &str) -> &'static [State] {
@@ -162,6 +163,8 @@ mod tests {
                 r#"{ x = a++ / 2; system("ls"); y = 1 / 2 }"#,
                 r#"{ if (x) /"/; system("ls") }"#,
                 r#"/[/"]/ { x = 1system("ls") }"#,
+                r#"{ x = 1.e1system("ls") }"#,
+                r#"{ x = 0x1.fsystem("ls") }"#,
             ],
         );
         check(

@@ -1,5 +1,6 @@
 //! Follows a Python program's imports, and judges each dotted name by what it stands for.
-//! Scopes and order are ignored: a name that is imported anywhere is that import everywhere.
+//! Scopes are ignored: a name that is imported anywhere is that import everywhere. Order matters
+//! only in that a module loaded after a write may be the file that was written.
 
 mod calls;
 mod names;
@@ -30,6 +31,10 @@ struct Program<'a> {
     builtins: HashMap<&'a str, Meaning>,
     attributes: HashMap<&'a str, Meaning>,
     roots: HashMap<&'a str, &'a str>,
+    /// The offset after which nothing is imported.
+    last_import: usize,
+    /// Whether the program has a way to make a stream of its own data.
+    makes_streams: bool,
 }
 
 pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
@@ -43,6 +48,10 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
         builtins: index(names::BUILTINS),
         attributes: index(names::ATTRIBUTES),
         roots: index(names::ROOTS),
+        last_import: last_import(code, &tokens),
+        makes_streams: tokens
+            .iter()
+            .any(|token| matches!(token.kind, Kind::Name(name) if lists(names::STREAMS, name))),
     };
     let (mut at, mut uses) = (0, Vec::new());
     while at < tokens.len() {
@@ -66,7 +75,40 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
             }
         };
     }
-    uses.into_iter().try_for_each(|at| program.judge_use(at))
+    // The fields of f-strings come last among the tokens.
+    let offset = |at: usize| tokens.get(at).map_or(0, |token| token.range.start);
+    uses.sort_by_key(|&at| offset(at));
+    let mut first_write = None;
+    for at in uses {
+        program.judge_use(at)?;
+        if program.reading.reach >= Reach::Writes {
+            first_write.get_or_insert(offset(at));
+        }
+    }
+    if first_write.is_some_and(|write| write < program.last_import) {
+        program.reading.widen(Reach::Anything);
+    }
+    Ok(())
+}
+
+/// The offset of the last `import`. One in a block may run again or later, so it counts as the end.
+fn last_import(code: &Text, tokens: &[Token<'_>]) -> usize {
+    let (mut last, mut line_start, mut is_in_block) = (0, Some(0), false);
+    for token in tokens {
+        if let Some(start) = line_start.take() {
+            is_in_block = token.range.start != start
+                || matches!(token.kind, Kind::Name("def" | "for" | "while" | "lazy"));
+        }
+        match token.kind {
+            Kind::Name("import") if is_in_block => return usize::MAX,
+            Kind::Name("import") => last = token.range.start,
+            Kind::Symbol(';') if code.as_str().get(token.range.clone()) == Some("\n") => {
+                line_start = Some(token.range.end);
+            }
+            _ => {}
+        }
+    }
+    last
 }
 
 impl<'a> Program<'a> {
@@ -287,6 +329,7 @@ impl<'a> Program<'a> {
             {
                 Reach::Anything
             }
+            Meaning::Unpickles if !self.makes_streams => Reach::Anything,
             Meaning::Getattr => {
                 let name = call().and_then(|call| call.string(1)).ok_or(place)?;
                 let name = name.as_str();
@@ -302,6 +345,8 @@ impl<'a> Program<'a> {
                     .and_then(|call| call.string(0))
                     .filter(Text::is_known)
                     .ok_or(place)?;
+                // A call may run at any time.
+                self.last_import = usize::MAX;
                 let root = module.as_str().split('.').next().unwrap_or_default();
                 let root = self
                     .roots
@@ -320,7 +365,11 @@ impl<'a> Program<'a> {
                 let spawn = call().and_then(|call| call.spawn(meaning, place.start));
                 return self.reading.start(spawn, place);
             }
-            Meaning::Opaque | Meaning::Mixed | Meaning::Namespace | Meaning::Import => {
+            Meaning::Opaque
+            | Meaning::Mixed
+            | Meaning::Namespace
+            | Meaning::Import
+            | Meaning::Unpickles => {
                 return Err(place);
             }
         };

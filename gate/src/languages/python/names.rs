@@ -26,10 +26,13 @@ pub(super) enum Meaning {
     Getattr,
     /// A table of attributes, opaque once something is looked up in it.
     Namespace,
+    /// It runs what a stream tells it to, which is opaque unless the stream is a file.
+    Unpickles,
 }
 
 use Meaning::{
     Arguments, Exec, Getattr, Import, Mixed, Namespace, Opaque, Open, Popen, Reaches, Shell,
+    Unpickles,
 };
 
 /// Modules and their members. The longest listed prefix of a path decides, and an unlisted path can
@@ -53,14 +56,21 @@ pub(super) const PATHS: Table<Meaning> = &[
         "fileinput gzip shutil tarfile tempfile zipfile os.makedirs os.mkdir os.remove os.unlink \
          os.rmdir os.rename os.replace os.chmod os.utime os.symlink os.link os.chdir",
     ),
-    (Mixed, "os sys subprocess asyncio importlib builtins"),
+    (
+        Mixed,
+        "os sys subprocess asyncio importlib builtins pickle marshal distutils",
+    ),
     (
         Opaque,
         "ctypes _ctypes cffi code codeop pdb bdb runpy timeit cProfile profile pty pipes pexpect \
          sh plumbum invoke commands webbrowser _posixsubprocess _winapi sys.modules sys._getframe \
          pickle.loads marshal.loads yaml.unsafe_load pydoc pkgutil.resolve_name os.spawnl \
          os.spawnle os.spawnlp os.spawnlpe os.spawnv os.spawnve os.spawnvp os.spawnvpe \
-         os.startfile os.execle os.execlpe os._execvpe os._spawnvef subprocess._fork_exec",
+         os.startfile os.execle os.execlpe os._execvpe os._spawnvef subprocess._fork_exec \
+         antigravity _pickle cPickle pickle._loads dill.loads cloudpickle.loads distutils.spawn \
+         distutils.ccompiler distutils.unixccompiler distutils.cmd distutils.command \
+         setuptools._distutils multiprocessing.util mailcap _osx_support _aix_support \
+         _bootsubprocess",
     ),
     (
         Shell,
@@ -77,9 +87,18 @@ pub(super) const PATHS: Table<Meaning> = &[
         Exec,
         "os.execl os.execlp os.execv os.execve os.execvp os.execvpe os.posix_spawn os.posix_spawnp",
     ),
+    (
+        Unpickles,
+        "pickle.load pickle._load pickle.Unpickler pickle._Unpickler marshal.load dill.load \
+         cloudpickle.load joblib.load",
+    ),
     (Open, "io.open codecs.open"),
     (Import, "importlib.import_module importlib.__import__"),
 ];
+
+/// Names that lead to a stream whose content the command itself may supply.
+pub(super) const STREAMS: &str = "BytesIO StringIO stdin __stdin__ fdopen pipe mmap memfd_create \
+    makefile SpooledTemporaryFile TemporaryFile readline";
 
 /// Modules that are harmless to import although only some of their members are listed.
 pub(super) const PARTLY_LISTED: &str = "yaml platform uuid";
@@ -128,7 +147,8 @@ pub(super) const ATTRIBUTES: Table<Meaning> = &[
         "__globals__ __subclasses__ __getattribute__ __self__ __code__ __loader__ __spec__ \
          __import__ f_globals f_builtins f_locals attrgetter methodcaller FunctionType CodeType \
          get_type_hints subprocess_exec subprocess_shell create_subprocess_exec \
-         create_subprocess_shell Popen popen check_output check_call getoutput",
+         create_subprocess_shell Popen popen check_output check_call getoutput breakpointhook \
+         __breakpointhook__ spawnv_passfds IMAP4_stream _get_command_stdout",
     ),
     (Namespace, "__dict__"),
 ];

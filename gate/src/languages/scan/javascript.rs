@@ -18,6 +18,9 @@ const OPAQUE_MEMBERS: &str = "$ spawn spawnSync Command run binding _linkedBindi
 /// The words that may follow a value on its line.
 const KEYWORDS: &str = "in instanceof as satisfies";
 
+/// Comment markers and white space that the checks of what follows a word do not skip.
+const ODD_GAPS: [&str; 3] = ["<!--", "-->", "\u{feff}"];
+
 /// The one way of loading Bun's shell that is followed, at the start of a program.
 const BUN_SHELL_IMPORTS: [&str; 2] = ["import { $ } from \"bun\"", "import { $ } from 'bun'"];
 
@@ -54,6 +57,10 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
     let has_bun_shell = BUN_SHELL_IMPORTS
         .iter()
         .any(|import| literal::eat(&mut start, import));
+    if ODD_GAPS.iter().any(|gap| code.as_str().contains(gap)) {
+        reading.widen(Reach::Anything);
+    }
+    let mut loads_data = false;
     for word in words(start) {
         if has_bun_shell && word.text == "$" {
             reading.start(bun_command(&word), word.place())?;
@@ -62,7 +69,9 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
         let reach = match (word.text, meaning) {
             ("\\", _) if escapes_a_letter(word.after) => return Err(word.place()),
             ("[" | "]", _) => bracket_reach(&word).ok_or(word.place())?,
-            ("require" | "import" | "from", _) => import_reach(&word).ok_or(word.place())?,
+            ("require" | "import" | "from", _) => {
+                import_reach(&word, &mut loads_data).ok_or(word.place())?
+            }
             ("fs", _) => file_reach(&word),
             ("constructor", _) if is_function_constructor(&word) => return Err(word.place()),
             (_, None) => continue,
@@ -72,6 +81,10 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             (_, Some(Meaning::Reaches(reach))) => reach,
         };
         reading.widen(reach);
+    }
+    // A written `a.json.js` answers for `a.json`. Built-in modules cannot be replaced that way.
+    if loads_data && reading.reach == Reach::Writes {
+        reading.widen(Reach::Anything);
     }
     Ok(())
 }
@@ -118,12 +131,43 @@ fn escapes_a_letter(mut cursor: Cursor<'_>) -> bool {
     code.is_ok_and(|code| code.is_ascii_alphabetic() || code == b'_')
 }
 
+/// Destructuring and `with` reach it without a dot, so only harmless uses are told apart.
 fn is_function_constructor(word: &Word<'_>) -> bool {
     let is_member = word.before.ends_with(['.', '"', '\'', '`']);
-    is_member
-        && word
-            .word_after(".")
-            .is_none_or(|member| member.text != "name")
+    let is_named = word
+        .word_after(".")
+        .is_some_and(|member| member.text == "name");
+    !is_named && (is_member || !is_prose(word) && !defines_method(word.after))
+}
+
+/// Whether parameters and a body come next. No call is followed by `{` on its line.
+fn defines_method(mut cursor: Cursor<'_>) -> bool {
+    if !literal::eat(&mut cursor, "(") {
+        return false;
+    }
+    loop {
+        cursor.eat_while(|c| !"()/`'\"".contains(c));
+        if cursor.eat(")") {
+            return cursor.rest().trim_start_matches(' ').starts_with('{');
+        }
+        if !cursor.rest().starts_with(['"', '\'']) || literal::string(&mut cursor, "").is_none() {
+            return false;
+        }
+    }
+}
+
+/// Whether a `[` opens a key that is pieced together, as in `{ ['a' + 'b']: c }`.
+fn opens_pieced_key(word: &Word<'_>) -> bool {
+    let mut cursor = word.after;
+    word.before.trim_end().ends_with(['{', ','])
+        && literal::string(&mut cursor, "").is_some()
+        && literal::eat(&mut cursor, "+")
+        && !cursor.eat_while(|c| c != ']' && c != '[').is_empty()
+        && cursor.eat("]")
+        && cursor
+            .rest()
+            .trim_start()
+            .starts_with([':', '/', '<', '-', '\u{feff}'])
 }
 
 /// A computed key can reach the constructor of functions from any value.
@@ -134,6 +178,9 @@ fn bracket_reach(word: &Word<'_>) -> Option<Reach> {
         } else {
             Reach::Prints
         });
+    }
+    if opens_pieced_key(word) {
+        return None;
     }
     if opens_list(word.before) {
         return Some(Reach::Prints);
@@ -169,14 +216,16 @@ fn opens_list(before: &str) -> bool {
     lead.is_empty() || lead.ends_with(['(', '[', '=', ',', ':', ';'])
 }
 
-fn import_reach(word: &Word<'_>) -> Option<Reach> {
+fn import_reach(word: &Word<'_>, loads_data: &mut bool) -> Option<Reach> {
     let next = word.next();
     let module = match word.text {
         "from" if word.before.ends_with('.') => return Some(Reach::Prints),
         "require" | "import" if next.starts_with('(') => literal::sole_argument(word.after, "")?,
         "require" if is_prose(word) => return Some(Reach::Prints),
         "require" => return next.starts_with(".resolve").then_some(Reach::Anything),
-        "import" if next.starts_with('/') => return None,
+        "import" if next.starts_with('/') || ODD_GAPS.iter().any(|gap| next.starts_with(gap)) => {
+            return None;
+        }
         _ if next.starts_with(['"', '\'', '/', '.']) => {
             match literal::string(&mut word.after.clone(), "") {
                 Some(module) => module,
@@ -192,6 +241,7 @@ fn import_reach(word: &Word<'_>) -> Option<Reach> {
     let is_data = name
         .rsplit_once('.')
         .is_some_and(|(_, extension)| extension == "json");
+    *loads_data |= is_data;
     Some(if is_data {
         Reach::Prints
     } else {
@@ -266,6 +316,11 @@ mod tests {
                 "require('./a.js')",
                 "import a from 'b'",
                 "a[b]",
+                "fs.writeFileSync(a, b); require('./a.json')",
+                "const f = () => require('./a.json'); fs.writeFileSync(a, b); f()",
+                "const { a, [b]<!--\n: c } = d",
+                "const { a, [b]\n-->\n: c } = d",
+                "class A { constructor(a, b = 'c') {} }",
                 "myconst [b]",
                 "Bun.file('a')",
             ],
@@ -310,6 +365,11 @@ mod tests {
                 "(() => 1).constructor(a)()",
                 "f['constr' + 'uctor'](a)()",
                 "globalThis[a]",
+                "const { constructor: F } = f",
+                "const { constructor } = f",
+                "with (f) constructor(a)()",
+                "const { a, ['constr' + 'uctor']<!--\n: F } = f",
+                "import<!--\n(a)",
                 "Bun.spawn(['ls'])",
                 "Bun.$`ls`",
                 "new Deno.Command('ls')",

@@ -23,10 +23,11 @@ const WORDS: Table<Meaning> = &[
     (Meaning::Command, "system exec readpipe"),
     (Meaning::Opaque, "evalbytes syscall CORE IPC open2 open3"),
     (Meaning::Opens, "open"),
-    // `<>` opens each name in `@ARGV` as two-argument `open` does.
+    // `<>` opens each name in `@ARGV` as two-argument `open` does, and `@INC` holds hooks that
+    // give `use` its code.
     (
         Meaning::Reaches(Reach::Anything),
-        "require fork glob dbmopen tie ARGV",
+        "require fork glob dbmopen tie ARGV INC",
     ),
     (
         Meaning::Reaches(Reach::Writes),
@@ -39,7 +40,6 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
     while let Some(next) = skip_plain_substitution(start) {
         start = next;
     }
-    backquotes(start, SIGILS, reading)?;
     let meanings = index(WORDS);
     let mut may_substitute = false;
     for word in words(start) {
@@ -63,7 +63,13 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             }
             _ if word.before.ends_with('$')
                 && word.text.starts_with(is_word_character)
-                && word.text != "ARGV" => {}
+                && !matches!(word.text, "ARGV" | "INC") => {}
+            // The command is the body of the here-document, not the text in backquotes.
+            ("`", _) if word.before.trim_end().trim_end_matches('~').ends_with("<<") => {
+                return Err(word.place());
+            }
+            // The module may be a file that a `BEGIN` block wrote.
+            ("use" | "no", _) if reading.reach == Reach::Writes => reading.widen(Reach::Anything),
             ("qx", _) => reading.start(word.quoted_command(SIGILS), word.place())?,
             ("eval", _) if !takes_block() => return Err(word.place()),
             ("do", _) if !takes_block() => reading.widen(Reach::Anything),
@@ -71,15 +77,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
                 let module = word.word_after("").map_or("", |module| module.text);
                 reading.widen(reach_if_listed(PRAGMAS, module, Reach::Prints));
             }
-            // A symbolic reference reaches a function or `@ARGV` by a computed name.
-            ("&" | "*" | "@", _)
-                if !word.before.ends_with('&') && word.next().starts_with(['{', '$']) =>
-            {
-                reading.widen(Reach::Anything);
-            }
-            (">", _) if word.before.ends_with('-') && !word.next().starts_with(['{', '[']) => {
-                reading.widen(Reach::Anything);
-            }
+            _ if may_dereference(&word) => reading.widen(Reach::Anything),
             (_, Some(Meaning::Command)) => reading.start(word.command(SIGILS), word.place())?,
             (_, Some(Meaning::Opaque)) => return Err(word.place()),
             (_, Some(Meaning::Opens)) => reading.widen(opening_reach(&word).ok_or(word.place())?),
@@ -87,7 +85,29 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             (_, None) => {}
         }
     }
-    Ok(())
+    backquotes(start, SIGILS, reading)
+}
+
+/// Any string can serve as a reference, and so reach a function, `@ARGV` or `@INC` by a computed
+/// name. A comment may stand between the parts.
+fn may_dereference(word: &Word<'_>) -> bool {
+    let next = word.next();
+    match word.text {
+        "$" if next.starts_with('{') => !word
+            .word_after("{")
+            .is_some_and(|name| name.text.starts_with(is_word_character) && name.after.sees("}")),
+        "&" if word.before.ends_with('&') && !word.before.ends_with("&&") => false,
+        "$" | "@" | "%" | "&" | "*" => next.starts_with(['{', '$', '#']),
+        ">" => word.before.ends_with('-'),
+        // The middle of a leading `s{…}{…}`.
+        "}" if word.before.starts_with("s{") && word.before.rfind(['{', '}']) == Some(1) => false,
+        // The arrow between subscripts is optional.
+        "]" | "}" => next.starts_with(['[', '{', '#']),
+        // Symbol tables, as in `$::{…}` and `$main'{…}`.
+        ":" => word.before.ends_with(':'),
+        "'" => word.before.ends_with("main"),
+        _ => false,
+    }
 }
 
 /// At the start of a program there is no doubt about what `s/…/…/` is, so its text can be skipped
@@ -158,6 +178,8 @@ mod tests {
             "Prints",
             &[
                 "print if /a b/",
+                "print \"a ${b} $c[0] $d{e}\"",
+                "s{a}{b}g",
                 "s/`a` system/${1} `b`/g; s|see|$1|",
                 "use strict; eval { $system++ }",
                 "open my $h, '<', $a",
@@ -168,7 +190,19 @@ mod tests {
         check(
             Perl,
             "Anything",
-            &["use Foo;", "@ARGV = ('a'); <>", "&$f(1)"],
+            &[
+                "use Foo;",
+                "@ARGV = ('a'); <>",
+                "&$f(1)",
+                "${'AR' . 'GV'}[0] = $a",
+                "$$a[0] = $b",
+                "$a->[0] = $b",
+                "$a[0][0] = $b",
+                "$::{$a} = $b",
+                "BEGIN { unshift @INC, sub {} } use strict",
+                "$INC[0] = $a",
+                "BEGIN { open(F, '>', $a) } use strict",
+            ],
         );
         check(
             Perl,
@@ -191,6 +225,8 @@ mod tests {
                 "system \"$a\"",
                 "system",
                 "qx($a)",
+                "print <<`E`\nls\nE",
+                "print <<~ `E`\nls\nE",
                 "eval $a",
                 "s/a/$b/gee",
                 "s xaxbxee",

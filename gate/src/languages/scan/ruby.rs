@@ -2,7 +2,7 @@
 
 use super::{Word, backquotes, reach_if_listed, words};
 use crate::cursor::Cursor;
-use crate::languages::glossary::{Table, index};
+use crate::languages::glossary::{Table, index, is_word_character};
 use crate::languages::{Reach, Reading, Told, literal};
 use crate::text::Text;
 
@@ -18,6 +18,8 @@ enum Meaning {
     Reflects,
     /// It runs a file name that starts with `|`.
     Opens,
+    /// It does the same as a method of the class `IO`, which any stream leads to.
+    Transfers(Reach),
     Requires,
 }
 
@@ -36,23 +38,35 @@ const WORDS: Table<Meaning> = &[
     (Meaning::Opens, "open IO"),
     (Meaning::Requires, "require"),
     (
+        Meaning::Transfers(Reach::Prints),
+        "read binread readlines foreach",
+    ),
+    (Meaning::Transfers(Reach::Writes), "write binwrite"),
+    (
         Meaning::Reaches(Reach::Anything),
         "load autoload require_relative to_sym intern to_proc inject \
         reduce enum_for to_enum alias binding trap set_trace_func trace_var Kernel Object Process \
-        Marshal Gem ARGV ARGF superclass ancestors",
+        Marshal Gem ARGV ARGF superclass ancestors class singleton_class subclasses owner \
+        Class Module LOAD_PATH",
     ),
     (
         Meaning::Reaches(Reach::Writes),
-        "write binwrite new rename delete unlink symlink link chmod \
+        "new rename delete unlink symlink link chmod \
         mkdir truncate reopen copy_stream",
     ),
 ];
 
 pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
-    backquotes(Cursor::new(code), SIGILS, reading)?;
     let meanings = index(WORDS);
+    let (preamble_end, plain_end) = (preamble_end(code), plain_end(code));
     for word in words(Cursor::new(code)) {
         let reach = match meanings.get(word.text) {
+            None if word.text == "`" && hides_command(&word) => return Err(word.place()),
+            None if word.text == "`" => Reach::Anything,
+            // The load path.
+            None if word.text == "$" && word.after.rest().starts_with([':', '-']) => {
+                Reach::Anything
+            }
             None if word.text == "x" && word.before.ends_with('%') => {
                 reading.start(word.quoted_command(SIGILS), word.place())?;
                 continue;
@@ -75,17 +89,82 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             {
                 return Err(word.place());
             }
+            Some(Meaning::Reflects)
+                if word.before.len() >= plain_end && takes_bare_argument(&word) =>
+            {
+                return Err(word.place());
+            }
             Some(Meaning::Reflects) => Reach::Anything,
+            Some(Meaning::Transfers(_)) if may_open_pipe(&word) => return Err(word.place()),
+            // It may run after a write, and load what was written.
+            Some(Meaning::Requires) if word.before.len() >= preamble_end => Reach::Anything,
             Some(Meaning::Opens) if word.before.ends_with("File.") => Reach::Writes,
             Some(Meaning::Opens) => opening_reach(&word).ok_or(word.place())?,
             Some(Meaning::Requires) => first_string(&word).map_or(Reach::Anything, |name| {
                 reach_if_listed(HARMLESS_LIBRARIES, name.as_str(), Reach::Prints)
             }),
-            Some(Meaning::Reaches(reach)) => *reach,
+            Some(Meaning::Reaches(reach) | Meaning::Transfers(reach)) => *reach,
         };
         reading.widen(reach);
     }
-    Ok(())
+    backquotes(Cursor::new(code), SIGILS, reading)
+}
+
+/// Where the `require` statements that start the program end.
+fn preamble_end(code: &Text) -> usize {
+    let (mut cursor, mut end) = (Cursor::new(code), 0);
+    while literal::eat(&mut cursor, "require") {
+        literal::eat(&mut cursor, "(");
+        if literal::string(&mut cursor, SIGILS).is_none() {
+            break;
+        }
+        cursor.eat_while(|c| "); ".contains(c));
+        end = cursor.at();
+    }
+    end
+}
+
+/// Where a leading `puts "…"` ends. So early in a program there is no doubt that it is a string.
+fn plain_end(code: &Text) -> usize {
+    let mut cursor = Cursor::new(code);
+    literal::skip_space(&mut cursor);
+    cursor.eat_while(is_word_character);
+    literal::eat(&mut cursor, "(");
+    literal::string(&mut cursor, SIGILS).map_or(0, |_| cursor.at())
+}
+
+/// Whether a backquote may name the method `` ` `` or open a here-document. Either
+/// way the command is not what follows it. A comment may separate a method from its dot.
+fn hides_command(word: &Word<'_>) -> bool {
+    let before = word.before;
+    // It closes a command such as `ls .`.
+    if before.rfind('`').is_some() && !takes_bare_argument(word) {
+        return false;
+    }
+    let lead = before.trim_end();
+    let starts_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
+    lead.ends_with(['.', '\\'])
+        || lead.ends_with("::")
+        || before.ends_with(':')
+        || before.trim_end_matches(['~', '-']).ends_with("<<")
+        || starts_line && lead.contains('#')
+}
+
+/// Whether the word may be a call without parentheses, as in `send name, argument`.
+fn takes_bare_argument(word: &Word<'_>) -> bool {
+    let rest = word.after.rest().trim_start_matches([' ', '\t']);
+    rest.starts_with(|c| !"=,.;)]}|\n".contains(c))
+}
+
+fn may_open_pipe(word: &Word<'_>) -> bool {
+    let receiver = word
+        .before
+        .trim_end()
+        .trim_end_matches(['.', '&', ':', ')']);
+    match first_string(word) {
+        Some(name) => name.as_str().starts_with('|') && !receiver.ends_with("File"),
+        None => receiver.ends_with("class"),
+    }
 }
 
 fn is_plain_block(rest: &str) -> bool {
@@ -129,18 +208,34 @@ mod tests {
         check(
             Ruby,
             "Writes",
-            &["File.write('a', 'b')", "File.open(a, 'w')", "open('a')"],
+            &[
+                "File.write('a', 'b')",
+                "File.open(a, 'w')",
+                "open('a')",
+                "require 'json'\nrequire('set'); File.write(a, b)",
+            ],
         );
         check(
             Ruby,
             "Anything",
-            &["require 'rake'", "a.inject(b)", "a.each(&b)"],
+            &[
+                "require 'rake'",
+                "a.inject(b)",
+                "a.each(&b)",
+                "File.write(a, b); require 'csv'",
+                "def f; require 'csv'; end",
+                "$: << '.'",
+                "c = STDOUT.class; c.read(a)",
+                "puts 'send it'",
+                "method = 1",
+            ],
         );
         check(
             Ruby,
             "sh: ls",
             &["system 'ls'", "puts `ls`", "%x(ls)", "IO.popen('ls').read"],
         );
+        check(Ruby, "sh: ls .", &["puts `ls .`"]);
         check(Ruby, "[ls,-l]", &["exec('ls', \"-l\")"]);
         check(
             Ruby,
@@ -151,6 +246,13 @@ mod tests {
                 "send(a + b, c)",
                 "open('|ls')",
                 "IO.read(a)",
+                "self.`('ls')",
+                "self. `a#`",
+                "puts <<~`E`\nls\nE",
+                "STDOUT.class.read(a)",
+                "c.foreach('|ls')",
+                "send m, a",
+                "send *a",
                 "'`'; `ls`",
             ],
         );
