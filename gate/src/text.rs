@@ -115,6 +115,10 @@ impl Text {
         self.len() == 1 && self.has(Hole::Inherited)
     }
 
+    pub(crate) fn is_number(&self) -> bool {
+        self.len() == 1 && self.has(Hole::Number)
+    }
+
     /// Whether the text has a hole that the command itself fills, with more than a number.
     pub(crate) fn is_computed(&self) -> bool {
         self.has(Hole::Computed) || self.has(Hole::Words)

@@ -79,6 +79,23 @@ fn a_long_harmless_document_passes() {
 }
 
 #[test]
+fn a_launcher_cannot_multiply_its_arguments_unseen() {
+    let many = |word: &str| word.repeat(5000);
+    for command in [
+        format!("xargs {} echo", many("-Ig -Ii ")),
+        format!("perl {} {}", many("-Ma "), many("a ")),
+        format!("sed {} {}", many("-fa "), many("a ")),
+    ] {
+        assert_eq!(outcome(Shell::Bash, &command), "opaque");
+    }
+    let command = format!("Set-Content {}a {}", many("a,"), many(&"x".repeat(80)));
+    assert_eq!(
+        outcome(Shell::PowerShell, &command),
+        "the work budget for one command is spent"
+    );
+}
+
+#[test]
 fn work_that_multiplies_spends_the_budget() {
     // Each script runs the next one twice.
     let scripts = (0..24).map(|n| format!("echo 'sh s{0}; sh s{0}' > s{n}\n", n + 1));

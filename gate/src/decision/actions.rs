@@ -36,6 +36,7 @@ impl Walker<'_> {
         outputs.retain(|output| !output.is_empty());
         match <[Stream; 1]>::try_from(outputs) {
             Ok([only]) => Ok(only),
+            Err(none) if none.is_empty() => Ok(vec![invocation.unknown.clone()]),
             Err(outputs) => self.blur_stream(&outputs.concat()),
         }
     }
@@ -46,15 +47,6 @@ impl Walker<'_> {
         invocation: &Invocation<'_>,
         input: &[Text],
     ) -> Walk<Stream> {
-        let content = |content: &Content| match content {
-            Content::Text(text) => vec![text.clone()],
-            Content::Input => input.to_vec(),
-            Content::InputWithoutReturns => input
-                .iter()
-                .map(|it| it.replace("\r", &Text::default()))
-                .collect(),
-            Content::Unknown => vec![invocation.unknown.clone()],
-        };
         match action {
             Action::Start(words) => return self.start_child(words, input),
             Action::StartWithoutInput(words) => return self.start_child(words, &[Text::default()]),
@@ -63,14 +55,11 @@ impl Walker<'_> {
                 source,
                 arguments,
             } => return self.run_code(*tongue, source, arguments, input),
-            Action::EvaluateLater(code) => {
-                let input = [self.ambient(Hole::Computed)?];
-                let source = Source::Inline(code.clone());
-                return self.run_code(Tongue::Shell(self.dialect), &source, &[], &input);
-            }
-            Action::Print(text) => return Ok(content(text)),
+            Action::EvaluateLater(dialect, code) => return self.run_text_later(*dialect, code),
+            Action::Print(content) => return self.content(content, invocation, input),
             Action::Use(arguments) => self.hand_to_program(invocation, arguments, input)?,
             Action::Unknown(arguments) => self.hand_to_unknown(arguments, &[])?,
+            Action::Doubt(arguments) => arguments.iter().try_for_each(|it| self.refuse(it))?,
             Action::Keep(arguments) => _ = self.hand_to_shell(arguments, input)?,
             Action::Set {
                 name,
@@ -82,20 +71,29 @@ impl Walker<'_> {
             Action::DeclareIntegers => self.facts.put(Channel::Integers, Text::default()),
             Action::Arithmetic(text) => self.arithmetic(text, self.site)?,
             Action::Write {
-                file,
-                content: text,
+                files,
+                content,
                 appends,
-            } => self.write(file, &content(text), *appends)?,
-            Action::Edit(file) => self.edit(file, invocation.arguments, invocation.unknown)?,
+            } => {
+                let contents = self.content(content, invocation, input)?;
+                files
+                    .iter()
+                    .try_for_each(|file| self.write(file, &contents, *appends))?;
+            }
+            Action::Create(files) => files.iter().try_for_each(|file| self.create(file))?,
+            Action::Edit(files) => self.edit(files, invocation.arguments)?,
             Action::Settings(values) => {
                 for value in values {
                     self.vouch(value, Place::Setting)?;
                 }
             }
-            Action::Copy { original, copy } => self.copy(original, copy)?,
+            Action::Copy { originals, copy } => originals
+                .iter()
+                .try_for_each(|original| self.copy(original, copy, input))?,
             Action::Rename { name, program } => {
                 self.vouch(name, Place::Name)?;
-                self.vouch(program, Place::Stored)?;
+                self.ledger
+                    .account(program, None, "it gives git another name")?;
                 self.rename(name, program)?;
             }
             Action::TakeOverStreams => {
@@ -106,8 +104,27 @@ impl Walker<'_> {
                 return Ok(vec![self.ambient(Hole::Computed)?]);
             }
             Action::Opaque(cause) => self.opaque(cause),
+            Action::OpaqueIfMentioned(cause) => self.opaque_if_mentioned(cause),
         }
         Ok(Vec::new())
+    }
+
+    fn content(
+        &mut self,
+        content: &Content,
+        invocation: &Invocation<'_>,
+        input: &[Text],
+    ) -> Walk<Stream> {
+        Ok(match content {
+            Content::Text(text) => vec![text.clone()],
+            Content::Input => input.to_vec(),
+            Content::InputWithoutReturns => input
+                .iter()
+                .map(|it| it.replace("\r", &Text::default()))
+                .collect(),
+            Content::Variables => vec![self.ambient(Hole::Computed)?],
+            Content::Unknown => vec![invocation.unknown.clone()],
+        })
     }
 
     /// Walks a program that another program starts. Cmdlets do not exist for it.
@@ -118,7 +135,12 @@ impl Walker<'_> {
         if outer == Dialect::PowerShell {
             self.dialect = Dialect::Bash;
         }
-        let output = self.scoped(|walker| walker.start(words, &[], input));
+        // It gets a script block as text.
+        let words: Vec<Text> = words
+            .iter()
+            .map(|it| it.with_holes(Hole::Block, Hole::Computed))
+            .collect();
+        let output = self.scoped(|walker| walker.start(&words, &[], input));
         self.dialect = outer;
         output
     }
@@ -151,7 +173,15 @@ impl Walker<'_> {
                 grouped: &[],
                 ..*outer
             };
-            for action in launcher.plan(&invocation).unwrap_or_default() {
+            let plan = launcher.plan(&invocation);
+            let is_shell = matches!(launcher.tongue(), Some(Tongue::Shell(_)));
+            if let Err(cause) = plan
+                && is_shell
+                && arguments.iter().any(|it| it.as_str() == "-c")
+            {
+                self.opaque(cause);
+            }
+            for action in plan.unwrap_or_default() {
                 match &action {
                     Action::Evaluate {
                         source: Source::Input,

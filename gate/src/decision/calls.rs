@@ -8,16 +8,21 @@ use crate::guard;
 use crate::launchers::{Argument, Form, Invocation, Launcher};
 use crate::names::Names;
 use crate::program::{Program, program_name};
-use crate::shapes::{Matcher, Place, Shape};
-use crate::syntax::{Call, Dialect, Expr};
+use crate::syntax::{Call, Dialect, Expr, split_command_line};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
 /// The work of looking a program up in every table.
 const LOOKUP_COST: usize = 8 * NODE_COST;
 
+/// Programs that print the names of files which they are not given.
+const LIST_FILES: Names =
+    Names("ls dir find fd tree du rg grep get-childitem gci get-item resolve-path");
+
 /// Programs that never touch their input.
-const LEAVE_INPUT: Names = Names(": true false echo printf cd set export write-output write-host");
+const LEAVE_INPUT: Names = Names(
+    ": true false echo printf cd set export ls mkdir pwd test [ touch write-output write-host",
+);
 
 /// Programs that are meant to take only a part of their input.
 const TAKE_PART_OF_INPUT: Names = Names("read readarray mapfile head dd line");
@@ -79,16 +84,13 @@ impl Walker<'_> {
         let grouped = arguments.get(1..).unwrap_or_default();
         self.check_cmdlet_arguments(&words, grouped, input)?;
         let mut output = self.start(&words, grouped, input)?;
-        // A native program may get `a,b` as one argument, and none for an empty one.
-        let is_regrouped =
-            |it: &Argument| it.form == Form::List || it.words.iter().any(Text::is_empty);
         let is_cmdlet = words
             .first()
             .is_some_and(|name| name.as_str().contains('-') || name.has(Hole::Block));
-        if !is_cmdlet && grouped.iter().any(is_regrouped) {
-            let joined = arguments.iter().map(|it| Text::join(&it.words, ","));
-            let joined: Vec<Text> = joined.filter(|word| !word.is_empty()).collect();
-            output.extend(self.start(&joined, grouped, input)?);
+        if !is_cmdlet {
+            for other in as_a_native_program_may_get(arguments, &words) {
+                output.extend(self.start(&other, grouped, input)?);
+            }
         }
         Ok(output)
     }
@@ -125,6 +127,9 @@ impl Walker<'_> {
         let mut output = self.start_namesakes(&program, words, grouped, input)?;
         let has_namesake = !output.is_empty();
         let mut sources = Vec::new();
+        if LIST_FILES.contains(&program.name) {
+            sources.extend(self.facts.on(Channel::FileName));
+        }
         for argument in arguments {
             sources.extend(self.written_to(argument)?);
         }
@@ -132,12 +137,14 @@ impl Walker<'_> {
             Hole::Computed,
             arguments.iter().chain(input).chain(&sources),
         )?;
+        let unknown_input = self.blur(Hole::Computed, input)?;
         let invocation = Invocation {
             program: &program,
             arguments,
             grouped,
             input,
             unknown: &unknown,
+            unknown_input: &unknown_input,
             dialect: self.dialect,
         };
         let assigned = self.assigned.len();
@@ -147,6 +154,15 @@ impl Walker<'_> {
             return self.blur_stream(&output);
         }
         Ok(output)
+    }
+
+    pub(super) fn define_function(&mut self, name: &Text) {
+        let name = program_name(name.as_str());
+        // Built-in aliases would lead to it, and what the cmdlet prints is taken to be known.
+        if Names("write-output get-command get-location").contains(&name) {
+            self.opaque("it redefines a cmdlet whose output the gate follows");
+        }
+        self.facts.functions.add(name, ());
     }
 
     /// Walks what else the command has given this name: a function, an alias, a copy or a script.
@@ -205,16 +221,6 @@ impl Walker<'_> {
         output
     }
 
-    /// Hands text to shell code that is walked elsewhere, and finds it in `$1` or `$args`.
-    pub(super) fn hand_to_shell(&mut self, arguments: &[Text], input: &[Text]) -> Walk<Stream> {
-        for text in arguments.iter().chain(input) {
-            self.vouch(text, Place::Stored)?;
-        }
-        Ok(vec![
-            self.blur(Hole::Computed, arguments.iter().chain(input))?,
-        ])
-    }
-
     /// A command in a script that comes from standard input can eat a part of that script, and the
     /// shell then goes on from the middle of a comment or a quotation.
     fn check_unread_script(&mut self, program: &Program, input: &[Text]) -> Walk<()> {
@@ -241,107 +247,34 @@ impl Walker<'_> {
     pub(super) fn launcher_named(&self, word: &str) -> Option<&'static Launcher> {
         self.launcher_for(&Program::named_by(&Text::new(word, 0))?)
     }
-
-    /// Hands `arguments` and the input to a program that does with them whatever it does.
-    pub(super) fn hand_to_program(
-        &mut self,
-        invocation: &Invocation<'_>,
-        arguments: &[Text],
-        input: &[Text],
-    ) -> Walk<()> {
-        let Invocation { program, .. } = invocation;
-        let subcommand = invocation.arguments.first().filter(|it| it.len() < 16);
-        let qualified = format!("{}:{}", program.name, subcommand.map_or("", Text::as_str));
-        let names = |list: Names| list.contains(&program.name) || list.contains(&qualified);
-        let shape = self
-            .policy
-            .shapes
-            .iter()
-            .copied()
-            .find(|shape| match shape.matcher {
-                Matcher::Operand(programs) => program.is_standard && names(programs),
-                Matcher::Selector { tools, .. } => names(tools),
-                Matcher::Spelling(_) | Matcher::Place(_) => false,
-            });
-        match shape {
-            Some(Shape {
-                matcher: Matcher::Operand(_),
-                ..
-            }) => {
-                for text in arguments.iter().chain(input) {
-                    self.grant(text, shape)?;
-                }
-                Ok(())
-            }
-            Some(Shape {
-                matcher:
-                    Matcher::Selector {
-                        filters, switches, ..
-                    },
-                ..
-            }) => {
-                let mut others = Vec::new();
-                let mut previous: Option<&Text> = None;
-                for argument in arguments {
-                    if selects(argument, previous, *filters, *switches) {
-                        self.grant(argument, shape)?;
-                    } else {
-                        others.push(argument.clone());
-                    }
-                    previous = Some(argument);
-                }
-                self.hand_to_unknown(&others, input)
-            }
-            _ => {
-                self.hand_to_unknown(arguments, input)?;
-                self.guess_launchers(invocation, arguments, input)
-            }
-        }
-    }
-
-    fn grant(&mut self, text: &Text, shape: Option<&Shape>) -> Walk<()> {
-        if let Some(mention) = self.ledger.account(text, shape, "")? {
-            self.facts.put(Channel::Ambient, mention);
-        }
-        Ok(())
-    }
-
-    /// An unknown program may run anything that it is given or can find.
-    pub(super) fn hand_to_unknown(&mut self, arguments: &[Text], input: &[Text]) -> Walk<()> {
-        for text in arguments.iter().chain(input) {
-            self.ledger.account(
-                text,
-                None,
-                "it hands git's name to a program that might run it",
-            )?;
-        }
-        let mut within_reach = self.facts.on(Channel::Edited);
-        for argument in arguments {
-            within_reach.extend(self.written_to(argument)?);
-        }
-        self.refuse_stored(within_reach)
-    }
-
-    /// Refuses mentions in the environment, in written code and in `others`.
-    pub(super) fn refuse_stored(&mut self, others: Vec<Text>) -> Walk<()> {
-        for text in self.facts.on(Channel::Stored).into_iter().chain(others) {
-            let cause = "it puts git's name in a file or a variable, and starts a program that might run it";
-            self.ledger.account(&text, None, cause)?;
-        }
-        Ok(())
-    }
 }
 
-/// Whether an argument can only be a path or a filter, judged by the one before it.
-fn selects(argument: &Text, previous: Option<&Text>, filters: Names, switches: Names) -> bool {
-    let previous = previous
-        .filter(|it| it.as_str().starts_with('-') || !it.is_known())
-        .map(Text::as_str);
-    let is_operand = !argument.as_str().starts_with('-') && !argument.as_str().contains([' ', '=']);
-    let follows_value = |option: &str| {
-        switches.contains(option) || (option.contains('=') && option.starts_with('-'))
-    };
-    argument.is_known()
-        && (previous.is_some_and(|it| filters.contains(it))
-            || is_operand && previous.is_none_or(follows_value))
+/// The other ways in which PowerShell may pass `arguments`, whose plain words are `words`.
+fn as_a_native_program_may_get(arguments: &[Argument], words: &[Text]) -> Vec<Vec<Text>> {
+    let mut ways = Vec::new();
+    // `a,b` may stay one argument, and an empty one may be left out.
+    let is_regrouped = |it: &Argument| it.form == Form::List || it.words.iter().any(Text::is_empty);
+    if words.first().is_some_and(|name| !name.is_empty()) && arguments.iter().any(is_regrouped) {
+        let joined = arguments.iter().map(|it| Text::join(&it.words, ","));
+        ways.push(joined.filter(|word| !word.is_empty()).collect());
+    }
+    // Windows PowerShell does not escape the quotes inside an argument.
+    if words.iter().any(|word| word.as_str().contains('"')) {
+        let quoted = words.iter().map(|word| {
+            let quote = Text::new(
+                if word.as_str().contains(char::is_whitespace) {
+                    "\""
+                } else {
+                    ""
+                },
+                word.origin(0),
+            );
+            Text::join([&quote, word, &quote], "")
+        });
+        ways.push(split_command_line(&Text::join(
+            &quoted.collect::<Vec<_>>(),
+            " ",
+        )));
+    }
+    ways
 }

@@ -4,7 +4,7 @@
 use super::facts::Channel;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::launchers::{Argument, Form, Tongue};
+use crate::launchers::{Argument, Form};
 use crate::names::Names;
 use crate::program::program_name;
 use crate::syntax::Dialect;
@@ -35,8 +35,12 @@ impl Walker<'_> {
             .unwrap_or_default();
         let values = arguments.iter().filter(|it| it.form != Form::Parameter);
         let values: Vec<&Text> = values.flat_map(|it| &it.words).collect();
+        let has_block = values.iter().any(|value| value.has(Hole::Block));
         if Names("foreach-object foreach %").contains(&command) {
-            self.check_member_names(values.first().copied());
+            // Without a script block any value may be the member's name. With one, only a first
+            // value can be another block.
+            let suspects = if has_block { 1 } else { values.len() };
+            self.check_member_names(values.iter().take(suspects).copied());
         }
         for argument in arguments {
             let assigns =
@@ -45,16 +49,15 @@ impl Walker<'_> {
                 self.facts.put(Channel::Clobbered, Text::default());
             }
         }
-        if LOOKING.contains(&command) {
-            return Ok(());
-        }
         let drives: Vec<String> = values.iter().map(|value| drive(value)).collect();
         let uses = |names| drives.iter().any(|drive| Names(names).contains(drive));
-        if uses("variable env environment") {
+        // A variable can be assigned through the item that stands for it.
+        let looks = LOOKING.contains(&command);
+        if uses("variable") || (uses("env environment") && !looks) {
             self.facts.put(Channel::Clobbered, Text::default());
             self.store(words)?;
         }
-        if uses("function alias") {
+        if uses("function alias") && !looks {
             let is_known = |value: &&Text| value.is_known() || value.has(Hole::Block);
             if DEFINING.contains(&command) && input.is_empty() && values.iter().all(is_known) {
                 self.define_on_drive(&values, uses("function"))?;
@@ -69,7 +72,6 @@ impl Walker<'_> {
     fn define_on_drive(&mut self, values: &[&Text], is_function: bool) -> Walk<()> {
         self.budget
             .spend(values.len().saturating_pow(2).saturating_mul(NODE_COST))?;
-        let input = [self.ambient(Hole::Computed)?];
         for value in values.iter().filter(|value| value.is_known()) {
             let name = value.tail(
                 value
@@ -78,9 +80,12 @@ impl Walker<'_> {
                     .map_or(0, |at| at + 1),
             );
             if is_function {
-                self.facts.functions.add(program_name(name.as_str()), ());
-                self.run_text(Tongue::Shell(Dialect::PowerShell), value, &[], &input)?;
+                self.define_function(&name);
+                self.run_text_later(Dialect::PowerShell, value)?;
                 continue;
+            }
+            if name.as_str().contains('-') && !drive(value).is_empty() {
+                self.opaque("it defines an alias with a cmdlet's name");
             }
             for other in values.iter().filter(|other| *other != value) {
                 self.rename(
@@ -99,7 +104,12 @@ impl Walker<'_> {
 
 /// The drive or the provider that a path starts with, in lower case.
 fn drive(path: &Text) -> String {
-    let qualified = path.as_str().split_once(':').map_or("", |(drive, _)| drive);
+    // After a space it is prose, or names nothing that a command could call.
+    let parts = path
+        .as_str()
+        .split_once(':')
+        .filter(|(_, name)| !name.starts_with(' '));
+    let qualified = parts.map_or("", |(drive, _)| drive);
     qualified
         .rsplit('\\')
         .next()

@@ -3,8 +3,10 @@
 use super::facts::Channel;
 use super::values::Stream;
 use super::{Walk, Walker, files};
+use crate::budget::NODE_COST;
 use crate::languages::{self, Language, Reach, Spawn};
 use crate::launchers::{Source, Tongue};
+use crate::program::program_name;
 use crate::shapes::Place;
 use crate::syntax::{self, Dialect, ReadError};
 use crate::text::{Hole, Text};
@@ -93,6 +95,12 @@ impl Walker<'_> {
         }
         self.ledger
             .account(file, None, "it runs a script that has git's name")?;
+        let is_named_inline = file.is_known()
+            && !file.is_empty()
+            && !self.facts.named_inline.read(&files::key(file)).is_empty();
+        if is_named_inline && matches!(tongue, Tongue::Shell(_)) {
+            self.opaque("it runs a script that its inline program may have written");
+        }
         if let Some(output) = self.run_written(file, Some(tongue), arguments, input)? {
             return Ok(output);
         }
@@ -124,6 +132,12 @@ impl Walker<'_> {
             Tongue::Program(language) => return self.run_program(language, code, arguments, input),
         }
         self.unknown_output()
+    }
+
+    /// Walks shell text that runs at an unknown time, with unknown input.
+    pub(super) fn run_text_later(&mut self, dialect: Dialect, code: &Text) -> Walk<Stream> {
+        let input = [self.ambient(Hole::Computed)?];
+        self.run_text(Tongue::Shell(dialect), code, &[], &input)
     }
 
     fn run_program(
@@ -160,15 +174,22 @@ impl Walker<'_> {
         }
 
         let mut texts = [std::slice::from_ref(code), arguments].concat();
+        if reading.reach > Reach::Prints {
+            self.note_quoted_names(code)?;
+        }
         if reading.reach == Reach::Anything {
             self.hand_to_unknown(&texts, input)?;
             return self.unknown_output();
         }
         // These load modules, and take options from the environment.
         if !matches!(language, Language::Sed | Language::Awk) {
-            self.refuse_stored(Vec::new())?;
+            self.refuse_channel(Channel::Stored)?;
         }
         texts.extend_from_slice(input);
+        texts.extend(self.prose_named_in(code)?);
+        if language == Language::Sed && reading.reach == Reach::Writes {
+            texts.push(files::without_slashes(code));
+        }
         for argument in arguments {
             texts.extend(self.written_to(argument)?);
         }
@@ -179,6 +200,19 @@ impl Walker<'_> {
             }
         }
         Ok(vec![self.blur(Hole::Computed, &texts)?])
+    }
+
+    /// Notes each quoted string in a program that writes files as the name of one.
+    fn note_quoted_names(&mut self, code: &Text) -> Walk<()> {
+        for name in code
+            .as_str()
+            .split(['"', '\''])
+            .filter(|it| !it.contains(char::is_whitespace))
+        {
+            self.budget.spend(NODE_COST)?;
+            self.facts.named_inline.add(program_name(name), ());
+        }
+        Ok(())
     }
 
     pub(super) fn unknown_output(&self) -> Walk<Stream> {

@@ -3,7 +3,7 @@
 use super::facts::Channel;
 use super::values::{Fields, Value, words_of};
 use super::{Walk, Walker};
-use crate::launchers::{Form, Tongue};
+use crate::launchers::Form;
 use crate::names::Names;
 use crate::shapes::Place;
 use crate::syntax::{Dialect, Expr, Step, split_command_line};
@@ -23,18 +23,36 @@ const LAUNCHING_PROPERTIES: Names = Names("startinfo invokecommand invokeprovide
 
 /// Methods that only compute with their arguments or keep them.
 const INERT_METHODS: Names = Names(
-    "add addrange append appendline combine compare compareto concat contains containskey count
-    endswith equals escape exists foreach format getbytes getenumerator getfilename getfullpath
-    getdirectoryname getstring gettype indexof insert ismatch isnullorempty isnullorwhitespace join
-    lastindexof match matches new padleft padright parse parseinput readalllines readalltext remove
-    replace split startswith substring toarray tobase64string tochararray tolower tolowerinvariant
-    tostring toupper toupperinvariant trim trimend trimstart where write writeline",
+    "add addrange append appendformat appendline combine compare compareto computehash concat
+    contains containskey containsvalue count endswith enqueue equals exists format getbytecount
+    getbytes getenumerator getstring gettype indexof indexofany insert ismatch join lastindexof match
+    matches new padleft padright parse parseinput push readalllines readalltext remove replace
+    selectnodes selectsinglenode split startswith substring toarray tochararray tolower tostring
+    totitlecase toupper trim trimend trimstart trygetvalue where",
 );
 
-const WRITING_METHODS: Names =
-    Names("writealltext writealllines writeallbytes appendalltext appendalllines");
+/// Classes none of whose static methods starts or writes anything but a folder.
+const INERT_CLASSES: Names =
+    Names("char console convert directory math path regex string uri webutility");
+
+/// Classes whose `Create` makes no runnable thing.
+const CREATING_CLASSES: Names = Names(
+    "aes file httpwebrequest md5 randomnumbergenerator rsa sha1 sha256 sha384 sha512 tuple webrequest
+    xmlreader xmlwriter",
+);
 
 const LAUNCHES: &str = "it uses a .NET member that can start a program or evaluate text";
+
+/// The last part of a type's name, which may be followed by that of its assembly.
+fn class_name(written: &Text) -> String {
+    let qualified = written.as_str().split(',').next().unwrap_or_default();
+    qualified
+        .rsplit('.')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase()
+}
 
 impl Walker<'_> {
     pub(super) fn access(
@@ -47,11 +65,7 @@ impl Walker<'_> {
         let mut value = self.evaluate(target, input)?;
         let outer = std::mem::replace(&mut self.site, span);
         let mut class = match target {
-            Expr::Type(name) => name
-                .as_str()
-                .rsplit('.')
-                .next()
-                .map(|it| it.trim().to_lowercase()),
+            Expr::Type(name) => Some(class_name(name)),
             _ => None,
         };
         for step in steps {
@@ -102,8 +116,12 @@ impl Walker<'_> {
             }
             None => is_static,
         };
-        if launches {
-            self.opaque(LAUNCHES);
+        match name {
+            _ if launches => self.opaque(LAUNCHES),
+            // The target may be a type in a variable.
+            Some("start") => self.opaque_if_mentioned(LAUNCHES),
+            Some("psvariable") => self.facts.put(Channel::Clobbered, Text::default()),
+            _ => {}
         }
         // `Get-Command` and `Resolve-Path` are taken to give paths, and these properties hold them.
         let is_path = |case: &Fields| case.single().is_some_and(|word| !word.is_computed());
@@ -120,51 +138,39 @@ impl Walker<'_> {
         target: &[Fields],
         arguments: Vec<Value>,
     ) -> Walk<Value> {
-        let all = [target, &arguments.concat()].concat();
+        let given: Vec<Text> = words_of(&arguments.concat()).cloned().collect();
         let is_block =
             |word: &Text| word.is_empty() || word.as_str().starts_with(Hole::Block.marker());
-        match (class, name.unwrap_or("invoke")) {
-            (Some("process"), "start") => {
+        let Some(name) = name else {
+            self.opaque(LAUNCHES);
+            return self.computed_from(&[]);
+        };
+        match (class.unwrap_or_default(), name) {
+            ("process", "start") => {
                 for combination in self.combinations(arguments)? {
                     self.start_process(&combination)?;
                 }
                 return self.computed_from(&[]);
             }
-            (Some("scriptblock"), "create") => {
-                let mut output = Vec::new();
-                let input = [self.ambient(Hole::Computed)?];
-                for code in words_of(&arguments.concat()) {
-                    output.extend(self.run_text(
-                        Tongue::Shell(Dialect::PowerShell),
-                        code,
-                        &[],
-                        &input,
-                    )?);
-                }
-                return Ok(vec![self.block(&output, self.site)?.into()]);
-            }
-            (Some("file"), name) if WRITING_METHODS.contains(name) => {
-                self.write_by_method(name, &arguments)?;
-            }
-            (None, "invoke") if name.is_some() && words_of(target).all(is_block) => {}
-            // Hashes, requests and files are made by `Create` too.
-            (Some(class), "create")
-                if !Names("powershell runspacefactory win32_process").contains(class) => {}
-            (_, name)
-                if LAUNCHING_METHODS.contains(name) || LAUNCHING_PROPERTIES.contains(name) =>
-            {
+            ("scriptblock", "create") => return self.create_block(&arguments.concat()),
+            ("", "invoke") if words_of(target).all(is_block) => {}
+            (class, "create") if CREATING_CLASSES.contains(class) => {}
+            _ if LAUNCHING_METHODS.contains(name) || LAUNCHING_PROPERTIES.contains(name) => {
                 self.opaque(LAUNCHES);
             }
-            (_, "foreach") => {
+            (_, "foreach" | "psforeach") => {
                 self.check_member_names(words_of(arguments.first().map_or(&[], Vec::as_slice)));
             }
-            (_, name) if INERT_METHODS.contains(name) => {}
+            _ if name.starts_with("writeall") || name.starts_with("appendall") => {
+                self.write_by_method(name, &arguments)?;
+            }
+            ("file", "copy" | "move" | "replace" | "createsymboliclink")
+            | (_, "copyto" | "moveto") => self.copy_by_method(target, &given)?,
+            (class, _) if INERT_CLASSES.contains(class) || INERT_METHODS.contains(name) => {}
+            // The target may be a stream to any file.
+            _ if name.starts_with("write") => self.store_on(Channel::Edited, &given)?,
             _ => {
-                // The method may assign through a `PSVariable`.
-                if name.is_some_and(|name| name.starts_with("set")) {
-                    self.facts.put(Channel::Clobbered, Text::default());
-                }
-                for word in words_of(&arguments.concat()) {
+                for word in &given {
                     self.ledger.account(
                         word,
                         None,
@@ -173,7 +179,34 @@ impl Walker<'_> {
                 }
             }
         }
-        self.computed_from(&all)
+        let mut sources = target.to_vec();
+        for word in given {
+            sources.extend(self.written_to(&word)?.into_iter().map(Fields::from));
+            sources.push(word.into());
+        }
+        self.computed_from(&sources)
+    }
+
+    fn create_block(&mut self, code: &[Fields]) -> Walk<Value> {
+        let mut output = Vec::new();
+        for case in code {
+            // The words of an array would be joined with whatever `$OFS` holds.
+            let text = match case.single() {
+                Some(text) => text.clone(),
+                None => self.blur(Hole::Computed, &case.words)?,
+            };
+            output.extend(self.run_text_later(Dialect::PowerShell, &text)?);
+        }
+        Ok(vec![self.block(&output, self.site)?.into()])
+    }
+
+    /// Which word is the original and which the copy is not worked out.
+    fn copy_by_method(&mut self, target: &[Fields], arguments: &[Text]) -> Walk<()> {
+        let mut contents: Vec<Text> = words_of(target).chain(arguments).cloned().collect();
+        for file in contents.clone() {
+            contents.extend(self.written_to(&file)?);
+        }
+        self.store_on(Channel::Edited, &contents)
     }
 
     fn start_process(&mut self, arguments: &[Fields]) -> Walk<()> {

@@ -166,7 +166,11 @@ impl Walker<'_> {
             return Ok(vec![self.blur(Hole::Words, &case.words)?.into()]);
         }
         let is_space = |character: char| matches!(character, ' ' | '\t' | '\n');
-        let whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
+        let mut whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
+        if self.facts.is_on(Channel::FileName) {
+            // The command may have entered a folder whose name it chose.
+            whole = whole.with_holes(Hole::Inherited, Hole::Words);
+        }
         let mut words = whole.split(is_space);
         words.retain(|word| !word.is_empty());
         let cut = Fields {
@@ -191,7 +195,12 @@ impl Walker<'_> {
                 self.vouch(word, Place::Expression)?;
                 let guarded = globs::aimed_at_guarded(word);
                 is_aimed |= guarded.is_some();
+                let matches_any_name = word.as_str().ends_with('*');
                 *word = globs::with_holes(word);
+                if matches_any_name && self.facts.is_on(Channel::FileName) {
+                    let names = self.facts.on(Channel::FileName);
+                    word.append(&self.blur(Hole::Words, &names)?);
+                }
                 *target = guarded.unwrap_or_else(|| word.clone());
             }
         }

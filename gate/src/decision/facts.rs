@@ -19,8 +19,10 @@ pub(super) enum Channel {
     Ambient,
     /// A live mention in the environment, or in a file that a program may take for code.
     Stored,
-    /// A live mention in an inline program that writes files.
+    /// A live mention that may have been written to any file.
     Edited,
+    /// A live mention in the name of a file that the command makes.
+    FileName,
     /// What `exec <…` made the shell's input.
     ReplacedInput,
     /// Variables were assigned by names that the gate cannot read.
@@ -38,6 +40,10 @@ pub(super) struct Facts {
     pub(super) files: Table<String, Text>,
     /// The files whose contents may be pieces of one text.
     pub(super) appended: Table<String, ()>,
+    /// The live mention in each written file that nothing runs unless it is told the name.
+    pub(super) prose: Table<String, Text>,
+    /// The files that an inline program may write.
+    pub(super) named_inline: Table<String, ()>,
     /// The programs that a name was made to stand for.
     pub(super) renames: Table<String, Text>,
     pub(super) functions: Table<String, ()>,
@@ -72,6 +78,8 @@ impl Facts {
             self.variables.settle(),
             self.files.settle(),
             self.appended.settle(),
+            self.prose.settle(),
+            self.named_inline.settle(),
             self.renames.settle(),
             self.functions.settle(),
             self.channels.settle(),
@@ -111,7 +119,10 @@ impl<K: Ord + Clone, V: PartialEq> Table<K, V> {
 
     pub(super) fn read_where(&mut self, accepts: impl Fn(&K) -> bool) -> impl Iterator<Item = &V> {
         self.was_read_whole = true;
-        let entries = self.entries.iter().filter(move |(key, _)| accepts(key));
+        let entries = self
+            .entries
+            .iter()
+            .filter(move |(key, entry)| !entry.values.is_empty() && accepts(key));
         entries.flat_map(|(_, entry)| &entry.values)
     }
 

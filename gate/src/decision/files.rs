@@ -1,11 +1,14 @@
-//! Files that the command itself writes, and what happens when it then runs them.
+//! Keeps track of the files that the command itself writes.
 //!
 //! The gate does not follow the working folder, so files are told apart by their last name alone.
 
+use std::cell::LazyCell;
+
+use super::facts::Channel;
 use super::values::Stream;
 use super::{Walk, Walker};
+use crate::budget::NODE_COST;
 use crate::guard;
-use crate::launchers::{Launcher, Tongue};
 use crate::names::Names;
 use crate::program::{file_name, program_name, split_path};
 use crate::syntax::Dialect;
@@ -15,23 +18,18 @@ use crate::verdict::Ground;
 /// Files that no program runs unless it is told their name.
 const PROSE_EXTENSIONS: Names = Names("md mdx txt rst adoc log csv diff patch pipe");
 
-/// Files that a shell runs when it starts.
-const STARTUP_FILES: Names = Names(
-    ".bashrc .bash_profile .bash_login .bash_logout .profile .zshenv .zshrc .zprofile .zlogin
-    .zlogout profile.ps1 microsoft.powershell_profile.ps1",
-);
-
 /// The name under which a file's content is kept. It is empty if the name is not known.
-fn key(file: &Text) -> String {
+pub(super) fn key(file: &Text) -> String {
     let name = program_name(file.as_str());
-    if name.contains(Hole::is_marker) {
+    // PowerShell's cmdlets expand wildcards in a path by themselves.
+    if name.contains(|it| Hole::is_marker(it) || it == '*') {
         String::new()
     } else {
         name
     }
 }
 
-fn extension(file: &Text) -> String {
+pub(super) fn extension(file: &Text) -> String {
     let name = file_name(file.as_str());
     name.rsplit_once('.')
         .map(|(_, extension)| extension.to_owned())
@@ -47,8 +45,13 @@ pub(super) fn may_be_special(file: &Text) -> bool {
         || file.as_str().contains("/dev/tcp/")
 }
 
+/// In `s/x/git/` the slashes are no part of a path, so they must not make the mention a folder.
+pub(super) fn without_slashes(code: &Text) -> Text {
+    Text::join(&code.split(|it| it == '/'), " ")
+}
+
 /// Whether whatever is appended to the text begins a new line of a script.
-fn ends_a_line(text: &Text) -> bool {
+pub(super) fn ends_a_line(text: &Text) -> bool {
     text.as_str()
         .strip_suffix('\n')
         .is_some_and(|line| !line.trim_end().ends_with(['\\', '`']))
@@ -62,18 +65,23 @@ impl Walker<'_> {
         ) {
             return Ok(());
         }
-        if !PROSE_EXTENSIONS.contains(&extension(file))
-            || file_name(file.as_str()) == "cmakelists.txt"
-        {
+        self.budget.spend(file.len() + NODE_COST)?;
+        self.create(file)?;
+        let key = key(file);
+        if key.is_empty() {
+            self.store_on(Channel::Edited, contents)?;
+        } else if PROSE_EXTENSIONS.contains(&extension(file)) && key != "cmakelists.txt" {
+            self.note_prose(&key, contents)?;
+        } else {
             self.store(contents)?;
         }
-        let key = key(file);
         if appends {
             self.facts.appended.add(key.clone(), ());
         }
         for content in contents.iter().filter(|content| !content.is_empty()) {
             // The path may be on the drive `function:`, where writing defines a command.
-            if self.dialect == Dialect::PowerShell && file.has_unknown_start() {
+            if self.dialect == Dialect::PowerShell && file.has_unknown_start() && !key.contains('.')
+            {
                 self.ledger
                     .account(content, None, "it writes git's name to a computed path")?;
             }
@@ -90,6 +98,37 @@ impl Walker<'_> {
         Ok(())
     }
 
+    fn note_prose(&mut self, key: &str, contents: &[Text]) -> Walk<()> {
+        for content in contents {
+            let mention = self.ledger.live_mention(content)?;
+            if let Some(mention) = mention.or(self.ledger.disguised_mention(content)?) {
+                self.facts.prose.add(key.to_owned(), mention);
+            }
+        }
+        Ok(())
+    }
+
+    /// The mentions in the prose files whose names occur anywhere in `text`.
+    pub(super) fn prose_named_in(&mut self, text: &Text) -> Walk<Vec<Text>> {
+        self.budget
+            .spend(self.facts.prose.keys() * (text.len() + 1))?;
+        let lower = LazyCell::new(|| text.as_str().to_lowercase());
+        Ok(self
+            .facts
+            .prose
+            .read_where(|name| lower.contains(name))
+            .cloned()
+            .collect())
+    }
+
+    pub(super) fn create(&mut self, file: &Text) -> Walk<()> {
+        let name = file.tail(split_path(file.as_str()).0.len());
+        if let Some(mention) = self.ledger.live_mention(&name)? {
+            self.facts.put(Channel::FileName, mention);
+        }
+        Ok(())
+    }
+
     /// The name of the pipe that a process substitution opens.
     pub(super) fn write_pipe(&mut self, contents: &[Text], span: Span) -> Walk<Text> {
         let name = Text::new(
@@ -101,7 +140,8 @@ impl Walker<'_> {
     }
 
     /// Makes `copy` stand for `original`, as a program and as a written file.
-    pub(super) fn copy(&mut self, original: &Text, copy: &Text) -> Walk<()> {
+    pub(super) fn copy(&mut self, original: &Text, copy: &Text, input: &[Text]) -> Walk<()> {
+        self.budget.spend(copy.len())?;
         let folder = split_path(original.as_str())
             .0
             .trim_end_matches(['/', '\\']);
@@ -115,9 +155,19 @@ impl Walker<'_> {
                 "it gives git another name",
             );
         }
-        let contents = self.written_to(original)?;
-        let is_in_pieces = !self.facts.appended.read(&key(original)).is_empty();
-        self.write(copy, &contents, is_in_pieces)?;
+        if may_be_special(original) {
+            self.write(copy, &[self.blur(Hole::Computed, input)?], false)?;
+        }
+        // The copy may be a link, through which the original is written too.
+        for (from, to) in [(original, copy), (copy, original)] {
+            let contents = self.written_to(from)?;
+            if !contents.is_empty()
+                && (from == original || !key(from).is_empty() && !key(to).is_empty())
+            {
+                let is_in_pieces = !self.facts.appended.read(&key(from)).is_empty();
+                self.write(to, &contents, is_in_pieces)?;
+            }
+        }
         self.rename(copy, original)
     }
 
@@ -162,16 +212,21 @@ impl Walker<'_> {
     }
 
     /// An edited script on disk is still a script on disk, unless the edit could put git in it.
-    pub(super) fn edit(&mut self, file: &Text, arguments: &[Text], result: &Text) -> Walk<()> {
-        let contents = self.written_to(file)?;
+    pub(super) fn edit(&mut self, files: &[Text], arguments: &[Text]) -> Walk<()> {
         // This makes a script from Windows fit to run, and leaves any other as it is.
         let strips_returns = matches!(arguments, [_, script, _] if script.as_str() == r"s/\r$//");
         let is_changed = |content: &Text| !strips_returns || content.as_str().contains('\r');
-        let names_git = arguments
+        let code: Vec<Text> = arguments
             .iter()
-            .any(|it| guard::mentions(it.as_str()).next().is_some());
-        if names_git || contents.iter().any(is_changed) {
-            self.write(file, std::slice::from_ref(result), false)?;
+            .take(arguments.len() - files.len())
+            .map(without_slashes)
+            .collect();
+        let result = [self.blur(Hole::Computed, &code)?];
+        let names_git = self.ledger.live_mention(&result[0])?.is_some();
+        for file in files {
+            if names_git || self.written_to(file)?.iter().any(is_changed) {
+                self.write(file, &result, false)?;
+            }
         }
         Ok(())
     }
@@ -181,12 +236,15 @@ impl Walker<'_> {
         let key = key(file);
         let contents: Stream = if !key.is_empty() {
             self.facts.files.read(&key).to_vec()
-        } else if file.is_known() {
+        } else if file.is_known() && !file.as_str().contains('*') {
             Vec::new()
         } else {
             // The letters after the last hole still rule most files out.
             let ending = file_name(file.as_str());
-            let ending = ending.rsplit(Hole::is_marker).next().unwrap_or_default();
+            let ending = ending
+                .rsplit(|it| Hole::is_marker(it) || it == '*')
+                .next()
+                .unwrap_or_default();
             self.budget.spend(self.facts.files.keys())?;
             self.facts
                 .files
@@ -196,84 +254,5 @@ impl Walker<'_> {
         };
         self.budget.spend(contents.iter().map(Text::len).sum())?;
         Ok(contents)
-    }
-
-    /// Walks what the command wrote to `file`, in `tongue` or else as the system would run it.
-    /// Returns `None` if it wrote nothing there but what was on disk already.
-    pub(super) fn run_written(
-        &mut self,
-        file: &Text,
-        tongue: Option<Tongue>,
-        arguments: &[Text],
-        input: &[Text],
-    ) -> Walk<Option<Stream>> {
-        let contents = self.written_to(file)?;
-        // Run by its name, a copy of some file on disk could be any program.
-        if contents
-            .iter()
-            .all(|content| content.is_inherited() && tongue.is_some())
-        {
-            return Ok(None);
-        }
-        // The pieces are read one by one, which is right only if none runs on into the next.
-        let may_be_appended =
-            key(file).is_empty() || !self.facts.appended.read(&key(file)).is_empty();
-        if may_be_appended && contents.len() > 1 && !contents.iter().all(ends_a_line) {
-            self.opaque("it runs a file that it writes in pieces");
-        }
-        let output = self.follow(format!("file {}", key(file)), |walker| {
-            let mut output = Vec::new();
-            let tongues = match tongue {
-                Some(tongue) => vec![tongue],
-                None => walker.tongues_of(file, &contents),
-            };
-            for tongue in tongues {
-                for content in &contents {
-                    output.extend(walker.run_text(tongue, content, arguments, input)?);
-                }
-            }
-            Ok(output)
-        })?;
-        self.blur_stream(&output).map(Some)
-    }
-
-    pub(super) fn run_startup_files(&mut self, tongue: Tongue) -> Walk<()> {
-        for name in STARTUP_FILES.iter() {
-            self.run_written(&Text::new(name, self.site.start), Some(tongue), &[], &[])?;
-        }
-        Ok(())
-    }
-
-    /// The languages in which a file may be read when it is run by its name.
-    fn tongues_of(&self, file: &Text, contents: &[Text]) -> Vec<Tongue> {
-        let lines = contents
-            .iter()
-            .filter_map(|content| content.as_str().lines().next());
-        let mut tongues: Vec<Tongue> = lines
-            .filter_map(|line| line.strip_prefix("#!"))
-            .map(|line| self.tongue_of_shebang(line))
-            .collect();
-        match extension(file).as_str() {
-            "ps1" | "psm1" => tongues.push(Tongue::Shell(Dialect::PowerShell)),
-            "cmd" | "bat" => tongues.push(Tongue::Shell(Dialect::Cmd)),
-            _ if tongues.is_empty() => tongues.push(Tongue::Shell(Dialect::Sh)),
-            _ => {}
-        }
-        tongues.dedup();
-        tongues
-    }
-
-    fn tongue_of_shebang(&self, line: &str) -> Tongue {
-        let mut words = line
-            .split_whitespace()
-            .skip_while(|word| program_name(word) == "env");
-        let interpreter = words.next().and_then(|word| self.launcher_named(word));
-        // Any other option could be code, or make the interpreter run something else.
-        let is_plain =
-            words.all(|word| word.starts_with('-') && word.chars().all(|it| "-euxfw".contains(it)));
-        interpreter
-            .and_then(Launcher::tongue)
-            .filter(|_| is_plain)
-            .unwrap_or(Tongue::Foreign)
     }
 }

@@ -78,6 +78,19 @@ impl<'a> Ledger<'a> {
         Ok(first_live)
     }
 
+    /// A live mention that appears only when a shell takes the quotes and escapes out of `text`.
+    pub(super) fn disguised_mention(&self, text: &Text) -> Walk<Option<Text>> {
+        let is_quoting = |character: char| matches!(character, '\'' | '"' | '\\' | '`' | '^');
+        self.budget.spend(text.len())?;
+        let bare = text.as_str().replace(is_quoting, "");
+        if guard::mentions(&bare).count() == guard::mentions(text.as_str()).count() {
+            return Ok(None);
+        }
+        self.budget
+            .spend((text.len() - bare.len()) * size_of::<Text>())?;
+        self.live_mention(&Text::join(&text.split(is_quoting), ""))
+    }
+
     fn spelling(&self, text: &Text, at: Range<usize>) -> Walk<Option<&'static Shape>> {
         self.budget.spend(NODE_COST)?;
         let mention = Mention::new(text.as_str(), at);

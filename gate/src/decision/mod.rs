@@ -5,16 +5,20 @@
 //! that holds everywhere, and the walk is repeated until it learns nothing new.
 
 mod actions;
+mod arithmetic;
 mod calls;
 mod cmdlet_arguments;
 mod code;
 mod dotnet;
+mod environment;
 mod expressions;
 mod facts;
 mod files;
 mod globs;
 mod ledger;
 mod nodes;
+mod receivers;
+mod scripts;
 mod values;
 mod variables;
 
@@ -130,6 +134,14 @@ impl<'a> Walker<'a> {
 
     fn opaque(&mut self, cause: &str) {
         self.opaque_at(self.site, cause);
+    }
+
+    /// For what is too common to refuse outright, and cannot run a name that is spelled nowhere
+    /// unless the command goes to the trouble of computing it.
+    fn opaque_if_mentioned(&mut self, cause: &str) {
+        if self.facts.is_on(Channel::Ambient) {
+            self.opaque(cause);
+        }
     }
 
     fn opaque_at(&mut self, span: Span, cause: &str) {

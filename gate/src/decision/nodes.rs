@@ -1,9 +1,7 @@
 //! Walks a script's structure, and follows text through pipes and redirections.
 
-use super::facts::Channel;
 use super::values::{Stream, words_of};
 use super::{Walk, Walker};
-use crate::program::program_name;
 use crate::shapes::Place;
 use crate::syntax::{Expr, Node, Redirect};
 use crate::text::{Hole, Text};
@@ -28,7 +26,7 @@ impl Walker<'_> {
             }
             Node::Function { name, body } => {
                 self.vouch(name, Place::Name)?;
-                self.facts.functions.add(program_name(name.as_str()), ());
+                self.define_function(name);
                 self.run_later(body)?;
                 Ok(Vec::new())
             }
@@ -193,15 +191,5 @@ impl Walker<'_> {
             self.vouch(name, Place::Redirection)?;
         }
         Ok(names)
-    }
-
-    /// Notes that `texts` are put where an unknown program could find them.
-    pub(super) fn store(&mut self, texts: &[Text]) -> Walk<()> {
-        for text in texts {
-            if let Some(mention) = self.vouch(text, Place::Stored)? {
-                self.facts.put(Channel::Stored, mention);
-            }
-        }
-        Ok(())
     }
 }

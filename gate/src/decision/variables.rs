@@ -1,20 +1,28 @@
-//! Reads and assigns variables, and follows those that a shell or a program takes for code.
+//! Reads and assigns variables.
 
 use super::facts::Channel;
 use super::values::{Fields, Value, push_new, words_of};
 use super::{Walk, Walker};
-use crate::budget::NODE_COST;
-use crate::launchers::{Form, Source, Tongue};
+use crate::launchers::Form;
 use crate::names::Names;
 use crate::shapes::Place;
 use crate::syntax::{Assignment, Dialect, Store, Variable};
-use crate::text::{Hole, Span, Text};
+use crate::text::{Hole, Text};
 
-/// bash and zsh set these by themselves, to text that the command can choose.
+/// The shells set these by themselves, to text that the command can choose.
 const IMPLICIT: Names = Names(
     "@ * _ - REPLY MAPFILE OPTARG FUNCNAME BASH_REMATCH BASH_COMMAND BASH_ARGV BASH_ARGV0
-    BASH_EXECUTION_STRING ZSH_EXECUTION_STRING MATCH match argv reply funcstack",
+    BASH_EXECUTION_STRING ZSH_EXECUTION_STRING MATCH match argv reply funcstack
+    $_ $psitem $input $args $this $matches $error $foreach $switch $event $eventargs $sender
+    $psboundparameters $myinvocation $^ $$",
 );
+
+/// The shell changes these as well, so an assignment does not settle their value.
+const SHARED_WITH_THE_SHELL: Names =
+    Names("PWD OLDPWD PATH CDPATH FPATH MANPATH MAILPATH PSVAR $pwd");
+
+/// PowerShell adds the arguments in this variable to any call.
+const DEFAULT_ARGUMENTS: &str = "$psdefaultparametervalues";
 
 /// PowerShell's own variables that the command cannot choose. Any other may hold anything.
 const POWERSHELL_CONSTANTS: Names =
@@ -22,19 +30,6 @@ const POWERSHELL_CONSTANTS: Names =
 
 /// Folders that the user chose. Any plain path can stand for them, even inside a nested script.
 const USERS_FOLDERS: Names = Names("HOME USERPROFILE TMPDIR TEMP TMP APPDATA LOCALAPPDATA $home");
-
-/// Endings of the names of variables whose values programs run.
-const COMMAND_ENDINGS: Names =
-    Names("PAGER EDITOR VISUAL BROWSER SHELL ASKPASS NULLCMD PROMPT_COMMAND COMSPEC");
-
-/// Variables that a shell expands again, with their substitutions, when it starts or prompts.
-const EXPANDED_AGAIN: Names = Names("BASH_ENV ENV PS0 PS1 PS2 PS3 PS4 PROMPT PROMPT4");
-
-/// Variables that define commands or add options to them.
-const REDEFINING: Names = Names(
-    "BASH_ALIASES BASH_CMDS BASHOPTS SHELLOPTS aliases galiases saliases functions commands
-    RIPGREP_CONFIG_PATH TAR_OPTIONS",
-);
 
 /// The name under which a variable is known to be assigned.
 fn exact_name(variable: &Variable) -> String {
@@ -44,14 +39,14 @@ fn exact_name(variable: &Variable) -> String {
     }
 }
 
-fn in_environment(name: Text) -> Variable {
+pub(super) fn in_environment(name: Text) -> Variable {
     Variable {
         name,
         store: Store::Environment,
     }
 }
 
-fn is_name_character(character: char) -> bool {
+pub(super) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
@@ -66,25 +61,35 @@ impl Walker<'_> {
         }
     }
 
+    fn touch(&mut self, variable: &Variable) -> Walk<()> {
+        if variable.store == Store::Session && exact_name(variable) == DEFAULT_ARGUMENTS {
+            self.opaque_if_mentioned("it changes the default arguments of cmdlets");
+        }
+        self.vouch(&variable.name, Place::Name).map(drop)
+    }
+
     pub(super) fn read_variable(&mut self, variable: &Variable) -> Walk<Value> {
-        self.vouch(&variable.name, Place::Name)?;
+        self.touch(variable)?;
         let name = exact_name(variable);
         let key = self.key(variable);
         let mut value = self.facts.variables.read(&key).to_vec();
         self.budget
             .spend(self.assigned.len() + value.iter().map(Fields::size).sum::<usize>())?;
-        let is_assigned = self.assigned.contains(&name);
-        let is_implicit = match variable.store {
-            Store::Environment => IMPLICIT.contains(&name),
+        let is_assigned = self.assigned.contains(&name) && !SHARED_WITH_THE_SHELL.contains(&name);
+        let is_list = |case: &Fields| case.form == Form::List;
+        let is_unknown = match variable.store {
             Store::Session if name == "$null" => return Ok(vec![Fields::default()]),
+            // An array or an object can be changed through any other name for it.
             Store::Session => {
-                name == "$_" || !(is_assigned || POWERSHELL_CONSTANTS.contains(&name))
+                !(is_assigned || POWERSHELL_CONSTANTS.contains(&name))
+                    || value
+                        .iter()
+                        .any(|case| is_list(case) || case.single().is_none())
             }
+            // A plain assignment to an array replaces only its first word.
+            Store::Environment => value.iter().any(is_list) && !value.iter().all(is_list),
         };
-        // An array or an object can be changed through any other name for it.
-        let is_mutable = |case: &Fields| case.form == Form::List || case.single().is_none();
-        let may_change = variable.store == Store::Session && value.iter().any(is_mutable);
-        if is_implicit || may_change || self.facts.is_on(Channel::Clobbered) {
+        if is_unknown || IMPLICIT.contains(&name) || self.facts.is_on(Channel::Clobbered) {
             return Ok(vec![self.ambient(Hole::Words)?.into()]);
         }
         if !is_assigned {
@@ -123,10 +128,7 @@ impl Walker<'_> {
             }
             return self.set_variable(&variable, vec![value.into()]);
         }
-        // `BASH_FUNC_f%%` defines a function in each bash that inherits it.
-        if name.as_str().starts_with("BASH_FUNC_") {
-            self.opaque("it defines a function through the environment");
-        }
+        self.follow_environment(name.as_str(), &[], self.site)?;
         self.arithmetic(name, self.site)?;
         if !name.is_known() {
             self.facts.put(Channel::Clobbered, name.clone());
@@ -137,15 +139,14 @@ impl Walker<'_> {
         self.set_variable(&variable, vec![mixed.into()])
     }
 
-    fn set_variable(&mut self, variable: &Variable, value: Value) -> Walk<()> {
-        self.vouch(&variable.name, Place::Name)?;
+    pub(super) fn set_variable(&mut self, variable: &Variable, value: Value) -> Walk<()> {
+        self.touch(variable)?;
         let key = self.key(variable);
         for mut case in value {
             for word in &case.words {
                 self.vouch(word, Place::Stored)?;
             }
-            // PowerShell adds these arguments to any call.
-            if variable.store == Store::Environment || key == "$psdefaultparametervalues" {
+            if variable.store == Store::Environment {
                 self.follow_environment(&key, &case.words, variable.name.span())?;
             }
             let variables = &self.facts.variables;
@@ -159,88 +160,12 @@ impl Walker<'_> {
                 };
                 case = self.blur(hole, &case.words)?.into();
             }
+            // Elsewhere than on Windows, a child finds it under the name as it was written.
+            let written = exact_name(variable);
+            if written != key {
+                self.facts.variables.add(written, case.clone());
+            }
             self.facts.variables.add(key.clone(), case);
-        }
-        Ok(())
-    }
-
-    fn follow_environment(&mut self, name: &str, words: &[Text], span: Span) -> Walk<()> {
-        // Only variables that are already exported reach programs unasked, and by custom those
-        // have names in upper case. `export` and its kin store the others.
-        if self.dialect == Dialect::PowerShell || !name.contains(|it: char| it.is_ascii_lowercase())
-        {
-            self.store(words)?;
-        }
-        if name == "IFS" {
-            self.facts.put(Channel::Separators, Text::default());
-        } else if REDEFINING.contains(name) {
-            self.opaque_at(span, "it sets a variable that changes what commands mean");
-        }
-        for word in words {
-            if self.facts.is_on(Channel::Integers) {
-                self.arithmetic(word, span)?;
-            }
-            if COMMAND_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !word.is_inherited() {
-                let source = Source::Inline(word.clone());
-                self.run_code(Tongue::Shell(Dialect::Sh), &source, &[], &[Text::default()])?;
-            } else if EXPANDED_AGAIN.contains(name) {
-                self.follow_expanded(name, word, span)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn follow_expanded(&mut self, name: &str, word: &Text, span: Span) -> Walk<()> {
-        if word.is_computed() || word.as_str().contains(['$', '`', '\\']) {
-            self.opaque_at(span, "it sets a variable that the shell expands again");
-        }
-        if name.ends_with("ENV") {
-            self.run_written(word, Some(Tongue::Shell(Dialect::Bash)), &[], &[])?;
-        }
-        Ok(())
-    }
-
-    /// Hands a variable's value on to the programs that the command starts.
-    pub(super) fn export(&mut self, name: &Text) -> Walk<()> {
-        let value = self.read_variable(&in_environment(name.clone()))?;
-        self.store(&words_of(&value).cloned().collect::<Vec<_>>())
-    }
-
-    /// Checks text that bash evaluates as arithmetic. It evaluates the value of each name in it in
-    /// the same way, and runs any substitution that it finds in a subscript.
-    pub(super) fn arithmetic(&mut self, text: &Text, span: Span) -> Walk<()> {
-        self.vouch(text, Place::Name)?;
-        let mut seen: Vec<Text> = Vec::new();
-        let mut pending = vec![text.clone()];
-        while let Some(text) = pending.pop() {
-            let source = text.as_str();
-            // The concession that inline programs get, too.
-            let is_tainted = text.is_computed() && self.facts.is_on(Channel::Ambient);
-            if is_tainted || source.contains("$(") || source.contains('`') || source.contains("${")
-            {
-                self.opaque_at(
-                    span,
-                    "it evaluates as arithmetic some text that may hold a command",
-                );
-            }
-            let assigns = ["=", "++", "--"]
-                .iter()
-                .any(|operator| source.contains(operator));
-            for name in text.split(|it| !is_name_character(it)) {
-                self.budget.spend(seen.len() + NODE_COST)?;
-                if name.as_str().starts_with(|it: char| !it.is_ascii_digit())
-                    && !seen.contains(&name)
-                {
-                    if assigns {
-                        let number = Text::hole(Hole::Number, span.start);
-                        self.facts
-                            .variables
-                            .add(name.as_str().to_owned(), number.into());
-                    }
-                    seen.push(name.clone());
-                    pending.extend(words_of(&self.read_variable(&in_environment(name))?).cloned());
-                }
-            }
         }
         Ok(())
     }

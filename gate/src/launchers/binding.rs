@@ -1,9 +1,9 @@
 //! Binds a cmdlet's arguments to its parameters, as PowerShell does.
 
 use super::options::UNKNOWN_OPTION;
-use super::{Argument, Form};
+use super::{Argument, Form, Invocation};
 use crate::names::Names;
-use crate::text::Text;
+use crate::text::{Hole, Text};
 
 const COMMON_VALUED: Names = Names(
     "erroraction|ea warningaction|wa informationaction|infa progressaction errorvariable|ev
@@ -12,11 +12,11 @@ const COMMON_VALUED: Names = Names(
 const COMMON_SWITCHES: Names = Names("verbose|vb debug|db whatif|wi confirm|cf");
 
 /// A cmdlet's parameters. Bars join the names of one parameter, and the first is its key.
-pub(super) struct Signature {
+struct Signature {
     /// Those that take the unnamed arguments, in order.
-    pub(super) positional: Names,
-    pub(super) valued: Names,
-    pub(super) switches: Names,
+    positional: Names,
+    valued: Names,
+    switches: Names,
 }
 
 pub(super) struct Bound<'a>(Vec<(&'static str, &'a [Text])>);
@@ -32,7 +32,7 @@ impl<'a> Bound<'a> {
 }
 
 impl Signature {
-    pub(super) fn bind<'a>(&self, arguments: &'a [Argument]) -> Result<Bound<'a>, &'static str> {
+    fn bind<'a>(&self, arguments: &'a [Argument]) -> Result<Bound<'a>, &'static str> {
         let mut bound = Bound(Vec::new());
         let mut unnamed = Vec::new();
         let mut rest = arguments.iter();
@@ -89,4 +89,27 @@ impl Signature {
 
 fn key(row: &str) -> &str {
     row.split('|').next().unwrap_or(row)
+}
+
+pub(super) fn bind<'a>(
+    call: &Invocation<'a>,
+    positional: &'static str,
+    valued: &'static str,
+    switches: &'static str,
+) -> Result<Bound<'a>, &'static str> {
+    Signature {
+        positional: Names(positional),
+        valued: Names(valued),
+        switches: Names(switches),
+    }
+    .bind(call.grouped)
+}
+
+/// The one word given for a parameter, which takes a string and not an array.
+pub(super) fn word(bound: &Bound<'_>, key: &str) -> Option<Text> {
+    bound.get(key).map(|words| {
+        Text::join(words, " ")
+            .with_holes(Hole::Words, Hole::Computed)
+            .with_holes(Hole::Block, Hole::Computed)
+    })
 }

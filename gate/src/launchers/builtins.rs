@@ -1,7 +1,7 @@
 //! Builtins that assign variables or evaluate their names. bash takes a subscript in any such name
 //! for arithmetic, and runs the substitutions in it.
 
-use super::options::{Options, UNKNOWN_OPTION};
+use super::options::{Options, UNKNOWN_OPTION, UNKNOWN_WORDS};
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, ordinary, shells};
 use crate::names::Names;
 use crate::text::{Hole, Text};
@@ -16,47 +16,57 @@ fn set_unknown(name: &Text, call: &Invocation<'_>, hole: Hole) -> Action {
 }
 
 fn declare(call: &Invocation<'_>) -> Plan {
-    let mut actions = vec![
-        Action::Keep(call.arguments.to_vec()),
-        Action::Print(Content::Unknown),
-    ];
-    let mut exports = call.program.name == "export";
-    for argument in call.arguments {
-        if let Some(letters) = argument.as_str().strip_prefix(['-', '+']) {
-            // The others make a name stand for another, or reshape each value assigned to it.
-            if !letters.chars().all(|letter| "-AFafgiprx".contains(letter)) {
-                return Err(UNKNOWN_OPTION);
-            }
-            exports |= letters.contains('x');
-            actions.extend(letters.contains('i').then_some(Action::DeclareIntegers));
-            continue;
-        }
-        let name = match argument.split_once('=') {
+    let (options, operands): (Vec<&Text>, Vec<&Text>) = call
+        .arguments
+        .iter()
+        .partition(|it| it.as_str().starts_with(['-', '+']));
+    let letters: String = options.into_iter().map(Text::as_str).collect();
+    // The others make a name stand for another, or reshape each value assigned to it.
+    if !letters.chars().all(|letter| "-+AFafgiprx".contains(letter)) {
+        return Err(UNKNOWN_OPTION);
+    }
+    let is_export = call.program.name == "export";
+    let mut actions = vec![Action::Keep(call.arguments.to_vec())];
+    actions.extend(
+        (operands.is_empty() || letters.contains('p')).then_some(Action::Print(Content::Variables)),
+    );
+    // To zsh, `-F` is a number with a fraction.
+    actions.extend(
+        letters
+            .contains(['i', 'F'])
+            .then_some(Action::DeclareIntegers),
+    );
+    for operand in operands {
+        let (name, value) = operand
+            .split_once('=')
+            .map_or((operand.clone(), None), |(name, value)| (name, Some(value)));
+        match value {
             // For an array, bash reads a quoted `(…)` as it would an unquoted one.
-            Some((_, value)) if value.as_str().starts_with('(') => {
+            Some(value) if value.as_str().starts_with('(') => {
                 return Err("it declares an array in quotes");
             }
-            Some((name, value)) => {
-                if value.has_unknown_start() && call.program.name != "export" {
-                    actions.push(Action::Arithmetic(call.unknown.clone()));
+            Some(value) => {
+                if value.has_unknown_start() && letters.contains(['a', 'A']) {
+                    actions.push(Action::OpaqueIfMentioned(
+                        "it declares an array from computed text",
+                    ));
                 }
                 actions.push(Action::Set {
                     name: name.clone(),
                     value,
                     is_certain: true,
                 });
-                name
             }
-            None if argument.is_known() => argument.clone(),
-            None => {
-                actions.push(set_unknown(argument, call, Hole::Computed));
-                continue;
-            }
-        };
-        if name.as_str().contains('[') {
-            actions.push(Action::Arithmetic(argument.clone()));
+            None if name.is_known() && !name.as_str().contains('[') => {}
+            None => actions.push(set_unknown(&name, call, Hole::Computed)),
         }
-        actions.extend(exports.then_some(Action::Export(name)));
+        // The words of an associative array come back in another order, and without their keys.
+        actions.extend(
+            letters
+                .contains('A')
+                .then(|| set_unknown(&name, call, Hole::Words)),
+        );
+        actions.extend((is_export || letters.contains('x')).then_some(Action::Export(name)));
     }
     Ok(actions)
 }
@@ -110,7 +120,7 @@ fn set(call: &Invocation<'_>) -> Plan {
     let (given, operands) = shells::settings(call.arguments, "a")?;
     let mut actions = vec![
         Action::Keep(operands.to_vec()),
-        Action::Print(Content::Unknown),
+        Action::Print(Content::Variables),
     ];
     // With `-a` every variable is exported, and `_` stands for them all.
     actions.extend(
@@ -130,6 +140,24 @@ fn arithmetic_operands(call: &Invocation<'_>) -> Plan {
         .collect())
 }
 
+/// Given an element, or in zsh an array, these take words out of the array.
+fn shorten(call: &Invocation<'_>) -> Plan {
+    let mut actions = arithmetic_operands(call)?;
+    let names_array = |word: &&Text| match call.program.name.as_str() {
+        "unset" => word.as_str().contains('[') || !word.is_known(),
+        _ => word
+            .as_str()
+            .starts_with(|first: char| first.is_ascii_alphabetic() || first == '_'),
+    };
+    actions.extend(
+        call.arguments
+            .iter()
+            .filter(names_array)
+            .map(|name| set_unknown(name, call, Hole::Words)),
+    );
+    Ok(actions)
+}
+
 /// `-v name` evaluates a subscript, and zsh evaluates what it compares as numbers.
 fn test(call: &Invocation<'_>) -> Plan {
     let mut actions = ordinary(call);
@@ -145,11 +173,18 @@ fn test(call: &Invocation<'_>) -> Plan {
 }
 
 fn hash(call: &Invocation<'_>) -> Plan {
+    const MAX_PATH_BYTES: usize = 256;
     let parsed = Options::new("dlp:rt", "").parse(call.arguments)?;
+    let program = parsed.values(Names("p")).last();
+    if call.arguments.iter().any(|it| it.has(Hole::Words))
+        || program.is_some_and(|it| it.len() > MAX_PATH_BYTES)
+    {
+        return Err(UNKNOWN_WORDS);
+    }
     let mut actions = ordinary(call);
     for operand in &parsed.operands {
-        let renamed = parsed
-            .values(Names("p"))
+        let renamed = program
+            .into_iter()
             .map(|program| (operand.clone(), program.clone()));
         // zsh writes it as `name=program`.
         let renamed = renamed.chain(operand.split_once('='));
@@ -216,11 +251,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("set -euo pipefail"), bash("set -- git")],
     },
     Launcher {
-        names: Names("let unset wait integer float"),
+        names: Names("let wait integer float exit logout return break continue ulimit"),
         scope: Scope::Posix,
         method: Method::Custom(arithmetic_operands),
-        examples: &[bash(r"let 'a[$(g\it)]'"), bash(r"unset 'a[$(g\it)]'")],
-        near_misses: &[bash("let git=1"), bash("unset git")],
+        examples: &[bash(r"let 'a[$(g\it)]'"), bash(r"exit 'path[$(g\it)]'")],
+        near_misses: &[bash("let git=1"), bash("exit $?")],
+    },
+    Launcher {
+        names: Names("unset shift"),
+        scope: Scope::Posix,
+        method: Method::Custom(shorten),
+        examples: &[
+            bash(r#"job=(echo git push); unset 'job[0]'; "${job[@]}""#),
+            bash(r#"job=(echo git); shift job; "${job[@]}""#),
+        ],
+        near_misses: &[bash("unset git"), bash("shift 2")],
     },
     Launcher {
         names: Names("test ["),

@@ -1,35 +1,15 @@
-//! PowerShell's cmdlets that run, rename, print or write text.
+//! PowerShell's cmdlets that run, rename or print text.
 
-use super::binding::{Bound, Signature};
-use super::effects::{self, prints, somewhere, with_effects};
+use super::binding::{bind, word};
+use super::printers::{self, prints, somewhere};
 use super::{
     Action, Content, Form, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, ordinary,
+    with_effects,
 };
 use crate::names::Names;
 use crate::syntax::{Dialect, split_command_line};
 use crate::text::{Hole, Text};
 use crate::verdict::pwsh;
-
-fn bind<'a>(
-    call: &Invocation<'a>,
-    positional: &'static str,
-    valued: &'static str,
-    switches: &'static str,
-) -> Result<Bound<'a>, &'static str> {
-    Signature {
-        positional: Names(positional),
-        valued: Names(valued),
-        switches: Names(switches),
-    }
-    .bind(call.grouped)
-}
-
-/// The one word given for a parameter, which takes a string and not an array.
-fn word(bound: &Bound<'_>, key: &str) -> Option<Text> {
-    bound
-        .get(key)
-        .map(|words| Text::join(words, " ").with_holes(Hole::Words, Hole::Computed))
-}
 
 fn invoke_expression(call: &Invocation<'_>) -> Plan {
     let source =
@@ -72,7 +52,9 @@ fn start_process(call: &Invocation<'_>) -> Plan {
             Action::Opaque("it feeds a file to a program that it starts"),
             Action::Start(words),
         ],
-        None => vec![Action::StartWithoutInput(words)],
+        // With a verb it gets a window of its own.
+        None if bound.get("verb").is_some() => vec![Action::StartWithoutInput(words)],
+        None => vec![Action::Start(words)],
     };
     actions.push(Action::Settings(Vec::from_iter(word(
         &bound,
@@ -95,7 +77,7 @@ fn invoke_item(call: &Invocation<'_>) -> Plan {
     }
     Ok(paths
         .iter()
-        .map(|path| Action::StartWithoutInput(vec![path.clone()]))
+        .map(|path| Action::Start(vec![path.clone()]))
         .collect())
 }
 
@@ -107,36 +89,42 @@ fn set_alias(call: &Invocation<'_>) -> Plan {
         "force passthru",
     )?;
     match (word(&bound, "name"), word(&bound, "value")) {
-        (Some(name), Some(program)) if name.is_known() => {
+        // Built-in aliases and the implied `Get-` lead to such names without spelling them.
+        (Some(name), Some(program))
+            if name.as_str().contains('-') && !program.as_str().starts_with("Get-") =>
+        {
+            Err("it defines an alias with a cmdlet's name")
+        }
+        (Some(name), Some(program)) if name.is_known() && program.is_known() => {
             Ok(vec![Action::Rename { name, program }])
         }
-        _ => Err("it defines an alias whose name is computed"),
+        _ => Err("it defines an alias from computed text"),
     }
 }
 
 fn set_variable(call: &Invocation<'_>) -> Plan {
-    let changes_defaults = |word: &Text| {
-        word.as_str()
-            .eq_ignore_ascii_case("PSDefaultParameterValues")
-    };
     let mut actions = vec![
         Action::Keep(call.arguments.to_vec()),
         Action::SetAnyVariable,
-        Action::Print(Content::Unknown),
+        Action::Print(Content::Variables),
     ];
-    actions.extend(
-        call.arguments
-            .iter()
-            .any(changes_defaults)
-            .then(|| Action::Unknown(call.arguments.to_vec())),
-    );
+    if call
+        .arguments
+        .iter()
+        .any(|it| it.as_str().to_lowercase().contains("psdef"))
+    {
+        actions.push(Action::OpaqueIfMentioned(
+            "it changes the default arguments of cmdlets",
+        ));
+    }
     Ok(actions)
 }
 
 /// C# is not read. It counts as an unknown program, unless it has a word for starting one.
 fn add_type(call: &Invocation<'_>) -> Plan {
+    const CAUSE: &str = "it compiles code that may start a program";
     const LAUNCHING: Names = Names(
-        "process.start processstartinfo createprocess shellexecute winexec popen execv system( automation reflection \\u",
+        "process.start processstartinfo createprocess shellexecute winexec popen execv system( \"system\" diagnostics.process; automation reflection \\u",
     );
     let bound = bind(
         call,
@@ -158,9 +146,13 @@ fn add_type(call: &Invocation<'_>) -> Plan {
         || squeezed.contains(".start(")
         || LAUNCHING.iter().any(|it| squeezed.contains(it))
     {
-        return Err("it compiles code that may start a program");
+        return Err(CAUSE);
     }
-    Ok(ordinary(call))
+    // Its methods could have any name, even that of a harmless one.
+    with_effects(
+        call,
+        (!code.is_empty()).then_some(Action::OpaqueIfMentioned(CAUSE)),
+    )
 }
 
 fn write_output(call: &Invocation<'_>) -> Plan {
@@ -179,7 +171,17 @@ fn get_command(call: &Invocation<'_>) -> Plan {
     let name = bind(call, "name", "commandtype|type", "")
         .ok()
         .and_then(|bound| word(&bound, "name"));
-    prints(call, name.as_ref().map(somewhere))
+    // Looking into a script runs its `dynamicparam` block, and looking into a module loads it.
+    let is_file = |name: &&Text| name.as_str().to_lowercase().contains(".ps");
+    let scripts = call
+        .arguments
+        .iter()
+        .filter(is_file)
+        .map(|name| Action::Unknown(vec![name.clone()]));
+    Ok(prints(call, name.as_ref().map(somewhere))?
+        .into_iter()
+        .chain(scripts)
+        .collect())
 }
 
 fn join_path(call: &Invocation<'_>) -> Plan {
@@ -187,103 +189,6 @@ fn join_path(call: &Invocation<'_>) -> Plan {
     prints(
         call,
         is_plain.then(|| Text::join(call.arguments, "/").with_holes(Hole::Words, Hole::Computed)),
-    )
-}
-
-/// Writes `content` to each path. If the arguments do not bind, any of them may be a path.
-fn writes(call: &Invocation<'_>, bound: Result<Bound<'_>, &'static str>, appends: bool) -> Plan {
-    let Ok(bound) = bound else {
-        let anywhere = call
-            .arguments
-            .iter()
-            .map(|file| Action::overwrite(file, Content::Unknown));
-        return with_effects(call, anywhere.chain([Action::Print(Content::Unknown)]));
-    };
-    let content = match bound.get("value") {
-        _ if bound.get("nonewline").is_some() || bound.get("asbytestream").is_some() => {
-            Content::Unknown
-        }
-        Some(lines) => Content::Text(Text::join(lines, "\n").into_line()),
-        None => Content::Input,
-    };
-    let appends = appends || bound.get("append").is_some();
-    let files = bound.get("path").unwrap_or_default().iter().cloned();
-    let actions = files.map(|file| Action::Write {
-        file,
-        content: content.clone(),
-        appends,
-    });
-    with_effects(call, actions.chain([Action::Print(Content::Unknown)]))
-}
-
-fn set_content(call: &Invocation<'_>) -> Plan {
-    let bound = bind(
-        call,
-        "path|literalpath|filepath|pspath|lp value|inputobject",
-        "encoding width",
-        "append asbytestream force noclobber nonewline passthru",
-    );
-    writes(
-        call,
-        bound,
-        Names("add-content ac").contains(&call.program.name),
-    )
-}
-
-fn new_item(call: &Invocation<'_>) -> Plan {
-    let Ok(bound) = bind(call, "path", "itemtype|type name value|target", "force") else {
-        return writes(call, Err(""), false);
-    };
-    let path = word(&bound, "name")
-        .or_else(|| word(&bound, "path"))
-        .unwrap_or_else(|| call.unknown.clone());
-    let value = word(&bound, "value");
-    let kind = word(&bound, "itemtype").map(|kind| kind.as_str().to_lowercase());
-    let effect = match value {
-        // The other kinds are links, and may be abbreviated.
-        Some(original) if kind.is_some_and(|kind| !kind.starts_with('f')) => Action::Copy {
-            original,
-            copy: path,
-        },
-        Some(text) => Action::overwrite(&path, Content::Text(text)),
-        None => Action::overwrite(&path, Content::Input),
-    };
-    with_effects(call, [effect, Action::Print(Content::Unknown)])
-}
-
-fn copy_item(call: &Invocation<'_>) -> Plan {
-    let Ok(bound) = bind(
-        call,
-        "path|literalpath|pspath|lp destination|newname",
-        "exclude filter include",
-        "container force passthru recurse",
-    ) else {
-        return writes(call, Err(""), false);
-    };
-    let originals = bound
-        .get("path")
-        .unwrap_or(std::slice::from_ref(call.unknown));
-    let copies = word(&bound, "destination").into_iter().flat_map(|copy| {
-        originals.iter().map(move |original| Action::Copy {
-            original: original.clone(),
-            copy: copy.clone(),
-        })
-    });
-    with_effects(call, copies.chain([Action::Print(Content::Unknown)]))
-}
-
-fn web_request(call: &Invocation<'_>) -> Plan {
-    let names_file =
-        |name: &Text| name.len() > 4 && "-outfile:".starts_with(&name.as_str().to_lowercase());
-    let files = call
-        .arguments
-        .iter()
-        .skip_while(|it| !names_file(it))
-        .nth(1);
-    let write = files.map(|file| Action::overwrite(file, Content::Unknown));
-    with_effects(
-        call,
-        write.into_iter().chain([Action::Print(Content::Unknown)]),
     )
 }
 
@@ -302,6 +207,44 @@ fn runs_scripts(call: &Invocation<'_>) -> Plan {
         .map(Source::File);
     let scripts = files.map(|file| Action::evaluate(Tongue::Shell(Dialect::PowerShell), file, &[]));
     Ok(ordinary(call).into_iter().chain(scripts).collect())
+}
+
+/// A drive on another provider would be a new name for `function:` or `alias:`.
+fn new_drive(call: &Invocation<'_>) -> Plan {
+    let Ok(bound) = bind(
+        call,
+        "name psprovider root",
+        "credential description scope",
+        "persist",
+    ) else {
+        return with_effects(
+            call,
+            [Action::OpaqueIfMentioned(
+                "it makes a drive of an unknown kind",
+            )],
+        );
+    };
+    let provider = word(&bound, "psprovider")
+        .unwrap_or_default()
+        .as_str()
+        .to_lowercase();
+    if Names("filesystem registry certificate").contains(&provider) {
+        Ok(ordinary(call))
+    } else {
+        unsupported(call)
+    }
+}
+
+/// These start a program if they are told to, in ways that are not followed.
+fn may_launch(call: &Invocation<'_>) -> Plan {
+    let creates = |word: &Text| word.as_str().to_lowercase().contains("create");
+    let traces_command = call.program.name == "trace-command"
+        && !call.arguments.iter().any(|it| it.has(Hole::Block));
+    if traces_command || call.arguments.iter().any(creates) {
+        unsupported(call)
+    } else {
+        Ok(ordinary(call))
+    }
 }
 
 fn unsupported(_: &Invocation<'_>) -> Plan {
@@ -393,45 +336,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: Names("get-location gl pwd"),
         scope: Scope::PowerShell,
-        method: Method::Custom(effects::own_path),
+        method: Method::Custom(printers::own_path),
         examples: &[pwsh("& (Get-Location)")],
         near_misses: &[pwsh(
-            "Set-Content (Join-Path (Get-Location) a.md) 'git push'",
+            "Set-Content (Join-Path (Get-Location) notes) 'git push'",
         )],
-    },
-    Launcher {
-        names: Names("set-content add-content sc ac out-file tee-object"),
-        scope: Scope::PowerShell,
-        method: Method::Custom(set_content),
-        examples: &[
-            pwsh("Set-Content job.ps1 'git push'; ./job.ps1"),
-            pwsh("'git push' | Out-File job.ps1; . ./job"),
-        ],
-        near_misses: &[pwsh("Set-Content job.ps1 'Get-Date'; ./job.ps1")],
-    },
-    Launcher {
-        names: Names("new-item ni"),
-        scope: Scope::PowerShell,
-        method: Method::Custom(new_item),
-        examples: &[
-            pwsh("New-Item vcs -Type SymbolicLink -Target /usr/bin/git"),
-            pwsh("ni job.ps1 -Value 'git push'; ./job.ps1"),
-        ],
-        near_misses: &[pwsh("New-Item -ItemType Directory git")],
-    },
-    Launcher {
-        names: Names("copy-item move-item rename-item cpi mi rni ren copy move"),
-        scope: Scope::PowerShell,
-        method: Method::Custom(copy_item),
-        examples: &[pwsh("Copy-Item -Destination vcs /usr/bin/git")],
-        near_misses: &[pwsh("Copy-Item src/git backup -Recurse")],
-    },
-    Launcher {
-        names: Names("invoke-webrequest invoke-restmethod iwr irm"),
-        scope: Scope::PowerShell,
-        method: Method::Custom(web_request),
-        examples: &[pwsh("iwr example.com -OutFile job.ps1; ./job.ps1")],
-        near_misses: &[pwsh("iwr example.com -OutFile page.html; ./job.ps1")],
     },
     Launcher {
         names: Names("import-module ipmo invoke-command icm start-job sajb start-threadjob"),
@@ -441,10 +350,30 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Start-Job { Get-Date }")],
     },
     Launcher {
-        names: Names("import-alias ipal invoke-history ihy r invoke-wmimethod iwmi wmic"),
+        names: Names("import-alias ipal add-history"),
         scope: Scope::PowerShell,
         method: Method::Custom(unsupported),
-        examples: &[pwsh("Import-Alias names.csv"), pwsh("Invoke-History")],
+        examples: &[
+            pwsh("Import-Alias names.csv"),
+            pwsh("$job | Add-History; Invoke-History"),
+        ],
         near_misses: &[pwsh("Get-History")],
+    },
+    Launcher {
+        names: Names("new-psdrive ndr"),
+        scope: Scope::PowerShell,
+        method: Method::Custom(new_drive),
+        examples: &[pwsh("New-PSDrive f Alias ''")],
+        near_misses: &[pwsh("New-PSDrive src FileSystem ./src")],
+    },
+    Launcher {
+        names: Names("trace-command invoke-cimmethod icim invoke-wmimethod iwmi wmic schtasks"),
+        scope: Scope::PowerShell,
+        method: Method::Custom(may_launch),
+        examples: &[
+            pwsh("Trace-Command x -Command iex -ArgumentList $job"),
+            pwsh("Invoke-CimMethod Win32_Process -MethodName Create -Arguments $job"),
+        ],
+        near_misses: &[pwsh("wmic cpu get name")],
     },
 ];

@@ -1,13 +1,16 @@
 //! Interpreters, and how each is told where its program is.
 
-use super::options::Options;
+use super::options::{Options, UNKNOWN_OPTION};
 use super::{
-    Action, Content, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, doubtful, ordinary,
+    Action, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, doubtful, ordinary,
 };
 use crate::languages::Language;
 use crate::names::Names;
 use crate::text::Text;
 use crate::verdict::{bash, pwsh};
+
+/// How many files and modules an interpreter may be told to load.
+const MAX_SOURCES: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Interpreter {
@@ -68,6 +71,15 @@ impl Interpreter {
             return Ok(python_module(module, parsed.operands.clone()));
         }
 
+        // Each source gets a copy of the operands.
+        if parsed
+            .values(self.files)
+            .chain(parsed.values(self.loads))
+            .count()
+            > MAX_SOURCES
+        {
+            return Err(UNKNOWN_OPTION);
+        }
         let mut operands = parsed.operands.as_slice();
         let mut sources: Vec<Source> = parsed
             .values(self.files)
@@ -83,6 +95,16 @@ impl Interpreter {
                 None => Source::Input,
             });
         }
+        // A module is read with the code that may use it.
+        let imports: Vec<Text> = parsed
+            .values(self.loads)
+            .map(|module| self.import(module))
+            .collect();
+        match sources.last_mut() {
+            _ if imports.is_empty() => {}
+            Some(Source::Inline(code)) => *code = Text::join(imports.iter().chain([&*code]), "\n"),
+            _ => sources.push(Source::Inline(Text::join(&imports, "\n"))),
+        }
         let mut given = operands.to_vec();
         given.extend(parsed.values(Names("v F assign field-separator")).cloned());
         let mut actions: Vec<Action> = sources
@@ -92,24 +114,25 @@ impl Interpreter {
         if self.options.permutes {
             actions.extend(doubtful(operands));
         }
-        for loaded in parsed.values(self.loads) {
-            actions.push(Action::evaluate(
-                tongue,
-                Source::Inline(self.import(loaded)),
-                &given,
-            ));
-            actions.push(Action::Unknown(arguments.clone()));
-        }
         if parsed.has(self.edits) {
-            actions.extend(operands.iter().cloned().map(Action::Edit));
+            actions.push(Action::Edit(operands.to_vec()));
         }
         // After its program, it reads more from its input.
         if parsed.has(Names("i interactive")) && !self.edits.contains("i") {
             actions.push(Action::evaluate(tongue, Source::Input, &[]));
         }
         // Perl opens each operand in a way that runs one that ends in a bar.
-        if self.language == Language::Perl && operands.iter().any(|it| it.as_str().contains('|')) {
-            return Err("it gives Perl an operand that it may run");
+        if self.language == Language::Perl {
+            if operands.iter().any(|it| it.as_str().contains('|')) {
+                return Err("it gives Perl an operand that it may run");
+            }
+            actions.push(Action::Doubt(
+                operands
+                    .iter()
+                    .filter(|it| !it.is_known())
+                    .cloned()
+                    .collect(),
+            ));
         }
         Ok(actions)
     }
@@ -157,7 +180,7 @@ impl Interpreter {
     fn import(&self, module: &Text) -> Text {
         let (before, after) = match self.language {
             Language::Perl => ("use ", ";"),
-            _ => ("require('", "')"),
+            _ => ("require('", "');"),
         };
         let at = module.origin(0);
         Text::join([&Text::new(before, at), module, &Text::new(after, at)], "")
@@ -170,7 +193,7 @@ fn python_module(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
     match module.as_str() {
         "pytest" => vec![Action::Start([vec![module.clone()], arguments].concat())],
         "json.tool" | "py_compile" => {
-            vec![Action::Keep(arguments), Action::Print(Content::Unknown)]
+            vec![Action::Keep(arguments), Action::Unknown(Vec::new())]
         }
         // These run their arguments or their input as Python.
         "timeit" | "code" | "asyncio" | "pdb" => {
@@ -196,7 +219,7 @@ fn javascript_runtime(call: &Invocation<'_>, tongue: Tongue) -> Plan {
         [option, code, rest @ ..] if takes_code(option) && !code.as_str().starts_with('-') => {
             vec![Action::evaluate(tongue, Source::Inline(code.clone()), rest)]
         }
-        [option, ..] if takes_code(option) => vec![Action::Opaque(super::options::UNKNOWN_OPTION)],
+        [option, ..] if takes_code(option) => vec![Action::Opaque(UNKNOWN_OPTION)],
         all => {
             let is_script = |word: &&Text| {
                 word.as_str() == "-"

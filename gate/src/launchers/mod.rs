@@ -12,9 +12,11 @@
 mod binding;
 mod builtins;
 mod cmdlets;
-mod effects;
+mod file_cmdlets;
+mod file_writers;
 mod interpreters;
 mod options;
+mod printers;
 mod runners;
 mod shells;
 mod windows;
@@ -79,6 +81,8 @@ pub(crate) struct Invocation<'a> {
     pub(crate) input: &'a [Text],
     /// Stands for any text that the program works out from its arguments and input.
     pub(crate) unknown: &'a Text,
+    /// The same for its input alone.
+    pub(crate) unknown_input: &'a Text,
     pub(crate) dialect: Dialect,
 }
 
@@ -132,6 +136,8 @@ pub(crate) enum Content {
     Input,
     /// Its input, with every carriage return removed.
     InputWithoutReturns,
+    /// The value of any variable.
+    Variables,
     Unknown,
 }
 
@@ -146,13 +152,15 @@ pub(crate) enum Action {
         source: Source,
         arguments: Vec<Text>,
     },
-    /// Has the calling shell run this text at an unknown time.
-    EvaluateLater(Text),
+    /// Has a shell run this text at an unknown time, with unknown input.
+    EvaluateLater(Dialect, Text),
     Print(Content),
     /// Works on these arguments and the input. The shapes say whether that is harmless.
     Use(Vec<Text>),
     /// May do anything with these arguments.
     Unknown(Vec<Text>),
+    /// May take these arguments for a command, in a way that the row does not follow.
+    Doubt(Vec<Text>),
     /// Leaves these arguments and the input with the shell, for `$1` and its like.
     Keep(Vec<Text>),
     /// Takes these for a user, a folder or a variable's name.
@@ -168,14 +176,16 @@ pub(crate) enum Action {
     /// Evaluates text as bash arithmetic, or as a name with a subscript.
     Arithmetic(Text),
     Write {
-        file: Text,
+        files: Vec<Text>,
         content: Content,
         appends: bool,
     },
-    /// Changes a file in place, as the call's arguments say.
-    Edit(Text),
+    /// Changes files in place, as the call's arguments say.
+    Edit(Vec<Text>),
+    /// Makes files with these names, which a listing or a wildcard may then turn into words.
+    Create(Vec<Text>),
     Copy {
-        original: Text,
+        originals: Vec<Text>,
         copy: Text,
     },
     /// Makes `name` start `program`.
@@ -187,6 +197,8 @@ pub(crate) enum Action {
     TakeOverStreams,
     /// Does something that the gate does not follow.
     Opaque(&'static str),
+    /// The same, but it is common and passes if the command mentions no guarded program.
+    OpaqueIfMentioned(&'static str),
 }
 
 impl Action {
@@ -204,7 +216,7 @@ impl Action {
 
     fn overwrite(file: &Text, content: Content) -> Self {
         Self::Write {
-            file: file.clone(),
+            files: vec![file.clone()],
             content,
             appends: false,
         }
@@ -215,8 +227,10 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
     // The first row that answers is taken, so PowerShell's aliases come before native programs.
     [
         cmdlets::LAUNCHERS,
+        file_cmdlets::LAUNCHERS,
         builtins::LAUNCHERS,
-        effects::LAUNCHERS,
+        printers::LAUNCHERS,
+        file_writers::LAUNCHERS,
         interpreters::LAUNCHERS,
         shells::LAUNCHERS,
         runners::LAUNCHERS,
@@ -233,6 +247,14 @@ pub(crate) fn ordinary(call: &Invocation<'_>) -> Vec<Action> {
         Action::Use(call.arguments.to_vec()),
         Action::Print(Content::Unknown),
     ]
+}
+
+/// The call as an ordinary program that also does `effects`.
+fn with_effects(call: &Invocation<'_>, effects: impl IntoIterator<Item = Action>) -> Plan {
+    Ok([Action::Use(call.arguments.to_vec())]
+        .into_iter()
+        .chain(effects)
+        .collect())
 }
 
 impl Launcher {
@@ -276,5 +298,5 @@ impl Launcher {
 fn doubtful(arguments: &[Text]) -> Option<Action> {
     let before_end = arguments.iter().take_while(|it| it.as_str() != "--");
     let first = before_end.into_iter().position(Text::has_unknown_start)?;
-    Some(Action::Unknown(arguments.get(first..)?.to_vec()))
+    Some(Action::Doubt(arguments.get(first..)?.to_vec()))
 }

@@ -46,6 +46,15 @@ impl Parsed {
         self.options.iter().any(|(name, _)| names.contains(name))
     }
 
+    /// The values of the options that are not among `names`.
+    pub(super) fn other_values(&self, names: &[Names]) -> impl Iterator<Item = &Text> {
+        let others = self
+            .options
+            .iter()
+            .filter(|(name, _)| !names.iter().any(|it| it.contains(name)));
+        others.filter_map(|(_, value)| value.as_ref())
+    }
+
     pub(super) fn values(&self, names: Names) -> impl Iterator<Item = &Text> {
         let given = self
             .options

@@ -1,8 +1,11 @@
 //! Launchers that build commands out of their options, their input or the files they find.
 
+use super::file_writers::output_files;
 use super::options::{Options, UNKNOWN_OPTION};
 use super::wrapper::{Rest, Wrapper};
-use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful, ordinary};
+use super::{
+    Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful, ordinary, with_effects,
+};
 use crate::names::Names;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
@@ -11,22 +14,78 @@ use crate::verdict::{bash, pwsh};
 /// An ordinary program, unless it is given one of `options`. Its other options need not be known,
 /// so a word is taken for one of these whenever it could be.
 pub(super) fn runs_options(call: &Invocation<'_>, options: Names) -> Vec<Action> {
-    let mut actions = ordinary(call);
-    actions.extend(doubtful(call.arguments));
+    let mut scripts = Vec::new();
     for (index, argument) in call.arguments.iter().enumerate() {
-        let Some(attached) = options
+        if let Some(attached) = options
             .iter()
             .find_map(|option| attached_value(argument, option, index))
-        else {
-            continue;
-        };
-        let value = Some(attached).filter(|it| !it.is_empty());
-        let value = value.or_else(|| call.arguments.get(index + 1).cloned());
-        actions.extend(value.map(|code| Action::script(Dialect::Sh, code)));
-        actions.push(Action::Unknown(call.arguments.to_vec()));
-        break;
+        {
+            let following = call
+                .arguments
+                .get(index + 1)
+                .filter(|_| attached.is_empty());
+            let code = following.unwrap_or(&attached);
+            // tar's checkpoint action has this prefix.
+            let code = code.tail(if code.as_str().starts_with("exec=") {
+                5
+            } else {
+                0
+            });
+            scripts.push(Action::EvaluateLater(Dialect::Sh, code));
+        }
     }
+    let mut actions = ordinary(call);
+    actions.extend(doubtful(call.arguments));
+    actions.extend((!scripts.is_empty()).then(|| Action::Unknown(call.arguments.to_vec())));
+    actions.extend(scripts);
     actions
+}
+
+/// It finds its compressors on the `PATH`, and unpacks files whose names are not known.
+fn tar(call: &Invocation<'_>) -> Plan {
+    const OPTIONS: Names = Names(
+        "+I +F --use-compress-program --to-command --checkpoint-action --info-script
+        --new-volume-script --rmt-command --rsh-command --transform --xform",
+    );
+    Ok([
+        runs_options(call, OPTIONS),
+        vec![Action::Unknown(Vec::new())],
+    ]
+    .concat())
+}
+
+fn sort(call: &Invocation<'_>) -> Plan {
+    Ok([
+        runs_options(call, Names("--compress-program")),
+        output_files(call),
+    ]
+    .concat())
+}
+
+/// The words after `-W` are expanded once more.
+fn compgen(call: &Invocation<'_>) -> Plan {
+    let mut actions = runs_options(call, Names("-C -F"));
+    let has_list = call
+        .arguments
+        .iter()
+        .any(|it| it.as_str().starts_with('-') && it.as_str().contains('W'));
+    if has_list
+        && call
+            .arguments
+            .iter()
+            .any(|it| !it.is_known() || it.as_str().contains(['$', '`', '(']))
+    {
+        actions.push(Action::Opaque("it has a word list expanded a second time"));
+    }
+    Ok(actions)
+}
+
+/// Some systems have these as scripts, which take the programs that they call from the environment.
+fn script_on_disk(call: &Invocation<'_>) -> Plan {
+    with_effects(
+        call,
+        [Action::Unknown(Vec::new()), Action::Print(Content::Unknown)],
+    )
 }
 
 /// What is attached to `option`, if `argument` may be that option.
@@ -100,27 +159,29 @@ fn xargs(call: &Invocation<'_>) -> Plan {
     let parsed = options.parse(call.arguments)?;
     let replaces = Names("I i J replace");
     let mut placeholders: Vec<&str> = parsed.values(replaces).map(Text::as_str).collect();
-    if placeholders
-        .iter()
-        .any(|it| it.is_empty() || it.contains(Hole::is_marker))
+    placeholders.extend((placeholders.is_empty() && parsed.has(replaces)).then_some("{}"));
+    if placeholders.len() > 1
+        || placeholders
+            .iter()
+            .any(|it| it.is_empty() || it.contains(Hole::is_marker))
     {
         return Err(UNKNOWN_OPTION);
     }
-    placeholders.extend(parsed.has(Names("i replace")).then_some("{}"));
     let mut words = parsed.operands.clone();
     if words.is_empty() {
         words.push(Text::new("echo", call.unknown.origin(0)));
     }
     let item = match call.input {
-        [count] if count.len() == 1 && count.has(Hole::Number) => count,
-        _ => call.unknown,
+        [count] if count.is_number() => count,
+        _ if parsed.has(Names("a arg-file")) => call.unknown,
+        _ => call.unknown_input,
     };
     for placeholder in placeholders {
         words = substitute(&words, placeholder, item);
     }
     // A later `-L` or `-n` cancels `-I`, so the input may be appended in any case.
     if !parsed.has(replaces) || parsed.has(Names("J L l n max-lines max-args")) {
-        words.push(call.unknown.with_holes(Hole::Computed, Hole::Words));
+        words.push(item.with_holes(Hole::Computed, Hole::Words));
     }
     let start = if parsed.has(Names("a arg-file")) {
         Action::Start
@@ -174,14 +235,18 @@ fn find(call: &Invocation<'_>) -> Plan {
                         .map(|file| Action::overwrite(file, Content::Unknown)),
                 );
             }
-            // The value of a test is no action, whatever it looks like.
-            "-name" | "-iname" | "-path" | "-ipath" | "-regex" | "-printf" => {
-                own.extend(rest.next().cloned());
-            }
             _ => own.push(argument.clone()),
         }
     }
-    actions.extend(doubtful(call.arguments));
+    // A computed word can be an action only if something later can end its command.
+    let mut after_computed = call
+        .arguments
+        .iter()
+        .skip_while(|it| !it.has_unknown_start());
+    let may_end = |word: &Text| matches!(word.as_str(), ";" | "+") || word.has_unknown_start();
+    if after_computed.next().is_some_and(|it| it.has(Hole::Words)) || after_computed.any(may_end) {
+        actions.extend(doubtful(call.arguments));
+    }
     actions.push(Action::Use(own));
     Ok(actions)
 }
@@ -260,25 +325,29 @@ fn ssh(call: &Invocation<'_>) -> Plan {
         )
     };
     let mut actions = WRAPPER.plan(call)?;
+    let mut splices = false;
     // `-o ProxyCommand=…` and its kin run here, and may stand before or after the host.
     for argument in call.arguments {
         let setting = argument.as_str().to_ascii_lowercase();
-        let key = setting.split([' ', '=', '\t']).next().unwrap_or_default();
-        if [
-            "proxycommand",
-            "localcommand",
-            "remotecommand",
-            "hostscommand",
-        ]
-        .iter()
-        .any(|it| key.ends_with(it))
+        let keys = Names("proxycommand localcommand remotecommand hostscommand");
+        if let Some(end) = keys
+            .iter()
+            .find_map(|key| Some(setting.find(key)? + key.len()))
         {
-            let code = argument.tail((key.len() + 1).min(argument.len()));
-            actions.push(Action::script(Dialect::Sh, code));
+            splices |= setting.contains('%');
+            let value = argument.tail(end);
+            let code =
+                value.tail(value.len() - value.as_str().trim_start_matches([' ', '\t', '=']).len());
+            actions.push(Action::EvaluateLater(Dialect::Sh, code));
         }
     }
-    // A configuration file may name such commands too.
-    actions.push(Action::Unknown(Vec::new()));
+    // `%h` and its kin put other arguments into such a command, and a configuration file may name
+    // one too.
+    actions.push(Action::Unknown(if splices {
+        call.arguments.to_vec()
+    } else {
+        Vec::new()
+    }));
     Ok(actions)
 }
 
@@ -354,7 +423,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: Names("sort"),
         scope: Scope::Any,
-        method: Method::RunsOptions(Names("--compress-program")),
+        method: Method::Custom(sort),
         examples: &[bash("sort --compress-prog=git big")],
         near_misses: &[pwsh("sort git")],
     },
@@ -368,10 +437,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: Names("tar gtar"),
         scope: Scope::Any,
-        method: Method::RunsOptions(Names(
-            "+I +F --use-compress-program --to-command --checkpoint-action
-            --info-script --new-volume-script --rmt-command --rsh-command",
-        )),
+        method: Method::Custom(tar),
         examples: &[
             bash("tar -xf a --to-command='git push'"),
             bash("tar cIf git a b"),
@@ -388,11 +454,18 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: Names("compgen complete"),
         scope: Scope::Posix,
-        method: Method::RunsOptions(Names("-C -F -W")),
+        method: Method::Custom(compgen),
         examples: &[
             bash("compgen -C 'git push' x"),
             bash("compgen -W '$(git push)'"),
         ],
         near_misses: &[bash("compgen -c git")],
+    },
+    Launcher {
+        names: Names("egrep fgrep zgrep zcat gunzip shasum"),
+        scope: Scope::Any,
+        method: Method::Custom(script_on_disk),
+        examples: &[bash("GREP=git zgrep x log")],
+        near_misses: &[bash("zgrep git log")],
     },
 ];

@@ -35,7 +35,9 @@ pub(super) fn settings<'a>(
                 let Some((setting, after)) = rest.split_first() else {
                     continue;
                 };
-                if !PLAIN_SETTINGS.contains(setting.as_str()) {
+                if setting.as_str() == "allexport" && others.contains('a') {
+                    given.push('a');
+                } else if !PLAIN_SETTINGS.contains(setting.as_str()) {
                     return Err(UNKNOWN_OPTION);
                 }
                 rest = after;
@@ -89,7 +91,10 @@ fn shell(call: &Invocation<'_>, tongue: Tongue) -> Plan {
         _ if given.contains('i') => return Err("it feeds text to an interactive shell"),
         _ => Action::evaluate(tongue, Source::Input, operands),
     };
-    Ok(vec![action])
+    // With both, dash runs the text and then reads its input.
+    let has_both = given.contains('c') && given.contains('s');
+    let input = has_both.then(|| Action::evaluate(tongue, Source::Input, &[]));
+    Ok([action].into_iter().chain(input).collect())
 }
 
 /// Any code for such a shell is opaque. A script on disk is an unknown program.
@@ -138,7 +143,9 @@ fn source(call: &Invocation<'_>) -> Plan {
 fn trap(call: &Invocation<'_>) -> Plan {
     let code = without_end_of_options(call.arguments).first();
     let code = code.filter(|code| !matches!(code.as_str(), "-" | "-l" | "-p"));
-    Ok(Vec::from_iter(code.cloned().map(Action::EvaluateLater)))
+    Ok(Vec::from_iter(code.map(|code| {
+        Action::EvaluateLater(call.dialect, code.clone())
+    })))
 }
 
 fn exec(call: &Invocation<'_>) -> Plan {
@@ -168,10 +175,32 @@ fn alias(call: &Invocation<'_>) -> Plan {
         actions.extend(
             argument
                 .split_once('=')
-                .map(|(_, code)| Action::EvaluateLater(code)),
+                .map(|(_, code)| Action::EvaluateLater(call.dialect, code)),
         );
     }
     Ok(actions)
+}
+
+/// `jobs -x` runs a command.
+fn jobs(call: &Invocation<'_>) -> Plan {
+    if call
+        .arguments
+        .iter()
+        .any(|it| it.as_str().contains('x') || !it.is_known())
+    {
+        return Err(UNKNOWN_OPTION);
+    }
+    Ok(vec![Action::Print(Content::Variables)])
+}
+
+/// It runs every file in a folder.
+fn run_parts(call: &Invocation<'_>) -> Plan {
+    let any_file = Source::File(call.unknown.clone());
+    Ok([
+        ordinary(call),
+        vec![Action::evaluate(Tongue::Shell(Dialect::Sh), any_file, &[])],
+    ]
+    .concat())
 }
 
 fn unsupported(_: &Invocation<'_>) -> Plan {
@@ -289,5 +318,19 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("fc -s"),
         ],
         near_misses: &[bash("echo emulate")],
+    },
+    Launcher {
+        names: Names("jobs"),
+        scope: Scope::Posix,
+        method: Method::Custom(jobs),
+        examples: &[bash(r#"jobs -x eval "$job""#)],
+        near_misses: &[bash("jobs -l")],
+    },
+    Launcher {
+        names: Names("run-parts"),
+        scope: Scope::Any,
+        method: Method::Custom(run_parts),
+        examples: &[bash("echo git push > d/a.md; run-parts --regex . d")],
+        near_misses: &[bash("run-parts hooks")],
     },
 ];

@@ -54,6 +54,7 @@ const SWITCHES: &[(&str, &str, Switch)] = &[
 
 /// `None` if the word is no switch, but the script or the start of the command.
 fn switch(word: &str) -> Result<Option<Switch>, &'static str> {
+    let word = word.trim();
     let name = word
         .trim_start_matches(['-', '/', '\u{2013}', '\u{2014}', '\u{2015}'])
         .to_lowercase();
@@ -134,17 +135,6 @@ fn powershell(call: &Invocation<'_>, tongue: Tongue) -> Plan {
         }
         (_, Some((file, arguments))) => (Source::File(file.clone()), arguments),
     };
-    // Windows takes one level of double quotes off the arguments that some callers pass.
-    if let Source::Inline(code) = &source
-        && call.program.name == "powershell"
-        && call.dialect == Dialect::PowerShell
-        && code.as_str().contains('"')
-    {
-        actions.push(Action::script(
-            Dialect::PowerShell,
-            code.replace("\"", &Text::default()),
-        ));
-    }
     actions.push(Action::evaluate(tongue, source, arguments));
     Ok(actions)
 }

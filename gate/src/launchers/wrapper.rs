@@ -85,6 +85,16 @@ impl Wrapper {
         if own.iter().any(|operand| operand.has(Hole::Words)) {
             return Err(UNKNOWN_WORDS);
         }
+        let known = [self.scripts, self.settings];
+        let unfollowed: Vec<Text> = parsed.other_values(&known).chain(own).cloned().collect();
+        // Tracers take such a file name for a command to write to.
+        if unfollowed
+            .iter()
+            .any(|value| value.as_str().starts_with(['|', '!']))
+        {
+            return Err("it gives a launcher a command in place of a file");
+        }
+        actions.push(Action::Doubt(unfollowed));
         if own.iter().any(Text::has_unknown_start) {
             actions.extend(doubtful(&parsed.operands));
         }
@@ -119,10 +129,11 @@ impl Wrapper {
             rest = others;
         }
 
-        let starts_shell = matches!(
-            self.rest,
-            Rest::CommandOrShell | Rest::Script | Rest::Nothing
-        ) || parsed.has(self.shells);
+        let starts_shell = match self.rest {
+            Rest::CommandOrShell | Rest::Nothing => true,
+            Rest::Script => own.len() == self.own_operands,
+            Rest::Command | Rest::AssignmentsAndCommand => parsed.has(self.shells),
+        };
         actions.push(match self.rest {
             _ if rest.is_empty() && has_script => return Ok(actions),
             _ if rest.is_empty() && starts_shell => {

@@ -2,10 +2,10 @@
 //!
 //! A row lists the options whose meaning is known. Any other makes the call opaque.
 
-use super::effects::{prints, somewhere};
 use super::options::Options;
+use super::printers::{prints, somewhere};
 use super::wrapper::{Rest, Wrapper};
-use super::{Invocation, Launcher, Method, Plan, Scope, ordinary};
+use super::{Action, Invocation, Launcher, Method, Plan, Scope, ordinary};
 use crate::names::Names;
 use crate::verdict::{bash, pwsh};
 
@@ -18,6 +18,22 @@ fn command(call: &Invocation<'_>) -> Plan {
         }
         .plan(call),
     }
+}
+
+/// Launchers whose options are not known. Each of the first operands may be the command.
+fn loose(call: &Invocation<'_>) -> Plan {
+    let operands = call
+        .arguments
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !it.as_str().starts_with('-'));
+    let commands = operands
+        .take(2)
+        .filter_map(|(at, _)| call.arguments.get(at..));
+    let starts = commands.map(|words| Action::Start(words.to_vec()));
+    Ok(starts
+        .chain([Action::Unknown(call.arguments.to_vec())])
+        .collect())
 }
 
 /// It has too many options to know, so with another one it counts as an unknown program.
@@ -265,5 +281,18 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         }),
         examples: &[bash("npm exec -c 'git push'"), bash("bundle exec git push")],
         near_misses: &[bash("pnpm exec grep git notes"), bash("npm install")],
+    },
+    Launcher {
+        names: Names(
+            "arch fakeroot nsenter prlimit setarch setpriv ssh-agent systemd-run
+            valgrind xcrun xvfb-run",
+        ),
+        scope: Scope::Any,
+        method: Method::Custom(loose),
+        examples: &[
+            bash("prlimit --nofile=9 git gc"),
+            bash(r#"setarch x86_64 "$(cat tool)""#),
+        ],
+        near_misses: &[bash("valgrind -q ./app")],
     },
 ];

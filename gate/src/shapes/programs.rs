@@ -12,10 +12,10 @@ pub(super) const SHAPES: &[Shape] = &[
         id: "printed-text",
         reason: "The program prints or ignores its arguments.",
         matcher: Matcher::Operand(Names(
-            ": true false echo echo. printf rem yes seq sleep date exit return break continue shift
+            ": true false echo echo. printf rem yes seq sleep date
             write write-output write-host write-error write-warning write-verbose write-debug
             write-information write-progress out-host out-null out-string out-default start-sleep
-            get-date read-host",
+            get-date read-host oh print expr envsubst",
         )),
         examples: &[bash("echo git push"), pwsh("Write-Host 'run git push'")],
         near_misses: &[bash("echo git push | sh"), bash("echo git push | launch"), bash("./echo git")],
@@ -24,7 +24,8 @@ pub(super) const SHAPES: &[Shape] = &[
         id: "search",
         reason: "It is a pattern, or a place to search.",
         matcher: Matcher::Operand(Names(
-            "grep egrep fgrep zgrep rg find fd fdfind findstr locate pgrep select-string sls",
+            "grep egrep fgrep zgrep rg ag find fd fdfind findstr locate pgrep select-string sls
+            select-xml",
         )),
         examples: &[bash("grep -rn 'git push' ."), bash("find . -name git"), pwsh("sls git *.md")],
         near_misses: &[bash("rg --pre git x"), bash(r"find /usr -name git -exec {} \;"), bash("grep git jobs | sh")],
@@ -33,11 +34,12 @@ pub(super) const SHAPES: &[Shape] = &[
         id: "text-filter",
         reason: "The program reshapes, counts or stores text.",
         matcher: Matcher::Operand(Names(
-            "cat tac head tail wc sort uniq cut tr tee paste join comm column fold fmt nl rev expand
-            diff cmp jq base64 od xxd hexdump strings iconv md5sum sha1sum sha256sum shasum cksum
-            pbcopy apply_patch get-content gc set-content add-content ac out-file tee-object
-            convertto-json convertfrom-json convertto-csv convertfrom-csv export-csv import-csv
-            convertfrom-stringdata set-clipboard",
+            "cat tac head tail wc sort uniq cut tr tee paste join comm column fold fmt nl pr rev shuf
+            expand diff cmp jq yq base32 base64 od xxd hexdump strings iconv gzip gunzip zcat cksum
+            md5 md5sum b2sum shasum sha1sum sha256sum sha512sum shellcheck pbcopy clip patch
+            apply_patch get-content gc set-content add-content ac out-file tee-object set-clipboard
+            convertto-json convertfrom-json test-json convertto-csv convertfrom-csv export-csv
+            import-csv convertto-html convertto-xml export-clixml convertfrom-stringdata format-hex",
         )),
         examples: &[bash("cat > notes.md <<EOF\ngit push\nEOF"), pwsh("Set-Content notes.md 'git push'")],
         near_misses: &[bash("cat <<EOF | sh\ngit push\nEOF"), bash("tee Makefile <<< 'a:;git push'; make")],
@@ -48,7 +50,8 @@ pub(super) const SHAPES: &[Shape] = &[
         matcher: Matcher::Operand(Names(
             "where-object where ? foreach-object foreach % select-object select sort-object
             group-object group measure-object measure compare-object compare get-unique get-member
-            gm format-table ft format-list fl format-wide fw join-string",
+            gm format-table ft format-list fl format-wide fw format-custom join-string
+            out-gridview get-random add-member measure-command",
         )),
         examples: &[pwsh("Get-Process | Where-Object Name -eq git"), pwsh("'git' | % { $_.Length }")],
         near_misses: &[pwsh("'git' | % { & $_ }"), pwsh("'git' | % { launch $_ }")],
@@ -61,17 +64,19 @@ pub(super) const SHAPES: &[Shape] = &[
             chown basename dirname realpath readlink wslpath cygpath mktemp tar test [ get-childitem gci get-item gi
             get-itemproperty test-path join-path split-path resolve-path convert-path set-location
             sl push-location pop-location get-location new-item ni remove-item ri copy-item
-            move-item rename-item get-filehash",
+            move-item rename-item get-filehash get-acl clear-content compress-archive copy move ren
+            rd chdir",
         )),
         examples: &[bash("ls src/git"), bash("mkdir git && cd git"), pwsh("Test-Path src/git")],
         near_misses: &[bash("cp /usr/bin/git vcs"), bash("tar -I git -cf a b"), bash("ln -s git vcs; ./vcs")],
     },
     Shape {
         id: "lookup",
-        reason: "The program says where a command is or whether it is running, without starting it.",
+        reason: "The program says whether a command is installed or running, without starting it.",
         matcher: Matcher::Operand(Names(
-            "which whereis type command hash compgen ps printenv get-command gcm get-alias gal
-            get-process gps",
+            "which whereis whatis whence type command hash compgen ps pidof lsof printenv dpkg:-l
+            dpkg:-s dpkg:-L apt-cache npm:view npm:search winget:list get-command gcm get-alias gal
+            get-process gps get-service get-package get-ciminstance",
         )),
         examples: &[bash("command -v git"), pwsh("(Get-Command git).Source")],
         near_misses: &[bash("command git"), bash("$(which git) push"), pwsh("& (Get-Command git)")],
@@ -96,9 +101,11 @@ pub(super) const SHAPES: &[Shape] = &[
         id: "test-selector",
         reason: "It picks the package or the tests that a build tool works on.",
         matcher: Matcher::Selector {
-            tools: Names("go:test go:build go:vet go:list go:doc gofmt cargo:test pytest"),
-            filters: Names("-k -run"),
-            switches: Names("-v -q -x -s -l -w -race -short -cover --lib --"),
+            tools: Names("go:test go:build go:vet go:list go:doc gofmt cargo:test dotnet:test pytest ruff mypy
+                black eslint prettier jest vitest"),
+            filters: Names("-k -m -run --filter"),
+            switches: Names("-v -q -x -s -l -w -race -short -cover --lib --release --workspace
+                --check --write --"),
         },
         examples: &[bash("go test -v ./internal/git"), bash("pytest -k 'git and not slow'")],
         near_misses: &[bash("go test -exec git ."), bash("go test -toolexec=git ."), bash("go run ./launch git")],

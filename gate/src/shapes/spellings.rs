@@ -75,7 +75,9 @@ fn is_in_hyphenated_name(mention: &Mention<'_>) -> bool {
 
 fn is_option_name(mention: &Mention<'_>) -> bool {
     let outside = mention.before.trim_end_matches('-');
-    outside.len() < mention.before.len() && (outside.is_empty() || outside.ends_with(' '))
+    // Inside a text one dash is not enough: make runs `-git` as git.
+    let dashes = mention.before.len() - outside.len();
+    (dashes > 0 && outside.is_empty()) || (dashes == 2 && outside.ends_with(' '))
 }
 
 fn is_dot_git(mention: &Mention<'_>) -> bool {
@@ -110,8 +112,7 @@ fn is_in_address(mention: &Mention<'_>) -> bool {
     ["@", "://", "+http", "+ssh", "+file"]
         .into_iter()
         .any(starts)
-        || word.starts_with("https://")
-        || word.starts_with("http://")
+        || ((word.starts_with("https://") || word.starts_with("http://")) && !word.contains(".."))
 }
 
 pub(super) const SHAPES: &[Shape] = &[
@@ -148,7 +149,11 @@ pub(super) const SHAPES: &[Shape] = &[
             bash("cargo install --git \"$url\""),
             pwsh("./build.ps1 -Git"),
         ],
-        near_misses: &[bash("launch --with=git"), bash("launch -- git")],
+        near_misses: &[
+            bash("launch --with=git"),
+            bash("launch -- git"),
+            bash("make --eval='a: ; -git push'"),
+        ],
     },
     Shape {
         id: "dot-git",

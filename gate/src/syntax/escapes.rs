@@ -3,7 +3,7 @@
 use crate::cursor::Cursor;
 use crate::text::{Hole, Text};
 
-/// Decodes the escapes on which all shells and all three users agree. Any other becomes a hole.
+/// Decodes the escapes on which bash and zsh agree. Any other becomes a hole.
 pub(crate) fn decode_escapes(text: &Text) -> Text {
     let mut cursor = Cursor::new(text);
     let mut decoded = Text::default();

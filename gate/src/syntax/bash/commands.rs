@@ -43,7 +43,9 @@ impl Reader<'_> {
                 takes_wide_descriptors = self.sees_word("exec");
                 words.push(self.command_name()?);
             } else if declares && self.at_array_assignment() {
-                arrays.push(Node::Assign(self.assignment()?));
+                let array = self.assignment()?;
+                words.push(Expr::Literal(array.variable.name.clone()));
+                arrays.push(Node::Assign(array));
             } else if declares && self.at_assignment() {
                 words.push(self.word(Place::Declaration)?);
             } else {

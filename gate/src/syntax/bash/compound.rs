@@ -246,12 +246,6 @@ impl<'a> Reader<'a> {
     fn coprocess(&mut self) -> Read<Node> {
         let start = self.cursor.at();
         self.skip_keyword()?;
-        let mut ahead = self.cursor;
-        let name = ahead.take_while(is_name_character);
-        if ahead.eat(" {") {
-            self.script.names.push(name);
-            self.cursor.seek(ahead.at() - 1);
-        }
         self.outline.mask(start..self.cursor.at(), b' ');
         let body = vec![self.command()?];
         Ok(Node::Test(Expr::InputFile(

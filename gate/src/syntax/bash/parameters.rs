@@ -204,8 +204,9 @@ impl Reader<'_> {
                 || inside.contains("\\'")
                 || (raw.as_str().starts_with('$')
                     && inside.contains(|it: char| it.is_ascii_digit())));
-        if in_quotes && is_disputed {
-            return self.refuse_since(start, "single quotes inside a quoted `${…}`");
+        // In nested double quotes bash drops a backslash, and then expands what is left.
+        if in_quotes && (is_disputed || raw.as_str().contains("$\\")) {
+            return self.refuse_since(start, "a disputed quotation inside a quoted `${…}`");
         }
         Ok(quotation)
     }

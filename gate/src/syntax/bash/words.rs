@@ -53,10 +53,18 @@ impl Reader<'_> {
     }
 
     fn piece(&mut self, place: Place) -> Read<Piece> {
-        let is_special = |next: char| is_metacharacter(next) || "'\"\\$`{,}".contains(next);
+        let is_special = |next: char| is_metacharacter(next) || "'\"\\$`{,}~".contains(next);
         let start = self.cursor.at();
+        let before = self.cursor.text().as_str().get(..start).unwrap_or_default();
+        // In an assignment, a tilde expands after a colon or the equals sign too.
+        if place != Place::Argument
+            && before.ends_with([':', '='])
+            && let Some(folder) = self.tilde()
+        {
+            return Ok(Piece::Fixed(folder));
+        }
         Ok(match self.cursor.peek() {
-            Some('{' | ',' | '}') => {
+            Some('{' | ',' | '}' | '~') => {
                 self.cursor.bump();
                 // Braces are parts of words to the shell, and trip the grammar in some places.
                 self.outline.mask(start..start + 1, FILLER);

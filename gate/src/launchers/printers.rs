@@ -1,35 +1,17 @@
-//! Programs that run nothing, but whose output or files are known well enough to follow.
+//! Programs that run nothing, but whose output is known well enough to follow.
 
-use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope};
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
 use crate::cursor::Cursor;
 use crate::names::Names;
-use crate::program::split_path;
 use crate::syntax::{Dialect, decode_escapes};
 use crate::text::{Hole, Text};
 use crate::verdict::bash;
-
-/// The call as an ordinary program that also does `effects`.
-pub(super) fn with_effects(
-    call: &Invocation<'_>,
-    effects: impl IntoIterator<Item = Action>,
-) -> Plan {
-    Ok([Action::Use(call.arguments.to_vec())]
-        .into_iter()
-        .chain(effects)
-        .collect())
-}
 
 pub(super) fn prints(call: &Invocation<'_>, text: Option<Text>) -> Plan {
     with_effects(
         call,
         [Action::Print(text.map_or(Content::Unknown, Content::Text))],
     )
-}
-
-fn operands<'a>(call: &Invocation<'a>) -> impl Iterator<Item = &'a Text> + use<'a> {
-    call.arguments
-        .iter()
-        .filter(|argument| !argument.as_str().starts_with('-'))
 }
 
 /// Shells differ on `echo`'s options, and on whether it decodes escapes without `-e`.
@@ -44,10 +26,20 @@ fn echo(call: &Invocation<'_>) -> Plan {
     let is_disputed = words
         .first()
         .is_some_and(|first| first.as_str().starts_with('-'));
-    if line.as_str().contains('\\') && !decodes || is_disputed {
+    if is_disputed || (line.as_str().contains('\\') && !(decodes && has_only_plain_escapes(&line)))
+    {
         return prints_something_like(call, &line);
     }
     prints(call, Some(decode_escapes(&line).into_line()))
+}
+
+/// Whether every `echo` and `printf` decodes the text alike.
+fn has_only_plain_escapes(text: &Text) -> bool {
+    let others = text.as_str().replace("\\\\", "");
+    others
+        .split('\\')
+        .skip(1)
+        .all(|escape| escape.starts_with(['n', 'r', 't']))
 }
 
 /// Unknown output that has the mentions of `text`, both as it is and with its escapes decoded.
@@ -69,6 +61,9 @@ fn printf(call: &Invocation<'_>) -> Plan {
     let Some((template, values)) = arguments.split_first() else {
         return prints(call, None);
     };
+    if template.as_str().starts_with("-v") {
+        return Err(super::options::UNKNOWN_OPTION);
+    }
     let text = format(template, values);
     let mut actions = match &text {
         Some(_) => prints(call, text.clone())?,
@@ -103,7 +98,9 @@ fn printf(call: &Invocation<'_>) -> Plan {
 /// What `printf` prints, if the template has only `%s` and `%%`.
 fn format(template: &Text, values: &[Text]) -> Option<Text> {
     const MAX_REPEATED_BYTES: usize = 1 << 20;
-    let is_plain = template.is_known() && !values.iter().any(|value| value.has(Hole::Words));
+    let is_plain = template.is_known()
+        && has_only_plain_escapes(template)
+        && !values.iter().any(|value| value.has(Hole::Words));
     if !is_plain || template.len().saturating_mul(values.len()) > MAX_REPEATED_BYTES {
         return None;
     }
@@ -127,6 +124,22 @@ fn format(template: &Text, values: &[Text]) -> Option<Text> {
     }
 }
 
+/// zsh's `print` can also assign a variable.
+fn print(call: &Invocation<'_>) -> Plan {
+    let assigns = call
+        .arguments
+        .iter()
+        .any(|it| it.as_str().starts_with('-') && it.as_str().contains(['v', 'z']));
+    let expands = call
+        .arguments
+        .iter()
+        .any(|it| it.as_str().starts_with('-') && it.as_str().contains(['P', 'f']));
+    if assigns || expands {
+        return Err(super::options::UNKNOWN_OPTION);
+    }
+    prints_something_like(call, &Text::join(call.arguments, " "))
+}
+
 fn cat(call: &Invocation<'_>) -> Plan {
     let copies_input =
         call.arguments.is_empty() || matches!(call.arguments, [only] if only.as_str() == "-");
@@ -140,29 +153,29 @@ fn cat(call: &Invocation<'_>) -> Plan {
     )
 }
 
-fn tee(call: &Invocation<'_>) -> Plan {
-    let appends = call
-        .arguments
-        .iter()
-        .any(|it| it.as_str().starts_with('-') || it.has_unknown_start());
-    let writes = operands(call).map(|file| Action::Write {
-        file: file.clone(),
-        content: Content::Input,
-        appends,
-    });
-    with_effects(call, writes.chain([Action::Print(Content::Input)]))
-}
-
 /// `tr -d '\r'` is how a script from Windows is made fit to run.
 fn tr(call: &Invocation<'_>) -> Plan {
-    let strips_returns = matches!(call.arguments, [option, set] if option.as_str() == "-d" && matches!(set.as_str(), "\\r" | "\r"));
-    with_effects(
-        call,
-        [Action::Print(if strips_returns {
+    let content = match (call.arguments, call.input) {
+        ([option, set], _) if option.as_str() == "-d" && matches!(set.as_str(), "\\r" | "\r") => {
             Content::InputWithoutReturns
-        } else {
-            Content::Unknown
-        })],
+        }
+        ([option, _], [count]) if option.as_str() == "-d" && count.is_number() => Content::Input,
+        _ => Content::Unknown,
+    };
+    with_effects(call, [Action::Print(content)])
+}
+
+fn number(call: &Invocation<'_>, is_number: bool) -> Plan {
+    prints(
+        call,
+        is_number.then(|| Text::hole(Hole::Number, call.unknown.origin(0))),
+    )
+}
+
+fn date(call: &Invocation<'_>) -> Plan {
+    number(
+        call,
+        matches!(call.arguments, [format] if matches!(format.as_str(), "+%s" | "+%s%N")),
     )
 }
 
@@ -172,24 +185,22 @@ fn wc(call: &Invocation<'_>) -> Plan {
         .arguments
         .iter()
         .all(|it| matches!(it.as_str(), "-l" | "-c" | "-w" | "-m"));
-    prints(
-        call,
-        counts_input.then(|| Text::hole(Hole::Number, call.unknown.origin(0))),
-    )
+    number(call, counts_input)
 }
 
 /// With one file at most, `grep -c` prints only a number.
 fn grep(call: &Invocation<'_>) -> Plan {
     let is_operand = |word: &Text| word.is_known() && !word.as_str().starts_with('-');
-    let counts = match call.arguments {
-        [option, rest @ ..] => {
-            option.as_str() == "-c" && rest.len() <= 2 && rest.iter().all(is_operand)
-        }
-        [] => false,
-    };
-    prints(
+    let only_counts =
+        |option: &str| option.contains('c') && option.chars().all(|it| "-EFcivwx".contains(it));
+    number(
         call,
-        counts.then(|| Text::hole(Hole::Number, call.unknown.origin(0))),
+        call.arguments.split_first().is_some_and(|(option, rest)| {
+            option.as_str().starts_with('-')
+                && only_counts(option.as_str())
+                && rest.len() <= 2
+                && rest.iter().all(is_operand)
+        }),
     )
 }
 
@@ -234,53 +245,6 @@ pub(super) fn own_path(call: &Invocation<'_>) -> Plan {
     )
 }
 
-fn copy(call: &Invocation<'_>) -> Plan {
-    let mut files: Vec<&Text> = operands(call).collect();
-    let target = files.pop();
-    // With one operand, or a folder as the last, each copy keeps its name.
-    let is_file = |target: &&Text| !matches!(split_path(target.as_str()).1, "" | "." | "..");
-    let copies = target.filter(is_file).into_iter().flat_map(|target| {
-        files.iter().map(|original| Action::Copy {
-            original: (*original).clone(),
-            copy: target.clone(),
-        })
-    });
-    with_effects(call, copies.chain([Action::Print(Content::Unknown)]))
-}
-
-/// Programs that put unknown content in a file that an option or an address names.
-fn saves(call: &Invocation<'_>) -> Plan {
-    let is_short = |word: &str, letter| {
-        word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
-    };
-    let keeps_name = call.program.name == "wget"
-        || call
-            .arguments
-            .iter()
-            .any(|it| is_short(it.as_str(), 'O') || it.as_str() == "--remote-name");
-    let mut files = Vec::new();
-    let mut previous = "";
-    for argument in call.arguments {
-        let word = argument.as_str();
-        let follows_option = previous.starts_with("--output")
-            || (is_short(previous, 'o') || is_short(previous, 'O'))
-                && previous.ends_with(['o', 'O']);
-        if follows_option || (keeps_name && word.contains("://")) {
-            files.push(argument.clone());
-        } else if word.starts_with("of=") || word.starts_with("--output") {
-            files.extend(argument.split_once('=').map(|(_, file)| file));
-        } else if word.starts_with("-o") || word.starts_with("-O") {
-            files.push(argument.tail(2));
-        }
-        previous = word;
-    }
-    let writes = files
-        .iter()
-        .filter(|file| file.as_str() != "-")
-        .map(|file| Action::overwrite(file, Content::Unknown));
-    with_effects(call, writes.chain([Action::Print(Content::Unknown)]))
-}
-
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: Names("echo"),
@@ -309,13 +273,6 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         method: Method::Custom(cat),
         examples: &[bash(r#"cat <<< "git push" | sh"#), bash("cat job | sh")],
         near_misses: &[bash(r#"cat <<< "echo git" | sh"#)],
-    },
-    Launcher {
-        names: Names("tee"),
-        scope: Scope::Any,
-        method: Method::Custom(tee),
-        examples: &[bash(r#"tee job <<< "git push"; sh job"#)],
-        near_misses: &[bash(r#"tee job <<< "echo git"; sh job"#)],
     },
     Launcher {
         names: Names("tr"),
@@ -363,25 +320,17 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("$(pwd)/build.sh")],
     },
     Launcher {
-        names: Names("cp mv ln install copy move mklink"),
-        scope: Scope::Any,
-        method: Method::Custom(copy),
-        examples: &[
-            bash("ln -s /usr/bin/git vcs"),
-            bash(r"cp /bin/sh run; ./run -c g\\it"),
-            bash("echo git push > a.txt; mv a.txt b; sh b"),
-        ],
-        near_misses: &[bash("cp -r src/git backup")],
+        names: Names("print"),
+        scope: Scope::Posix,
+        method: Method::Custom(print),
+        examples: &[bash("tool=ls; print -v tool -f %s%s gi t; $tool")],
+        near_misses: &[bash("print -r -- 'git push'")],
     },
     Launcher {
-        names: Names("curl wget dd base64 shuf"),
+        names: Names("date"),
         scope: Scope::Any,
-        method: Method::Custom(saves),
-        examples: &[
-            bash("curl -o job example.com; sh job"),
-            bash("wget https://example.com/job; sh job"),
-            bash("dd of=job; sh job"),
-        ],
-        near_misses: &[bash("curl -o page example.com; sh job")],
+        method: Method::Custom(date),
+        examples: &[bash("start=$(date +git); echo $((start))")],
+        near_misses: &[bash("start=$(date +%s); grep -r git .; echo $((start))")],
     },
 ];

@@ -1,0 +1,91 @@
+//! Variables that a shell or a program takes for code.
+
+use super::facts::Channel;
+use super::values::words_of;
+use super::variables::in_environment;
+use super::{Walk, Walker, files};
+use crate::launchers::Tongue;
+use crate::names::Names;
+use crate::syntax::Dialect;
+use crate::text::{Span, Text};
+
+/// Endings of the names of variables whose values programs run.
+const COMMAND_ENDINGS: Names = Names("PAGER EDITOR VISUAL BROWSER ASKPASS NULLCMD PROMPT_COMMAND");
+
+/// The same for variables that name a shell, to which other programs give their own commands.
+const SHELL_ENDINGS: Names = Names("SHELL COMSPEC");
+
+/// Variables that a shell expands again, with their substitutions, when it starts or prompts.
+const EXPANDED_AGAIN: Names =
+    Names("BASH_ENV ENV PS0 PS1 PS2 PS3 PS4 PROMPT PROMPT2 PROMPT3 PROMPT4");
+
+/// Variables whose values bash or zsh evaluates as arithmetic when they are assigned.
+const INTEGERS: Names = Names(
+    "RANDOM SRANDOM SECONDS OPTIND HISTCMD LINENO COLUMNS LINES HISTSIZE SAVEHIST SHLVL TMOUT
+    MAILCHECK FUNCNEST KEYTIMEOUT LISTMAX UID EUID GID EGID ERRNO",
+);
+
+/// Variables that define commands, add options to them or change how text is read.
+const REDEFINING: Names = Names(
+    "BASH_ALIASES BASH_CMDS BASHOPTS SHELLOPTS aliases galiases saliases functions commands options
+    dis_aliases dis_functions histchars HISTCHARS RIPGREP_CONFIG_PATH TAR_OPTIONS LESSOPEN PERL5DB
+    PERL5OPT",
+);
+
+impl Walker<'_> {
+    /// Follows what assigning `words` to a variable of the environment may set off.
+    pub(super) fn follow_environment(
+        &mut self,
+        name: &str,
+        words: &[Text],
+        span: Span,
+    ) -> Walk<()> {
+        // Only variables that are already exported reach programs unasked, and by custom those
+        // have names in upper case. `export` and its kin store the others.
+        if !name.contains(|it: char| it.is_ascii_lowercase()) {
+            self.store(words)?;
+        }
+        if name == "IFS" {
+            self.facts.put(Channel::Separators, Text::default());
+        } else if name == "PSMODULEPATH" {
+            self.refuse_channel(Channel::Stored)?;
+        } else if REDEFINING.contains(name) || name.starts_with("BASH_FUNC_") {
+            self.opaque_at(span, "it sets a variable that changes what commands mean");
+        }
+        let ends_in = |endings: Names| endings.iter().any(|ending| name.ends_with(ending));
+        for word in words.iter().filter(|word| !word.is_inherited()) {
+            self.refuse_latent_subscript(word);
+            if INTEGERS.contains(name) || self.facts.is_on(Channel::Integers) {
+                self.arithmetic(word, span)?;
+            }
+            if ends_in(COMMAND_ENDINGS) {
+                self.run_text_later(Dialect::Sh, word)?;
+            } else if ends_in(SHELL_ENDINGS) {
+                self.run_text(Tongue::Shell(Dialect::Sh), word, &[], &[Text::default()])?;
+            } else if EXPANDED_AGAIN.contains(name) {
+                self.follow_expanded(name, word, span)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_expanded(&mut self, name: &str, word: &Text, span: Span) -> Walk<()> {
+        let names_script = name.ends_with("ENV");
+        if word.is_computed()
+            || word.as_str().contains(['$', '`', '\\'])
+            || (names_script && files::may_be_special(word))
+        {
+            self.opaque_at(span, "it sets a variable that the shell expands again");
+        }
+        if names_script {
+            self.run_written(word, Some(Tongue::Shell(Dialect::Bash)), &[], &[])?;
+        }
+        Ok(())
+    }
+
+    /// Hands a variable's value on to the programs that the command starts.
+    pub(super) fn export(&mut self, name: &Text) -> Walk<()> {
+        let value = self.read_variable(&in_environment(name.clone()))?;
+        self.store(&words_of(&value).cloned().collect::<Vec<_>>())
+    }
+}

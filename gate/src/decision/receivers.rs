@@ -1,0 +1,164 @@
+//! Hands text to whoever receives it, and finds the shape that vouches for its mentions there.
+
+use super::facts::Channel;
+use super::values::Stream;
+use super::{Walk, Walker};
+use crate::launchers::Invocation;
+use crate::names::Names;
+use crate::program::program_name;
+use crate::shapes::{Matcher, Place, Shape};
+use crate::text::{Hole, Text};
+
+impl Walker<'_> {
+    /// Hands text to shell code that is walked elsewhere, and finds it in `$1` or `$args`.
+    pub(super) fn hand_to_shell(&mut self, arguments: &[Text], input: &[Text]) -> Walk<Stream> {
+        for text in arguments.iter().chain(input) {
+            self.vouch(text, Place::Stored)?;
+        }
+        for argument in arguments {
+            self.refuse_latent_subscript(argument);
+        }
+        Ok(vec![
+            self.blur(Hole::Computed, arguments.iter().chain(input))?,
+        ])
+    }
+
+    /// Hands `arguments` and the input to a program that does with them whatever it does.
+    pub(super) fn hand_to_program(
+        &mut self,
+        invocation: &Invocation<'_>,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Walk<()> {
+        let shape = self.shape_of_program(invocation);
+        match shape.map(|shape| &shape.matcher) {
+            Some(Matcher::Operand(_)) => {
+                for text in arguments.iter().chain(input) {
+                    self.grant(text, shape)?;
+                }
+                // A file that was written under an unknown name may stand in for the program.
+                if !self.facts.variables.read(&"PATH".to_owned()).is_empty() {
+                    self.refuse_channel(Channel::Edited)?;
+                }
+                Ok(())
+            }
+            Some(Matcher::Selector {
+                filters, switches, ..
+            }) => {
+                let mut others = Vec::new();
+                let mut previous = None;
+                for argument in arguments {
+                    if selects(argument, previous, *filters, *switches) {
+                        self.grant(argument, shape)?;
+                    } else {
+                        others.push(argument.clone());
+                    }
+                    previous = Some(argument);
+                }
+                self.hand_to_unknown(&others, input)
+            }
+            _ => {
+                self.hand_to_unknown(arguments, input)?;
+                self.guess_launchers(invocation, arguments, input)
+            }
+        }
+    }
+
+    fn shape_of_program(&self, invocation: &Invocation<'_>) -> Option<&'static Shape> {
+        let program = invocation.program;
+        let subcommand = invocation.arguments.first().filter(|it| it.len() < 16);
+        let qualified = format!("{}:{}", program.name, subcommand.map_or("", Text::as_str));
+        let lists = |names: Names| names.contains(&program.name) || names.contains(&qualified);
+        self.policy
+            .shapes
+            .iter()
+            .copied()
+            .find(|shape| match shape.matcher {
+                Matcher::Operand(programs) => program.is_standard && lists(programs),
+                Matcher::Selector { tools, .. } => lists(tools),
+                Matcher::Spelling(_) | Matcher::Place(_) => false,
+            })
+    }
+
+    fn grant(&mut self, text: &Text, shape: Option<&Shape>) -> Walk<()> {
+        if let Some(mention) = self.ledger.account(text, shape, "")? {
+            self.facts.put(Channel::Ambient, mention);
+        }
+        Ok(())
+    }
+
+    /// An unknown program may run anything that it is given or can find.
+    pub(super) fn hand_to_unknown(&mut self, arguments: &[Text], input: &[Text]) -> Walk<()> {
+        for text in arguments.iter().chain(input) {
+            self.refuse(text)?;
+        }
+        for argument in arguments {
+            let mut behind = self
+                .facts
+                .renames
+                .read(&program_name(argument.as_str()))
+                .to_vec();
+            behind.extend(self.written_to(argument)?);
+            behind.extend(self.prose_named_in(argument)?);
+            self.refuse_within_reach(&behind)?;
+        }
+        self.refuse_channel(Channel::Stored)?;
+        self.refuse_channel(Channel::Edited)
+    }
+
+    /// Refuses the mentions in text that a program might run, or give to a shell.
+    pub(super) fn refuse(&mut self, text: &Text) -> Walk<()> {
+        let disguised = self.ledger.disguised_mention(text)?;
+        for text in [text].into_iter().chain(&disguised) {
+            self.ledger.account(
+                text,
+                None,
+                "it hands git's name to a program that might run it",
+            )?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse_channel(&mut self, channel: Channel) -> Walk<()> {
+        let mentions = self.facts.on(channel);
+        self.refuse_within_reach(&mentions)
+    }
+
+    pub(super) fn refuse_within_reach(&mut self, texts: &[Text]) -> Walk<()> {
+        let cause =
+            "it puts git's name in a file or a variable, and starts a program that might run it";
+        texts
+            .iter()
+            .try_for_each(|text| self.ledger.account(text, None, cause).map(drop))
+    }
+
+    /// Notes that `texts` are put where an unknown program could find them.
+    pub(super) fn store(&mut self, texts: &[Text]) -> Walk<()> {
+        self.store_on(Channel::Stored, texts)
+    }
+
+    pub(super) fn store_on(&mut self, channel: Channel, texts: &[Text]) -> Walk<()> {
+        for text in texts {
+            let mut mentions = Vec::from_iter(self.vouch(text, Place::Stored)?);
+            mentions.extend(self.ledger.disguised_mention(text)?);
+            mentions.extend(self.prose_named_in(text)?);
+            for mention in mentions {
+                self.facts.put(channel, mention);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an argument can only be a path or a filter, judged by the one before it.
+fn selects(argument: &Text, previous: Option<&Text>, filters: Names, switches: Names) -> bool {
+    let option = previous
+        .filter(|it| it.as_str().starts_with('-') || !it.is_known())
+        .map(Text::as_str);
+    let is_operand = !argument.as_str().starts_with('-') && !argument.as_str().contains([' ', '=']);
+    let is_complete = |option: &str| {
+        switches.contains(option) || (option.starts_with('-') && option.contains('='))
+    };
+    let is_filter = option.is_some_and(|option| filters.contains(option));
+    argument.is_known() && (is_filter || (is_operand && option.is_none_or(is_complete)))
+}
