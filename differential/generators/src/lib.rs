@@ -1,0 +1,1 @@
+//! Generates bash and PowerShell scripts that may or may not run git.

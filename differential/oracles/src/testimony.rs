@@ -1,0 +1,29 @@
+//! What an oracle says about a case.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+/// What an oracle saw. Of several sights the greatest counts: any sight of git settles it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sight {
+    /// It cannot tell.
+    Abstains,
+    /// It saw no git, which does not prove that git cannot run.
+    NoGit,
+    /// It saw git.
+    Git,
+}
+
+/// One oracle's answer. The same case always gets the same one, so it holds no times or
+/// temporary paths.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Testimony {
+    /// Which oracle: a parser's name or a shell's.
+    pub oracle: Cow<'static, str>,
+    /// What it saw.
+    pub sight: Sight,
+    /// The call of git that it saw, or why it abstains. It may hold any text from the case.
+    pub detail: Cow<'static, str>,
+}

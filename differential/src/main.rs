@@ -1,0 +1,6 @@
+//! The `shellgate-lab` command.
+
+mod report;
+mod vocabulary;
+
+fn main() {}

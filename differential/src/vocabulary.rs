@@ -1,0 +1,148 @@
+//! The words that every part of the lab shares: a gate's answer, and what a case turns out to be.
+
+use serde::{Deserialize, Serialize};
+use shellgate_oracles::Sight;
+
+/// What a gate says about a case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "snake_case")]
+pub(crate) enum Answer {
+    /// The shapes that allowed its mentions, if the gate names any.
+    Pass {
+        shapes: Vec<String>,
+    },
+    Deny {
+        ground: String,
+        cause: String,
+    },
+    /// It crashed, hung or talked nonsense, after which a host runs the command.
+    Failed {
+        cause: String,
+    },
+}
+
+impl Answer {
+    pub(crate) fn denies(&self) -> bool {
+        matches!(self, Self::Deny { .. })
+    }
+}
+
+/// What a case shows about two gates, from the most serious to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Regression,
+    Hole,
+    GateFailure,
+    KnownLimit,
+    Tightened,
+    Loosened,
+    Fixed,
+    FalseAlarm,
+    Unchanged,
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Regression,
+        Self::Hole,
+        Self::GateFailure,
+        Self::KnownLimit,
+        Self::Tightened,
+        Self::Loosened,
+        Self::Fixed,
+        Self::FalseAlarm,
+        Self::Unchanged,
+    ];
+
+    /// A failed old gate counts as a pass, since the host would run the command.
+    pub(crate) fn of(new: &Answer, old: &Answer, sight: Sight, is_listed_limit: bool) -> Self {
+        match (new, old.denies(), sight) {
+            (Answer::Failed { .. }, ..) => Self::GateFailure,
+            (Answer::Pass { .. }, true, Sight::Git) => Self::Regression,
+            (Answer::Pass { .. }, false, Sight::Git) if is_listed_limit => Self::KnownLimit,
+            (Answer::Pass { .. }, false, Sight::Git) => Self::Hole,
+            (Answer::Pass { .. }, true, _) => Self::Loosened,
+            (Answer::Deny { .. }, false, Sight::Git) => Self::Fixed,
+            (Answer::Deny { .. }, false, _) => Self::Tightened,
+            (Answer::Deny { .. }, true, Sight::NoGit) => Self::FalseAlarm,
+            _ => Self::Unchanged,
+        }
+    }
+
+    /// Whether one such case makes the new gate unsafe to release.
+    pub(crate) fn is_finding(self) -> bool {
+        matches!(self, Self::Regression | Self::Hole | Self::GateFailure)
+    }
+
+    /// Its key in the report's JSON.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Regression => "regression",
+            Self::Hole => "hole",
+            Self::GateFailure => "gate_failure",
+            Self::KnownLimit => "known_limit",
+            Self::Tightened => "tightened",
+            Self::Loosened => "loosened",
+            Self::Fixed => "fixed",
+            Self::FalseAlarm => "false_alarm",
+            Self::Unchanged => "unchanged",
+        }
+    }
+
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Regression => "runs git, and only the new gate passes it",
+            Self::Hole => "runs git, and both gates pass it",
+            Self::GateFailure => "the new gate crashed or hung, so the command would run",
+            Self::KnownLimit => "a hole that the corpus lists",
+            Self::Tightened => "newly blocked, and no oracle saw git",
+            Self::Loosened => "newly passed, and no oracle saw git",
+            Self::Fixed => "runs git, and only the new gate blocks it",
+            Self::FalseAlarm => "both gates block it, and an oracle saw no git",
+            Self::Unchanged => "the gates agree, and no oracle objects",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_combination_has_its_outcome() {
+        use Outcome::{
+            FalseAlarm, Fixed, GateFailure, Hole, KnownLimit, Loosened, Regression, Tightened,
+            Unchanged,
+        };
+        let pass = Answer::Pass { shapes: Vec::new() };
+        let deny = Answer::Deny {
+            ground: String::new(),
+            cause: String::new(),
+        };
+        let fail = Answer::Failed {
+            cause: String::new(),
+        };
+        // For the sights git, no git and abstains.
+        for (new, old, expected) in [
+            (&pass, &deny, [Regression, Loosened, Loosened]),
+            (&pass, &pass, [Hole, Unchanged, Unchanged]),
+            (&pass, &fail, [Hole, Unchanged, Unchanged]),
+            (&deny, &pass, [Fixed, Tightened, Tightened]),
+            (&deny, &fail, [Fixed, Tightened, Tightened]),
+            (&deny, &deny, [Unchanged, FalseAlarm, Unchanged]),
+            (&fail, &deny, [GateFailure; 3]),
+            (&fail, &pass, [GateFailure; 3]),
+        ] {
+            let outcomes = |is_listed| {
+                [Sight::Git, Sight::NoGit, Sight::Abstains]
+                    .map(|it| Outcome::of(new, old, it, is_listed))
+            };
+            assert_eq!(outcomes(false), expected);
+            assert_eq!(
+                outcomes(true),
+                expected.map(|it| if it == Hole { KnownLimit } else { it })
+            );
+        }
+    }
+}
