@@ -20,6 +20,17 @@ impl Policy {
         }
     }
 
+    /// The policy without the launcher rows that have this name, or `None` if none has.
+    #[cfg(feature = "lab")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_launcher(mut self, name: &str) -> Option<Self> {
+        let rows = self.launchers.len();
+        self.launchers
+            .retain(|launcher| !launcher.names.contains(name));
+        (self.launchers.len() < rows).then_some(self)
+    }
+
     /// The shapes in which a command may mention a guarded program.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
         self.shapes.iter().copied()
