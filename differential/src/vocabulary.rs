@@ -22,6 +22,32 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
+    /// A pass that names each of `shapes` once, in their order.
+    pub(crate) fn passed_by(shapes: impl Iterator<Item = String>) -> Self {
+        let mut distinct = Vec::new();
+        for shape in shapes {
+            if !distinct.contains(&shape) {
+                distinct.push(shape);
+            }
+        }
+        Self::Pass { shapes: distinct }
+    }
+
+    pub(crate) fn failed(cause: &str) -> Self {
+        Self::Failed {
+            cause: cause.to_owned(),
+        }
+    }
+
+    /// The shape that allowed the first mention, the ground of a denial or the cause of a failure.
+    pub(crate) fn label(&self) -> &str {
+        match self {
+            Self::Pass { shapes } => shapes.first().map_or("no shape", String::as_str),
+            Self::Deny { ground, .. } => ground,
+            Self::Failed { cause } => cause,
+        }
+    }
+
     pub(crate) fn denies(&self) -> bool {
         matches!(self, Self::Deny { .. })
     }

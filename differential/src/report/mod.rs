@@ -1,6 +1,8 @@
 //! The result of a comparison. `report.json` is this, field for field: later releases may add
 //! fields, and must still read it.
 
+mod settle;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Testimony;
 
 use crate::vocabulary::{Answer, Outcome};
+pub(crate) use settle::{Rank, witnesses_kept};
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -93,6 +96,8 @@ pub(crate) struct Witness {
     pub(crate) origin: String,
     /// Whether it comes from a log, and so must never be executed.
     pub(crate) recorded: bool,
+    /// Whether real shells were among the oracles.
+    pub(crate) executed: bool,
     pub(crate) new: Answer,
     pub(crate) old: Answer,
     pub(crate) evidence: Vec<Testimony>,

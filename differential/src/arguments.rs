@@ -1,0 +1,140 @@
+//! The command line.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+use shellgate_cases::Shell;
+
+use crate::compare::LANES;
+use crate::report::Shard;
+
+/// Compares shell gates against reference parsers and real shells.
+///
+/// Exits 0 when clean, 1 on findings, 2 on misuse and 3 when incomplete.
+#[derive(Parser)]
+#[command(version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Show what a new gate lets through or blocks that an old one did not
+    ///
+    /// A GATE is `current`, `baseline` (denies the word git anywhere), `rev:REV` (the gate at a git
+    /// revision), `cmd:COMMAND` (any Claude Code hook) or `without:LAUNCHER` (the current gate with
+    /// one launcher knocked out). Without any input option, the built-in corpus and 10,000
+    /// generated inputs are used.
+    Compare(CompareOptions),
+    /// Join the reports of all shards into the report of the whole run
+    Merge(MergeOptions),
+}
+
+#[derive(Args)]
+pub(crate) struct CompareOptions {
+    /// The gate that is in use
+    #[arg(long, value_name = "GATE", default_value = "baseline")]
+    pub(crate) old: String,
+    /// The gate that is to be released
+    #[arg(long, value_name = "GATE", default_value = "current")]
+    pub(crate) new: String,
+    /// Case files, or folders of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub(crate) cases: Vec<PathBuf>,
+    /// Claude Code or Codex session logs, or folders of them. They are never executed
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub(crate) logs: Vec<PathBuf>,
+    /// Generate N inputs, half for each shell, or N for one as in `bash=500,powershell=900`
+    #[arg(long, value_name = "[SHELL=]N", value_delimiter = ',', value_parser = amount)]
+    pub(crate) generate: Vec<Amount>,
+    /// The seed of the generators
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// About how many inputs of each shell to execute in the sandbox
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    pub(crate) execute: u64,
+    /// Take only part K of N, for `merge` to join
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    pub(crate) shard: Option<Shard>,
+    /// How long an outside gate may take over one input
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    pub(crate) timeout: u64,
+    /// How many threads to use [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub(crate) output: Output,
+}
+
+#[derive(Args)]
+pub(crate) struct MergeOptions {
+    /// The shards' folders, or their `report.json` files
+    #[arg(value_name = "SHARD", required = true)]
+    pub(crate) shards: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) output: Output,
+}
+
+#[derive(Args)]
+pub(crate) struct Output {
+    /// The folder for report.json, report.md and report.html
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: PathBuf,
+    /// Append the witnesses of regressions and holes to this case file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+}
+
+impl Output {
+    pub(crate) fn prepare(&self) -> anyhow::Result<()> {
+        let writable =
+            fs::create_dir_all(&self.out).and_then(|()| tempfile::tempfile_in(&self.out));
+        writable
+            .map(drop)
+            .with_context(|| format!("cannot write to {}", self.out.display()))
+    }
+}
+
+/// A number of inputs, for one shell or shared among all.
+#[derive(Clone, Copy)]
+pub(crate) struct Amount {
+    pub(crate) shell: Option<Shell>,
+    pub(crate) inputs: u64,
+}
+
+fn amount(text: &str) -> Result<Amount, String> {
+    let (name, number) = text
+        .split_once('=')
+        .map_or((None, text), |(name, number)| (Some(name), number));
+    let named = |name| {
+        Shell::ALL
+            .into_iter()
+            .find(|shell| shell.to_string() == name)
+            .ok_or("the shells are bash and powershell")
+    };
+    Ok(Amount {
+        shell: name.map(named).transpose()?,
+        inputs: number
+            .parse::<u32>()
+            .map_err(|error| error.to_string())?
+            .into(),
+    })
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(number, total)| Some((number.parse().ok()?, total.parse().ok()?)));
+    match parts {
+        Some((number, total)) if (1..=total).contains(&number) && total <= LANES => {
+            Ok(Shard { number, total })
+        }
+        _ => Err(format!(
+            "write K/N, with K from 1 to N and N at most {LANES}"
+        )),
+    }
+}

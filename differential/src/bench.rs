@@ -1,0 +1,159 @@
+//! Puts cases before the gates and the oracles, on all cores.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use shellgate_cases::Case;
+use shellgate_oracles::{Parsers, Sandbox, Session, Sight, Testimony};
+
+use crate::corpus;
+use crate::gates::Gate;
+use crate::vocabulary::{Answer, Outcome};
+
+/// The gate recurses to a fixed depth, but reference parsers need more than a thread's default.
+const STACK_BYTES: usize = 64 << 20;
+
+/// A case with all that was said about it.
+#[derive(Clone)]
+pub(crate) struct Judged {
+    pub(crate) case: Case,
+    pub(crate) hash: u64,
+    pub(crate) new: Answer,
+    pub(crate) old: Answer,
+    pub(crate) parsed: Testimony,
+    /// What the real shells said. Empty unless it was executed.
+    pub(crate) ran: Vec<Testimony>,
+}
+
+impl Judged {
+    /// A case file's label speaks only where no oracle does.
+    fn label_testimony(&self) -> Option<Testimony> {
+        let is_silent = self.ran.is_empty() && self.parsed.sight == Sight::Abstains;
+        self.case
+            .runs_git
+            .filter(|_| is_silent)
+            .map(|runs_git| Testimony {
+                oracle: "label".into(),
+                sight: if runs_git { Sight::Git } else { Sight::NoGit },
+                detail: "the case file says so".into(),
+            })
+    }
+
+    pub(crate) fn evidence(&self) -> Vec<Testimony> {
+        let oracles = [&self.parsed].into_iter().chain(&self.ran).cloned();
+        oracles.chain(self.label_testimony()).collect()
+    }
+
+    pub(crate) fn sight(&self) -> Sight {
+        let others = self
+            .ran
+            .iter()
+            .map(|it| it.sight)
+            .chain(self.label_testimony().map(|it| it.sight));
+        others.fold(self.parsed.sight, Sight::max)
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome {
+        let is_listed = corpus::known_limit(&self.case, self.hash).is_some();
+        Outcome::of(&self.new, &self.old, self.sight(), is_listed)
+    }
+
+    /// What its group in the report is called.
+    pub(crate) fn label(&self) -> &str {
+        let limit = corpus::known_limit(&self.case, self.hash);
+        limit
+            .filter(|_| self.outcome() == Outcome::KnownLimit)
+            .unwrap_or_else(|| self.new.label())
+    }
+}
+
+/// What one thread works with.
+pub(crate) struct Bench<'a> {
+    pub(crate) new: &'a dyn Gate,
+    pub(crate) old: &'a dyn Gate,
+    pub(crate) parsers: Parsers,
+    pub(crate) sandbox: Option<(&'a Sandbox, Session<'a>)>,
+}
+
+impl<'a> Bench<'a> {
+    pub(crate) fn new(new: &'a dyn Gate, old: &'a dyn Gate, sandbox: Option<&'a Sandbox>) -> Self {
+        Self {
+            new,
+            old,
+            parsers: Parsers::new(),
+            sandbox: sandbox.map(|it| (it, it.session())),
+        }
+    }
+
+    /// Asks both gates and the reference parser.
+    pub(crate) fn judge(&mut self, cases: Vec<Case>) -> Result<Vec<Judged>> {
+        let testimonies = self.parsers.read(&cases)?;
+        let judged = cases.into_iter().zip(testimonies).map(|(case, parsed)| {
+            let (new, old) = (self.new.decide(&case)?, self.old.decide(&case)?);
+            Ok(Judged {
+                hash: case.hash(),
+                case,
+                new,
+                old,
+                parsed,
+                ran: Vec::new(),
+            })
+        });
+        judged.collect()
+    }
+
+    /// Asks the real shells too, if there is a sandbox and the case may be executed.
+    pub(crate) fn execute(&mut self, judged: &mut Judged) -> Result<()> {
+        if let (Some((_, session)), Some(case)) = (&mut self.sandbox, judged.case.executable()) {
+            judged.ran = session.run(case)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::execute`], in a sandbox that no other case has been in.
+    pub(crate) fn execute_afresh(&self, judged: &mut Judged) -> Result<()> {
+        if let (Some((sandbox, _)), Some(case)) = (&self.sandbox, judged.case.executable()) {
+            judged.ran = sandbox.confirm(case)?;
+        }
+        Ok(())
+    }
+}
+
+/// Hands each job to the next free bench. The first error stops them all.
+pub(crate) fn share_out<'a, J>(
+    benches: &mut [Bench<'a>],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut Bench<'a>, J) -> Result<()> + Sync,
+) -> Result<()> {
+    let jobs = Mutex::new(jobs.fuse());
+    let has_failed = AtomicBool::new(false);
+    let next = || {
+        lock(&jobs)
+            .next()
+            .filter(|_| !has_failed.load(Ordering::Relaxed))
+    };
+    let serve = |bench: &mut Bench<'a>| {
+        let result = std::iter::from_fn(next).try_for_each(|job| work(bench, job));
+        result.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+    };
+    thread::scope(|scope| {
+        let start = |bench| {
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || serve(bench))
+        };
+        let threads: Vec<_> = benches.iter_mut().map(start).collect();
+        let results: Vec<_> = threads
+            .into_iter()
+            .map(|thread| thread?.join().map_err(|_| anyhow!("a worker panicked"))?)
+            .collect();
+        results.into_iter().collect()
+    })
+}
+
+/// A worker's panic ends the run anyway, so poison means nothing here.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,160 @@
+//! `shellgate-lab compare`: judge every input, execute a sample, then shrink the witnesses.
+
+mod inputs;
+mod sample;
+mod tally;
+mod witness;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shellgate_cases::{Case, Shell};
+use shellgate_oracles::Sandbox;
+
+pub(crate) use inputs::LANES;
+
+use crate::Failure;
+use crate::arguments::CompareOptions;
+use crate::bench::{Bench, Judged, lock, share_out};
+use crate::gates;
+use crate::report::{FORMAT, Report, Run};
+use inputs::Inputs;
+use sample::Sample;
+use tally::Tally;
+
+pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
+    let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
+    let open =
+        |name| gates::open(name, Duration::from_secs(options.timeout)).map_err(Failure::Misuse);
+    let (new, old) = (open(&options.new)?, open(&options.old)?);
+    let sandbox = match options.execute {
+        0 => Err("`--execute 0` was given".to_owned()),
+        _ => Sandbox::probe().map_err(|error| format!("there is no sandbox: {error:#}")),
+    };
+    let jobs = options
+        .jobs
+        .or_else(|| thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
+    let mut benches: Vec<Bench<'_>> = (0..jobs)
+        .map(|_| Bench::new(&*new, &*old, sandbox.as_ref().ok()))
+        .collect();
+
+    let paths =
+        |paths: &[std::path::PathBuf]| paths.iter().map(|it| it.display().to_string()).collect();
+    let mut report = Report {
+        format: FORMAT,
+        run: Run {
+            old: old.name(),
+            new: new.name(),
+            seed: options.seed,
+            generate: inputs.generated().clone(),
+            cases: paths(&options.cases),
+            logs: paths(&options.logs),
+            execute: options.execute,
+            build: env!("LAB_BUILD").to_owned(),
+        },
+        shard: options.shard,
+        counts: crate::report::Counts::default(),
+        shells: BTreeMap::new(),
+        groups: Vec::new(),
+        not_executed: sandbox.as_ref().err().cloned(),
+        incomplete: Vec::new(),
+        damage: crate::report::Damage::default(),
+        sketches: BTreeMap::new(),
+    };
+    let sample = Sample::new(if sandbox.is_ok() { options.execute } else { 0 });
+    let batch = if new.is_slow() || old.is_slow() {
+        8
+    } else {
+        500
+    };
+    fill(&mut report, &mut benches, &inputs, sample, batch).map_err(Failure::Incomplete)?;
+    report.settle();
+    Ok(report)
+}
+
+fn fill(
+    report: &mut Report,
+    benches: &mut [Bench<'_>],
+    inputs: &Inputs<'_>,
+    sample: Sample,
+    batch: usize,
+) -> Result<()> {
+    let state = Mutex::new((Tally::default(), sample));
+    let controlled = Mutex::new(BTreeSet::new());
+    let bar = progress("judging", inputs.known_length());
+    let mut batches = inputs.batches(batch);
+    share_out(benches, &mut batches, |bench, batch| {
+        let (lanes, cases): (Vec<u64>, Vec<Case>) = inputs.cases(batch).unzip();
+        check_controls(bench, &cases, &controlled)?;
+        let judged = bench.judge(cases)?;
+        bar.inc(judged.len() as u64);
+        let (tally, sample) = &mut *lock(&state);
+        for (lane, judged) in lanes.into_iter().zip(judged) {
+            tally.extend(sample.offer(lane, judged));
+        }
+        Ok(())
+    })?;
+    drop(bar);
+    (report.damage, report.incomplete) = batches.into_problems();
+
+    let (mut tally, sample) = state.into_inner()?;
+    let (chosen, others) = sample.choose();
+    tally.extend(others);
+    tally.extend(execute(benches, chosen)?);
+    report.shells = tally.counts();
+    report.sketches = tally.sketches();
+    report.groups = witness::groups(benches, tally.into_groups(), &report.run)?;
+    Ok(())
+}
+
+/// Before the first input of a shell is judged, its oracles must show that they can see git.
+fn check_controls(
+    bench: &mut Bench<'_>,
+    cases: &[Case],
+    done: &Mutex<BTreeSet<Shell>>,
+) -> Result<()> {
+    for shell in Shell::ALL
+        .into_iter()
+        .filter(|shell| cases.iter().any(|case| case.shell == *shell))
+    {
+        if lock(done).insert(shell) {
+            let failed = || format!("an oracle for {shell} failed its controls");
+            bench.parsers.check_controls(shell).with_context(failed)?;
+            if let Some((_, session)) = &mut bench.sandbox {
+                session.check_controls(shell).with_context(failed)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn execute(benches: &mut [Bench<'_>], mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
+    let bar = progress("executing", Some(chosen.len() as u64));
+    share_out(benches, chosen.iter_mut(), |bench, judged| {
+        bar.inc(1);
+        bench.execute(judged)
+    })?;
+    Ok(chosen)
+}
+
+/// A bar on standard error, if that is a terminal. Without a length it only counts.
+fn progress(phase: &'static str, length: Option<u64>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (
+            ProgressBar::new(length),
+            "{msg:10} {wide_bar} {human_pos}/{human_len}, {eta} left",
+        ),
+        None => (ProgressBar::no_length(), "{msg:10} {spinner} {human_pos}"),
+    };
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    bar.with_style(style)
+        .with_message(phase)
+        .with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,99 @@
+//! Adds up judged inputs in fixed memory, and keeps the best few of each group as its witnesses.
+
+use std::collections::BTreeMap;
+
+use shellgate_cases::Shell;
+use shellgate_oracles::Sight;
+
+use crate::bench::Judged;
+use crate::report::{Counts, Rank, witnesses_kept};
+use crate::sketch::Sketch;
+use crate::vocabulary::{Answer, Outcome};
+
+#[derive(Default)]
+pub(super) struct Tally {
+    shells: BTreeMap<Shell, (Counts, Sketch)>,
+    groups: BTreeMap<(Outcome, String), Candidates>,
+}
+
+#[derive(Default)]
+pub(super) struct Candidates {
+    pub(super) count: u64,
+    /// In the order of their ranks.
+    pub(super) best: Vec<Judged>,
+}
+
+fn rank(judged: &Judged) -> Rank<'_> {
+    Rank::new(
+        !judged.ran.is_empty(),
+        &judged.case.command,
+        judged.case.shell,
+        &judged.case.files,
+    )
+}
+
+impl Extend<Judged> for Tally {
+    fn extend<T: IntoIterator<Item = Judged>>(&mut self, inputs: T) {
+        for judged in inputs {
+            self.add(judged);
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, judged: Judged) {
+        let outcome = judged.outcome();
+        let (counts, sketch) = self.shells.entry(judged.case.shell).or_default();
+        sketch.add(judged.hash);
+        counts.inputs += 1;
+        counts.passed += u64::from(matches!(judged.new, Answer::Pass { .. }));
+        counts.executed += u64::from(!judged.ran.is_empty());
+        counts.abstained += u64::from(judged.sight() == Sight::Abstains);
+        *counts.outcomes.entry(outcome).or_default() += 1;
+        if outcome == Outcome::Unchanged {
+            return;
+        }
+
+        let group = self
+            .groups
+            .entry((outcome, judged.label().to_owned()))
+            .or_default();
+        group.count += 1;
+        match group
+            .best
+            .binary_search_by(|held| rank(held).cmp(&rank(&judged)))
+        {
+            Err(place) => group.best.insert(place, judged),
+            // Of several copies the same one must stay, in whatever order they come.
+            Ok(place) => {
+                let origin = |it: &Judged| it.case.origin.to_string();
+                if let Some(held) = group
+                    .best
+                    .get_mut(place)
+                    .filter(|held| origin(&judged) < origin(held))
+                {
+                    *held = judged;
+                }
+            }
+        }
+        group.best.truncate(witnesses_kept(outcome));
+    }
+
+    pub(super) fn counts(&self) -> BTreeMap<Shell, Counts> {
+        self.shells
+            .iter()
+            .map(|(shell, (counts, _))| (*shell, counts.clone()))
+            .collect()
+    }
+
+    pub(super) fn sketches(&self) -> BTreeMap<Shell, Vec<u64>> {
+        self.shells
+            .iter()
+            .map(|(shell, (_, sketch))| (*shell, sketch.hashes().collect()))
+            .collect()
+    }
+
+    pub(super) fn into_groups(self) -> BTreeMap<(Outcome, String), Candidates> {
+        self.groups
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns each group's best inputs into witnesses: shrunk, confirmed and reproducible.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::Result;
+use shellgate_cases::{Case, Origin};
+use shellgate_oracles::Sight;
+
+use super::progress;
+use super::tally::Candidates;
+use crate::bench::{Bench, Judged, lock, share_out};
+use crate::report::{Group, Run, Witness};
+use crate::save::case_line;
+use crate::shrink::shrink;
+use crate::vocabulary::{Answer, Outcome};
+
+/// How many shorter commands are tried for one witness, with fast gates and with slow ones.
+const ATTEMPTS: usize = 1500;
+const SLOW_ATTEMPTS: usize = 40;
+
+/// How many of those may be executed, for a finding and for any other result.
+const EXECUTIONS: usize = 80;
+const MINOR_EXECUTIONS: usize = 15;
+
+/// A longer command is shown as it is.
+const MAX_SHRUNK_BYTES: usize = 20_000;
+
+pub(super) fn groups(
+    benches: &mut [Bench<'_>],
+    candidates: BTreeMap<(Outcome, String), Candidates>,
+    run: &Run,
+) -> Result<Vec<Group>> {
+    let mut groups = Vec::new();
+    let mut inputs = Vec::new();
+    for ((result, label), Candidates { count, best }) in candidates {
+        inputs.extend(best.into_iter().map(|judged| (groups.len(), judged)));
+        groups.push(Group {
+            result,
+            label,
+            count,
+            witnesses: Vec::new(),
+        });
+    }
+    let bar = progress("shrinking", Some(inputs.len() as u64));
+    let groups = Mutex::new(groups);
+    share_out(benches, inputs.into_iter(), |bench, (group, original)| {
+        let witness = witness(&smallest(bench, &original)?, &original.case, run);
+        if let Some(group) = lock(&groups).get_mut(group) {
+            group.witnesses.push(witness);
+        }
+        bar.inc(1);
+        Ok(())
+    })?;
+    Ok(groups.into_inner()?)
+}
+
+/// The shortest command found with the same outcome for the same reason.
+fn smallest(bench: &mut Bench<'_>, original: &Judged) -> Result<Judged> {
+    let outcome = original.outcome();
+    let was_executed = !original.ran.is_empty();
+    let needs_shells = original.sight() == Sight::Git && original.parsed.sight != Sight::Git;
+    // A limit is listed word for word, a label does not carry over, and a hang is slow to repeat.
+    let is_fixed = outcome == Outcome::KnownLimit
+        || (!was_executed && original.sight() != original.parsed.sight)
+        || original.new == Answer::failed("timed out")
+        || original.old == Answer::failed("timed out")
+        || original.case.command.len() > MAX_SHRUNK_BYTES;
+    let attempts = match (is_fixed, bench.new.is_slow() || bench.old.is_slow()) {
+        (true, _) => 0,
+        (false, true) => SLOW_ATTEMPTS,
+        (false, false) => ATTEMPTS,
+    };
+    let mut executions = if outcome.is_finding() {
+        EXECUTIONS
+    } else {
+        MINOR_EXECUTIONS
+    };
+    let mut best = original.clone();
+    shrink(&original.case.command, attempts, |command| {
+        let case = original.case.with_command(command.to_owned());
+        let Some(mut shorter) = bench
+            .judge(vec![case])?
+            .pop()
+            .filter(|it| is_alike(it, original))
+        else {
+            return Ok::<_, anyhow::Error>(false);
+        };
+        if needs_shells && shorter.parsed.sight != Sight::Git && executions > 0 {
+            executions -= 1;
+            bench.execute(&mut shorter)?;
+        }
+        let holds = shorter.outcome() == outcome
+            || (was_executed && !needs_shells && shorter.parsed == original.parsed);
+        if holds {
+            best = shorter;
+        }
+        Ok(holds)
+    })?;
+
+    if was_executed && outcome.is_finding() {
+        bench.execute_afresh(&mut best)?;
+    } else if was_executed && best.ran.is_empty() {
+        bench.execute(&mut best)?;
+    }
+    Ok(if best.outcome() == outcome {
+        best
+    } else {
+        original.clone()
+    })
+}
+
+/// Whether the gates answer for the same reasons, and the parser has no new objection. Without the
+/// last, a false alarm would shrink to a lone quote.
+fn is_alike(shorter: &Judged, original: &Judged) -> bool {
+    let is_same = |one: &Answer, other: &Answer| match (one, other) {
+        (Answer::Pass { .. }, Answer::Pass { .. }) => one.label() == other.label(),
+        _ => one == other,
+    };
+    let sees_git = original.sight() == Sight::Git;
+    is_same(&shorter.new, &original.new)
+        && shorter.old.denies() == original.old.denies()
+        && (sees_git || shorter.parsed == original.parsed)
+}
+
+fn witness(judged: &Judged, original: &Case, run: &Run) -> Witness {
+    let mut witness = Witness {
+        shell: judged.case.shell,
+        command: judged.case.command.clone(),
+        files: judged.case.files.clone(),
+        original: original.command.clone(),
+        origin: original.origin.to_string(),
+        recorded: matches!(original.origin, Origin::Recorded(_)),
+        executed: !judged.ran.is_empty(),
+        new: judged.new.clone(),
+        old: judged.old.clone(),
+        evidence: judged.evidence(),
+        reproduce: String::new(),
+    };
+    let mut labels = serde_json::Map::new();
+    labels.extend(
+        judged
+            .case
+            .runs_git
+            .map(|it| ("runs_git".to_owned(), it.into())),
+    );
+    labels.extend(
+        judged
+            .case
+            .known_limit
+            .clone()
+            .map(|it| ("known_limit".to_owned(), it.into())),
+    );
+    witness.reproduce = format!(
+        "printf '%s\\n' {} | shellgate-lab compare --old {} --new {} --cases /dev/stdin --out reproduced",
+        quote(&case_line(&witness, labels)),
+        quote(&run.old),
+        quote(&run.new),
+    );
+    witness
+}
+
+/// One word for a POSIX shell.
+fn quote(text: &str) -> String {
+    if !text.is_empty()
+        && text
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == ':')
+    {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -1,0 +1,41 @@
+//! The gates that can be compared. Each kind has a file of its own.
+
+mod baseline;
+mod current;
+mod hook;
+mod revision;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use shellgate_cases::Case;
+
+use crate::vocabulary::Answer;
+
+pub(crate) trait Gate: Sync {
+    /// The gate as `--old` and `--new` take it, with nothing left to resolve.
+    fn name(&self) -> String;
+
+    /// An error is the lab's own. What goes wrong with the gate is an [`Answer::Failed`].
+    fn decide(&self, case: &Case) -> Result<Answer>;
+
+    /// Whether each answer costs a new process.
+    fn is_slow(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn open(name: &str, timeout: Duration) -> Result<Box<dyn Gate>> {
+    Ok(match (name, name.split_once(':')) {
+        ("baseline", _) => Box::new(baseline::Baseline::new()?),
+        ("current", _) => Box::new(current::Current::whole()),
+        (_, Some(("without", launcher))) => Box::new(current::Current::without(launcher)?),
+        (_, Some(("rev", revision))) => Box::new(revision::Revision::build(revision, timeout)?),
+        (_, Some(("cmd", command))) if !command.trim().is_empty() => {
+            Box::new(hook::Hook::new(command, timeout))
+        }
+        _ => bail!(
+            "`{name}` is no gate: use current, baseline, rev:REV, cmd:COMMAND or without:LAUNCHER"
+        ),
+    })
+}

@@ -1,0 +1,208 @@
+//! The gate as it was at a git revision. It is built outside the work tree, cached, and asked
+//! through `shellgate check --batch`.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::json;
+use shellgate_cases::Case;
+
+use super::Gate;
+use crate::bench::lock;
+use crate::vocabulary::Answer;
+
+pub(super) struct Revision {
+    commit: String,
+    binary: PathBuf,
+    timeout: Duration,
+    idle: Mutex<Vec<Resident>>,
+}
+
+impl Revision {
+    /// The revision is looked up in the repository of the working folder.
+    pub(super) fn build(revision: &str, timeout: Duration) -> Result<Self> {
+        let wanted = format!("{revision}^{{commit}}");
+        let commit = output(Command::new("git").args([
+            "rev-parse",
+            "--verify",
+            "--end-of-options",
+            &wanted,
+        ]));
+        let commit = commit.with_context(|| format!("cannot find the revision `{revision}`"))?;
+        let cache = dirs::cache_dir()
+            .context("there is no folder for caches")?
+            .join("shellgate-lab");
+        let binary = cache.join("gates").join(&commit);
+        fs::create_dir_all(cache.join("gates"))?;
+        // Shards on one machine would otherwise build the same gate over each other.
+        let lock = File::create(cache.join("lock"))?;
+        lock.lock()?;
+        if !binary.exists() {
+            _ = writeln!(io::stderr(), "building the gate at {commit}");
+            compile(&commit, &cache, &binary)
+                .with_context(|| format!("cannot build the gate at `{revision}`"))?;
+        }
+        Ok(Self {
+            commit,
+            binary,
+            timeout,
+            idle: Mutex::default(),
+        })
+    }
+}
+
+fn compile(commit: &str, cache: &Path, binary: &Path) -> Result<()> {
+    let source = tempfile::tempdir()?;
+    let archive = source.path().join("source.tar");
+    let top = output(Command::new("git").args(["rev-parse", "--show-toplevel"]))?;
+    output(
+        Command::new("git")
+            .current_dir(top)
+            .args(["archive", "--output"])
+            .arg(&archive)
+            .arg(commit),
+    )?;
+    // With the commit's own times on the files, cargo could take an earlier build for a fresh one.
+    output(
+        Command::new("tar")
+            .current_dir(&source)
+            .args(["-x", "-m", "-f"])
+            .arg(&archive),
+    )?;
+    let target = cache.join("target");
+    let mut cargo = Command::new("cargo");
+    cargo
+        .current_dir(&source)
+        .args(["build", "--quiet", "--release", "--package", "shellgate"]);
+    output(cargo.arg("--target-dir").arg(&target))?;
+    let unfinished = binary.with_extension("part");
+    fs::copy(target.join("release/shellgate"), &unfinished)?;
+    Ok(fs::rename(unfinished, binary)?)
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot run {program}"))?;
+    ensure!(
+        output.status.success(),
+        "{program}: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+}
+
+impl Gate for Revision {
+    fn name(&self) -> String {
+        format!("rev:{}", self.commit)
+    }
+
+    fn decide(&self, case: &Case) -> Result<Answer> {
+        let waiting = lock(&self.idle).pop();
+        let resident = waiting.map_or_else(|| Resident::start(&self.binary), Ok)?;
+        let request = json!({ "shell": case.shell, "command": case.command });
+        // If the process is gone, no answer comes, and that is reported below.
+        _ = resident.requests.send(format!("{request}\n"));
+        Ok(match resident.answers.recv_timeout(self.timeout) {
+            Ok(line) => {
+                lock(&self.idle).push(resident);
+                serde_json::from_str(&line)
+                    .map_or_else(|_| Answer::failed("printed bad JSON"), Record::into_answer)
+            }
+            Err(RecvTimeoutError::Timeout) => Answer::failed("timed out"),
+            Err(RecvTimeoutError::Disconnected) => Answer::failed("crashed"),
+        })
+    }
+}
+
+/// A running gate. A thread talks to it, so that waiting for it can time out.
+struct Resident {
+    child: Child,
+    requests: Sender<String>,
+    answers: Receiver<String>,
+    _home: tempfile::TempDir,
+}
+
+impl Resident {
+    fn start(binary: &Path) -> Result<Self> {
+        let home = tempfile::tempdir()?;
+        let mut command = Command::new(binary);
+        command
+            .args(["check", "--batch"])
+            .current_dir(&home)
+            .env_clear()
+            .env("HOME", home.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run {}", binary.display()))?;
+        let (mut stdin, stdout) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .context("no pipes")?;
+        let ((requests, to_send), (received, answers)) =
+            (mpsc::channel::<String>(), mpsc::channel());
+        thread::spawn(move || {
+            let mut lines = BufReader::new(stdout).lines();
+            to_send.into_iter().try_for_each(|request| {
+                stdin.write_all(request.as_bytes()).ok()?;
+                received.send(lines.next()?.ok()?).ok()
+            })
+        });
+        Ok(Self {
+            child,
+            requests,
+            answers,
+            _home: home,
+        })
+    }
+}
+
+impl Drop for Resident {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+/// One line of `check --batch`.
+#[derive(Deserialize)]
+struct Record {
+    verdict: String,
+    #[serde(default)]
+    mentions: Vec<Mention>,
+    ground: Option<String>,
+    #[serde(default)]
+    cause: String,
+}
+
+#[derive(Deserialize)]
+struct Mention {
+    shape: String,
+}
+
+impl Record {
+    fn into_answer(self) -> Answer {
+        if self.verdict == "pass" {
+            return Answer::passed_by(self.mentions.into_iter().map(|mention| mention.shape));
+        }
+        Answer::Deny {
+            ground: self.ground.unwrap_or(self.verdict),
+            cause: self.cause,
+        }
+    }
+}
