@@ -184,6 +184,9 @@ impl Walker<'_> {
         // These load modules, and take options from the environment.
         if !matches!(language, Language::Sed | Language::Awk) {
             self.refuse_channel(Channel::Stored)?;
+            if self.imports_inline_file(code)? {
+                self.refuse_channel(Channel::Edited)?;
+            }
         }
         texts.extend_from_slice(input);
         texts.extend(self.prose_named_in(code)?);
@@ -213,6 +216,23 @@ impl Walker<'_> {
             self.facts.named_inline.add(program_name(name), ());
         }
         Ok(())
+    }
+
+    /// Python finds a module in the working folder before the standard one of that name.
+    fn imports_inline_file(&mut self, code: &Text) -> Walk<bool> {
+        let imports = code.as_str().split(['\n', ';']).map(str::trim_start);
+        let imports =
+            imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let mut imports_one = false;
+        for module in imports.flat_map(|line| line.split([' ', ',', '.'])) {
+            self.budget.spend(NODE_COST)?;
+            imports_one |= !self
+                .facts
+                .named_inline
+                .read(&format!("{module}.py"))
+                .is_empty();
+        }
+        Ok(imports_one)
     }
 
     pub(super) fn unknown_output(&self) -> Walk<Stream> {

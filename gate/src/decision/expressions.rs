@@ -219,6 +219,9 @@ impl Walker<'_> {
             .iter()
             .chain([&Text::new("", span.start)])
         {
+            if self.captured.is_none() {
+                self.captured = self.ledger.live_mention(output)?;
+            }
             let text = output.slice(0..output.as_str().trim_end_matches('\n').len());
             let word = match self.dialect {
                 // Each line becomes an element of an array.

@@ -103,6 +103,8 @@ struct Walker<'a> {
     following: Vec<String>,
     /// How many substitutions have been walked. One may use up part of a command's input.
     substitutions: usize,
+    /// A live mention that a substitution printed, and may have sent to standard error.
+    captured: Option<Text>,
     /// Stands for the script being walked, if a shell is still reading it from its input.
     unread_script: Option<Text>,
 }
@@ -128,6 +130,7 @@ impl<'a> Walker<'a> {
             assigned: Vec::new(),
             following: Vec::new(),
             substitutions: 0,
+            captured: None,
             unread_script: None,
         }
     }

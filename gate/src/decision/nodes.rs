@@ -115,14 +115,22 @@ impl Walker<'_> {
             several => self.blur_stream(&several.concat())?,
         };
         // The command does not run if a redirection fails.
+        let outer = self.captured.take();
         let mut output = self.scoped(|walker| walker.run(inner, &fed))?;
+        let with_errors = [self.blur(Hole::Computed, output.iter().chain(&self.captured))?];
+        self.captured = outer.or(self.captured.take());
         let keeps_streams_apart =
             |it: &Redirect| !matches!(it, Redirect::Merge | Redirect::Descriptor(_));
         if !redirects.iter().all(keeps_streams_apart) {
-            output = vec![self.blur(Hole::Computed, &output)?];
+            output = with_errors.to_vec();
         }
         for redirect in redirects {
-            self.sink(redirect, &output, input)?;
+            let is_whole = matches!(redirect, Redirect::Write { whole: true, .. });
+            self.sink(
+                redirect,
+                if is_whole { &output } else { &with_errors },
+                input,
+            )?;
         }
         // zsh also sends to a pipe what is redirected to a file, so the output goes on.
         Ok(output)
@@ -157,18 +165,9 @@ impl Walker<'_> {
     /// Records what a redirection writes.
     fn sink(&mut self, redirect: &Redirect, output: &[Text], input: &[Text]) -> Walk<()> {
         match redirect {
-            Redirect::Write {
-                file,
-                append,
-                whole,
-            } => {
-                let content = if *whole {
-                    output.to_vec()
-                } else {
-                    vec![self.blur(Hole::Computed, output)?]
-                };
+            Redirect::Write { file, append, .. } => {
                 for file in self.file_names(file, input)? {
-                    self.write(&file, &content, *append)?;
+                    self.write(&file, output, *append)?;
                 }
             }
             Redirect::Descriptor(inner) => {
