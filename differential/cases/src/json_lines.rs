@@ -1,0 +1,194 @@
+//! Streams one file of JSON Lines, and tells a damaged line from a file of another format.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::record::Record;
+use crate::{Case, Item, Place};
+
+/// Logs embed images and documents, so lines of several megabytes are normal.
+const MAX_LINE_MIB: usize = 64;
+const MAX_LINE_BYTES: usize = MAX_LINE_MIB << 20;
+/// A file is judged after this many bad lines without a good one.
+const MAX_HELD_LINES: usize = 1000;
+
+/// What the records of one kind of file mean. Each file gets a fresh value.
+pub(crate) trait Format: Default + Send {
+    /// What a file of this format is, as in "not a case file".
+    const NAME: &str;
+
+    fn read(&mut self, record: &Record<'_>, place: &Place) -> Reading;
+}
+
+pub(crate) enum Reading {
+    /// A record of this format: each of its commands, or why that one cannot be read.
+    Own(Vec<Result<Case, String>>),
+    /// A record of the named other format.
+    Foreign(String),
+    /// Skipped, since formats gain records.
+    Unknown,
+}
+
+enum Stage {
+    /// No record of the format has come yet, so damage is held back.
+    Doubting {
+        /// What the file seems to hold instead. Broken records alone raise no suspicion.
+        suspicion: Option<String>,
+    },
+    Streaming,
+    Finished,
+}
+
+pub(crate) struct JsonLines<R, F> {
+    reader: R,
+    format: F,
+    place: Place,
+    stage: Stage,
+    items: VecDeque<Item>,
+}
+
+impl<R: BufRead, F: Format> JsonLines<R, F> {
+    pub(crate) fn new(path: Arc<Path>, reader: R) -> Self {
+        Self {
+            reader,
+            format: F::default(),
+            place: Place { path, line: 0 },
+            stage: Stage::Doubting { suspicion: None },
+            items: VecDeque::new(),
+        }
+    }
+
+    fn advance(&mut self) {
+        self.place.line += 1;
+        match next_line(&mut self.reader) {
+            Ok(Some(line)) => self.read_line(&line),
+            Ok(None) => {
+                self.judge_format();
+                self.stage = Stage::Finished;
+            }
+            Err(error) if matches!(self.stage, Stage::Streaming) => {
+                self.damage(format!("cannot be read from here on: {error}"));
+                self.stage = Stage::Finished;
+            }
+            Err(error) => self.refuse(format!("cannot be read: {error}")),
+        }
+        if self.items.len() >= MAX_HELD_LINES {
+            self.judge_format();
+        }
+    }
+
+    fn read_line(&mut self, bytes: &[u8]) {
+        // Joined files have a byte-order mark on later lines too.
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let line = line.trim_ascii();
+        let record = if bytes.len() > MAX_LINE_BYTES {
+            Err(format!("longer than {MAX_LINE_MIB} MiB"))
+        } else if line.is_empty() {
+            return;
+        } else {
+            let text = str::from_utf8(line).map_err(|_| "not UTF-8".to_owned());
+            text.and_then(Record::parse)
+        };
+        match record {
+            Ok(record) => self.read_record(&record),
+            Err(cause) => {
+                self.damage(cause);
+                if !line.starts_with(b"{\"") {
+                    self.suspect(describe(line));
+                }
+                // The last element of an array has no comma, and would pass for a record.
+                if line == b"[" {
+                    self.judge_format();
+                }
+            }
+        }
+    }
+
+    fn read_record(&mut self, record: &Record<'_>) {
+        match self.format.read(record, &self.place) {
+            Reading::Own(commands) => {
+                self.stage = Stage::Streaming;
+                let mut first_cause = None;
+                for command in commands {
+                    match command {
+                        Ok(case) => self.items.push_back(Item::Case(case)),
+                        Err(cause) => first_cause = first_cause.or(Some(cause)),
+                    }
+                }
+                if let Some(cause) = first_cause {
+                    self.damage(cause);
+                }
+            }
+            Reading::Foreign(format) => {
+                self.suspect(&format);
+                self.damage(format!("belongs in {format}"));
+            }
+            Reading::Unknown => self.suspect("JSON of another kind"),
+        }
+    }
+
+    fn damage(&mut self, cause: String) {
+        let place = self.place.clone();
+        self.items.push_back(Item::DamagedLine { place, cause });
+    }
+
+    fn suspect(&mut self, format: &str) {
+        if let Stage::Doubting { suspicion } = &mut self.stage {
+            suspicion.get_or_insert_with(|| format.to_owned());
+        }
+    }
+
+    /// Ends the doubt, if there is any left.
+    fn judge_format(&mut self) {
+        if let Stage::Doubting { suspicion } = &mut self.stage {
+            match suspicion.take() {
+                Some(format) => self.refuse(format!("not {}: it looks like {format}", F::NAME)),
+                None => self.stage = Stage::Streaming,
+            }
+        }
+    }
+
+    fn refuse(&mut self, cause: String) {
+        let path = Arc::clone(&self.place.path);
+        self.items = [Item::UnusableFile { path, cause }].into();
+        self.stage = Stage::Finished;
+    }
+}
+
+impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        loop {
+            match self.stage {
+                Stage::Doubting { .. } => self.advance(),
+                Stage::Streaming if self.items.is_empty() => self.advance(),
+                Stage::Streaming | Stage::Finished => return self.items.pop_front(),
+            }
+        }
+    }
+}
+
+/// Of a line that is too long, only enough is kept to show that it is.
+fn next_line(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let mut capped = reader.take(MAX_LINE_BYTES as u64 + 1);
+    capped.read_until(b'\n', &mut line)?;
+    if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        reader.skip_until(b'\n')?;
+    }
+    Ok((!line.is_empty()).then_some(line))
+}
+
+/// What a file holds that opens with this line, which is no record.
+fn describe(line: &[u8]) -> &'static str {
+    if line.contains(&0) || str::from_utf8(line).is_err() {
+        "UTF-16 or binary data, where UTF-8 text is needed"
+    } else if matches!(line, [b'{' | b'['] | [b'[', b'{' | b'"' | b']', ..]) {
+        "pretty-printed JSON or an array, where one object a line is needed"
+    } else {
+        "plain text, where one JSON object a line is needed"
+    }
+}

@@ -1,0 +1,307 @@
+//! Reads case files and logs as a user would give them.
+
+#![cfg(test)]
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use shellgate_cases::{Item, parse_cases, read_cases, read_logs};
+
+const CASE: &str = r#"{"shell":"zsh","command":"ls"}"#;
+
+fn show(items: impl IntoIterator<Item = Item>) -> Vec<String> {
+    let show = |item| match item {
+        Item::Case(case) => format!("{}: {}", case.shell, case.command),
+        Item::DamagedLine { place, cause } => format!("line {}: {cause}", place.line),
+        Item::UnusableFile { cause, .. } => format!("file: {cause}"),
+    };
+    items.into_iter().map(show).collect()
+}
+
+fn cases(text: &str) -> Vec<String> {
+    show(parse_cases("cases.jsonl", text))
+}
+
+fn log(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    let items: Vec<_> = read_logs(file.path()).collect();
+    let is_executable = |it: &Item| matches!(it, Item::Case(case) if case.executable().is_some());
+    assert!(!items.iter().any(is_executable));
+    show(items)
+}
+
+fn claude(id: &str, tool: &str, input: &Value) -> String {
+    let block = json!({"type": "tool_use", "id": id, "name": tool, "input": input});
+    json!({"type": "assistant", "message": {"content": [block]}}).to_string() + "\n"
+}
+
+fn bash(command: &str) -> String {
+    claude(command, "Bash", &json!({"command": command}))
+}
+
+fn codex(payload: &Value) -> String {
+    json!({"type": "response_item", "payload": payload}).to_string() + "\n"
+}
+
+fn function(tool: &str, arguments: &Value) -> String {
+    codex(&json!({"type": "function_call", "name": tool, "arguments": arguments.to_string()}))
+}
+
+fn environment(shell: &str) -> String {
+    let text = format!("<environment_context>\n<shell>{shell}</shell>\n</environment_context>");
+    codex(&json!({"type": "message", "role": "user", "content": [{"text": text}]}))
+}
+
+#[test]
+fn the_corpus_is_read_whole() {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
+    for item in read_cases(&corpus) {
+        let is_labelled = matches!(&item, Item::Case(case) if case.runs_git.is_some());
+        assert!(is_labelled, "{item:?}");
+    }
+}
+
+#[test]
+fn a_case_keeps_its_labels_files_and_place() {
+    let text = r#"
+{"shell":"bash","command":"x","files":{"a/b":"c"},"runs_git":true,"known_limit":"k"}"#;
+    let [Item::Case(case)] = &parse_cases("f", text)[..] else {
+        panic!("expected one case");
+    };
+    assert_eq!(case.origin.to_string(), "f:2");
+    assert_eq!(case.files["a/b"], "c");
+    assert_eq!(case.runs_git, Some(true));
+    assert_eq!(case.known_limit.as_deref(), Some("k"));
+    assert!(case.executable().is_some());
+}
+
+#[test]
+fn an_origin_of_any_value_forbids_execution() {
+    for origin in [json!("agent"), json!(null), json!(false), json!({})] {
+        let line = json!({"shell": "bash", "command": "x", "origin": origin}).to_string();
+        let items = parse_cases("f", &line);
+        assert!(matches!(&items[..], [Item::Case(case)] if case.executable().is_none()));
+    }
+}
+
+#[test]
+fn a_bad_case_names_its_field() {
+    for (line, cause) in [
+        (r#"{"command":"x"}"#, "`shell` is missing"),
+        (r#"{"shell":"fish","command":"x"}"#, "`shell`: unknown"),
+        (r#"{"shell":"bash","command":1}"#, "`command`: invalid"),
+        (r#"{"shell":"bash","command":"","format":"2"}"#, "`format`"),
+        (r#"{"format":2}"#, "belongs in a case file of format 2"),
+    ] {
+        let items = cases(&format!("{line}\n{CASE}"));
+        assert!(
+            items[0].starts_with(&format!("line 1: {cause}")),
+            "{items:?}"
+        );
+        assert_eq!(items[1..], ["bash: ls"]);
+    }
+}
+
+#[test]
+fn files_must_stay_inside_the_folder() {
+    for path in [
+        "/a",
+        "../a",
+        "a/../../b",
+        r"..\a",
+        r"C:\a",
+        r"\a",
+        "",
+        ".",
+        "a/",
+        "a\0",
+    ] {
+        let line = json!({"shell": "bash", "command": "x", "files": {path: ""}});
+        assert!(cases(&line.to_string())[0].starts_with("line 1: `files`"));
+    }
+}
+
+#[test]
+fn line_ends_marks_and_unknown_records_change_nothing() {
+    let dress =
+        |line: &str| format!("\u{feff}{{\"type\":\"new\"}}\r\n\r\n \n\u{feff}{line}\r\n{{}}");
+    assert_eq!(cases(&dress(CASE)), ["bash: ls"]);
+    assert_eq!(log(dress(bash("ls").trim())), ["bash: ls"]);
+    assert!(log("").is_empty());
+    assert!(log(r#"{"type":"summary"}"#).is_empty());
+    assert!(log(r#"{"type":"user","message":{"content":"half \ud83d"}}"#).is_empty());
+}
+
+#[test]
+fn reading_goes_on_after_damage() {
+    let long = "x".repeat(65 << 20) + "\n";
+    let (first, last) = (bash("a"), bash("b"));
+    let lines: [&[u8]; 6] = [
+        b"tail\"}\n",
+        first.as_bytes(),
+        b"\xff\n[1]\n",
+        long.as_bytes(),
+        last.as_bytes(),
+        b"{\"type\":\"assis",
+    ];
+    let expected = [
+        "line 1: not JSON: expected ident",
+        "bash: a",
+        "line 3: not UTF-8",
+        "line 4: not a JSON object",
+        "line 5: longer than 64 MiB",
+        "bash: b",
+        "line 7: the JSON is cut off",
+    ];
+    assert_eq!(log(lines.concat()), expected);
+    assert_eq!(log("{\"type\":\"assis"), ["line 1: the JSON is cut off"]);
+}
+
+#[test]
+fn another_format_is_named_once() {
+    let call = bash("ls");
+    let pretty = format!("{:#}\n", call.parse::<Value>().unwrap());
+    let utf16: Vec<u8> = call.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for times in [1, 3000] {
+        for (items, format) in [
+            (log(format!("{CASE}\n").repeat(times)), "like a case file"),
+            (log("git status\n".repeat(times)), "plain text"),
+            (log(pretty.repeat(times)), "pretty-printed"),
+            (log(format!("[\n{call}]\n").repeat(times)), "an array"),
+            (log(utf16.repeat(times)), "UTF-16"),
+            (log(b"\x89PNG\r\n".repeat(times)), "binary"),
+            (log("{\"a\":1}\n".repeat(times)), "another kind"),
+            (cases(&call.repeat(times)), "like a Claude Code transcript"),
+            (cases(&environment("sh").repeat(times)), "like a Codex"),
+            (cases(&"{\"format\":2}\n".repeat(times)), "format 2"),
+        ] {
+            let is_named = |it: &str| it.starts_with("file: ") && it.contains(format);
+            assert!(matches!(&items[..], [it] if is_named(it)), "{items:?}");
+        }
+    }
+}
+
+#[test]
+fn claude_calls_count_once_each() {
+    let lines = [
+        bash("a"),
+        bash("a"),
+        bash("repeat").replace("assistant", "call-started"),
+        claude("2", "PowerShell", &json!({"command": "b"})),
+        claude("3", "Monitor", &json!({"command": "a"})),
+        claude("4", "Monitor", &json!({"ws": {}})),
+        claude("5", "Bash", &json!({})),
+        claude("6", "Other", &json!({"command": "c"})),
+        claude("7", "Bash", &json!({"command": 1})),
+    ];
+    let items = log(lines.concat());
+    assert_eq!(items[..3], ["bash: a", "powershell: b", "bash: a"]);
+    assert!(matches!(&items[3..], [it] if it.starts_with("line 9: a call of Bash")));
+}
+
+#[test]
+fn codex_text_runs_in_the_shell_that_the_log_names() {
+    let call = function("exec_command", &json!({"cmd": "a b"}));
+    let lines = [
+        &call,
+        r#"{"type":"turn_context","payload":{"cwd":"C:\\work"}}"#,
+        "\n",
+        &call,
+        &environment("cmd"),
+        &call,
+        &environment("zsh"),
+        &function("shell_command", &json!({"command": "c"})),
+        &function("exec_command", &json!({"cmd": "d", "shell": "pwsh"})),
+        &function("write_stdin", &json!({"chars": "e"})),
+        &function("exec_command", &json!({})),
+    ];
+    let expected = [
+        "bash: a b",
+        "powershell: a b",
+        "powershell: & 'cmd' '/c' 'a b'",
+        "bash: c",
+        "powershell: d",
+        "line 10: a call of exec_command cannot be read: `cmd` is missing",
+    ];
+    assert_eq!(log(lines.concat()), expected);
+}
+
+#[test]
+fn codex_argv_is_unwrapped_or_quoted() {
+    for (shell, argv, expected) in [
+        ("pwsh", json!(["/bin/bash", "-lc", "a; b"]), "bash: a; b"),
+        (
+            "sh",
+            json!(["PowerShell.exe", "-NoProfile", "-Command", "a"]),
+            "powershell: a",
+        ),
+        (
+            "sh",
+            json!(["bash", "-c", "$0", "git"]),
+            "bash: bash -c '$0' git",
+        ),
+        ("sh", json!(["bash", "-x", "a.sh"]), "bash: bash -x a.sh"),
+        ("sh", json!(["rg", "a b"]), "bash: rg 'a b'"),
+        ("pwsh", json!(["rg", "a'’"]), "powershell: & 'rg' 'a''’’'"),
+    ] {
+        let arguments = json!({"command": argv});
+        let local = codex(&json!({"type": "local_shell_call", "action": arguments}));
+        let lines = [environment(shell), function("shell", &arguments), local];
+        assert_eq!(log(lines.concat()), [expected; 2]);
+    }
+}
+
+#[test]
+fn codex_scripts_give_their_literal_commands() {
+    let script = r#"
+        // tools.exec_command({cmd: "comment"})
+        const quote = /['"]/, note = 'tools.exec_command({cmd: "string"})';
+        await tools.exec_command({env: {cmd: "inner"}, "cmd": "a\n\x41\ud83d\ude00\u{1f600}\""});
+        await tools.exec_command({cmd: `b $c`, shell: 'pwsh',});
+        await tools.exec_command({cmd: "d" + e});
+        await tools.exec_command({cmd: `${f}`});
+        await tools.exec_command(g);
+    "#;
+    let call = codex(&json!({"type": "custom_tool_call", "name": "exec", "input": script}));
+    let expected = [
+        "bash: a\nA😀😀\"",
+        "powershell: b $c",
+        "line 1: a call of exec cannot be read: its `cmd` is not a literal string",
+    ];
+    assert_eq!(log(call), expected);
+}
+
+#[test]
+fn a_folder_is_read_in_order_with_subagents_and_archives() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    assert!(show(read_logs(folder.path()))[0].starts_with("file: a folder without"));
+    assert!(show(read_logs(&at("missing")))[0].starts_with("file: cannot be read"));
+
+    fs::create_dir_all(at("a/subagents")).unwrap();
+    let archive = zstd::encode_all(bash("3").as_bytes(), 0).unwrap();
+    fs::write(at("b.jsonl.zst"), &archive).unwrap();
+    fs::write(at("c.jsonl.zst"), &archive[..20]).unwrap();
+    fs::write(at("a.jsonl"), bash("2")).unwrap();
+    fs::write(at("a/subagents/agent-1.jsonl"), bash("1")).unwrap();
+    fs::write(at("a/subagents/agent-1.meta.json"), "{}").unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.path(), at("a/loop.jsonl")).unwrap();
+    let items = show(read_logs(folder.path()));
+    assert_eq!(items[..3], ["bash: 1", "bash: 2", "bash: 3"]);
+    assert!(matches!(&items[3..], [it] if it.starts_with("file: cannot be read")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_yields_before_it_ends() {
+    use std::io::Write;
+    use std::os::fd::AsRawFd;
+
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writeln!(writer, "{CASE}").unwrap();
+    let items = read_cases(Path::new(&format!("/dev/fd/{}", reader.as_raw_fd())));
+    assert_eq!(show(items.take(1)), ["bash: ls"]);
+}
