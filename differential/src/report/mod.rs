@@ -1,7 +1,16 @@
 //! The result of a comparison. `report.json` is this, field for field: later releases may add
 //! fields, and must still read it.
 
+mod files;
+mod html;
+mod markdown;
 mod settle;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod text;
+mod view;
+mod wording;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +19,10 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Testimony;
 
 use crate::vocabulary::{Answer, Outcome};
+pub(crate) use files::write;
 pub(crate) use settle::{Rank, witnesses_kept};
+pub(crate) use terminal::summary;
+pub(crate) use text::printable;
 
 pub(crate) const FORMAT: u32 = 1;
 

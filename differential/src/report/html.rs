@@ -1,0 +1,33 @@
+//! The report as one page that loads nothing and runs no script.
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, Error, UndefinedBehavior};
+
+use super::Report;
+use super::view::{Quota, Room};
+
+const ROOM: Room = Room {
+    findings: Quota(200, 12),
+    others: Quota(200, 3),
+    problems: 100,
+    line: 1000,
+    block: 4000,
+};
+
+pub(super) fn render(report: &Report) -> Result<String, Error> {
+    let mut templates = Environment::new();
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    templates.set_syntax(
+        SyntaxConfig::builder()
+            .trim_blocks(true)
+            .lstrip_blocks(true)
+            .keep_trailing_newline(true)
+            .build()?,
+    );
+    templates.add_template("page.css", include_str!("page.css"))?;
+    // The name's ending turns escaping on.
+    templates.add_template("page.html", include_str!("page.html"))?;
+    let page = templates.get_template("page.html")?;
+    page.render(Serde(&ROOM.view(report)))
+}
