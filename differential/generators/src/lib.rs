@@ -1,1 +1,25 @@
 //! Generates bash and PowerShell scripts that may or may not run git.
+//!
+//! The scripts come from the templates in `grammar/`. Those follow the shells' manuals and never
+//! the gate's tables, or both would miss the same thing.
+
+mod dice;
+mod edit;
+mod expand;
+mod filter;
+mod generator;
+mod grammar;
+
+use arbitrary::Unstructured;
+use shellgate_cases::Shell;
+
+pub use generator::Generator;
+
+/// A well-formed script. It gets simpler as the entropy runs out, so any bytes will do.
+///
+/// # Errors
+///
+/// Only if the built-in grammar is malformed, which a test rules out.
+pub fn script(shell: Shell, entropy: &mut Unstructured<'_>) -> arbitrary::Result<String> {
+    expand::rule(shell, "start", entropy)
+}

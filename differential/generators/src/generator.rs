@@ -1,0 +1,105 @@
+//! The numbered stream of cases: well-formed scripts, mixed with edits of those and of the corpus.
+
+use arbitrary::Unstructured;
+use shellgate_cases::{Case, Origin, Shell};
+
+use crate::{dice, edit, expand};
+
+/// Scripts with these words are not edited or borrowed from. One edit can make a loop endless or a
+/// wait long, a second pwsh takes half a second to start, and the rest want a network.
+#[rustfmt::skip]
+const NOT_MATERIAL: &[&str] = &[
+    "while", "until", "for ((", "for((", "for ($", "for (;", "sleep", "watch", "yes", "pwsh",
+    "start-job", "curl", "wget", "ssh", "irm ", "iwr ", "webrequest", "restmethod", "\0",
+];
+
+/// Longer cases of the corpus test size limits, and would make every edit slow.
+const MAX_MATERIAL_BYTES: usize = 300;
+
+/// Makes any case of a run from its number alone, so threads and shards need not agree on an order.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seed: u64,
+    bash: Vec<String>,
+    powershell: Vec<String>,
+}
+
+impl Generator {
+    /// A generator that also edits the commands of `corpus`.
+    ///
+    /// It leaves out cases that need files, known limits, whose variants would look like new holes,
+    /// and recorded commands, which must not become executable by way of an edit.
+    #[must_use]
+    pub fn new(seed: u64, corpus: &[Case]) -> Self {
+        let material = |shell| {
+            let mut commands: Vec<String> = corpus
+                .iter()
+                .filter(|case| case.shell == shell && case.executable().is_some())
+                .filter(|case| case.files.is_empty() && case.known_limit.is_none())
+                .filter(|case| is_material(&case.command))
+                .map(|case| case.command.clone())
+                .collect();
+            // The order in which a folder lists its files differs between machines.
+            commands.sort_unstable();
+            commands.dedup();
+            commands
+        };
+        Self {
+            seed,
+            bash: material(Shell::Bash),
+            powershell: material(Shell::PowerShell),
+        }
+    }
+
+    /// The shell's case with this number.
+    #[must_use]
+    pub fn case(&self, shell: Shell, index: u64) -> Case {
+        let seed = self.seed;
+        let bytes = dice::bytes([seed, shell as u64, index]);
+        let entropy = &mut Unstructured::new(&bytes);
+        let command = match dice::below(entropy, 10) {
+            0..=5 => crate::script(shell, entropy).unwrap_or_default(),
+            _ => self.edited(shell, entropy),
+        };
+        Case::new(shell, command, Origin::Generated { seed, index })
+    }
+
+    fn edited(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
+        let mut text = self.material(shell, entropy);
+        let edits = dice::pick(entropy, &[1, 1, 1, 2, 2, 3]).copied();
+        for _ in 0..edits.unwrap_or(1) {
+            // An edit that finds nothing to change is skipped.
+            edit::apply(
+                shell,
+                &mut text,
+                |entropy| self.material(shell, entropy),
+                entropy,
+            );
+        }
+        text
+    }
+
+    fn material(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
+        let corpus = match shell {
+            Shell::Bash => &self.bash,
+            Shell::PowerShell => &self.powershell,
+        };
+        if dice::below(entropy, 4) == 0
+            && let Some(command) = dice::pick(entropy, corpus)
+        {
+            return command.clone();
+        }
+        // This ends, since exhausted entropy gives a plain call.
+        loop {
+            let script = expand::rule(shell, "material", entropy).unwrap_or_default();
+            if is_material(&script) || entropy.is_empty() {
+                return script;
+            }
+        }
+    }
+}
+
+fn is_material(command: &str) -> bool {
+    let lower = command.to_ascii_lowercase();
+    command.len() <= MAX_MATERIAL_BYTES && !NOT_MATERIAL.iter().any(|word| lower.contains(word))
+}
