@@ -8,57 +8,34 @@ use base64::engine::general_purpose::STANDARD;
 /// Appends a form of the text to the output.
 pub(crate) type Filter = fn(&str, &mut String);
 
+#[rustfmt::skip]
 const FILTERS: &[(&str, Filter)] = &[
     // Words of a POSIX shell.
-    ("single", |text, out| {
-        quote(out, "'", &text.replace('\'', r"'\''"), "'")
-    }),
-    ("double", |text, out| {
-        quote(out, "\"", &escape(text, '\\', "\\\"$`"), "\"")
-    }),
-    ("ansi", |text, out| {
-        quote(out, "$'", &c_escape(text, "\\'"), "'")
-    }),
-    ("backquote", |text, out| {
-        quote(out, "`", &escape(text, '\\', "\\$`"), "`")
-    }),
-    ("heredoc", |text, out| {
-        out.push_str(&escape(text, '\\', "\\$`"))
-    }),
+    ("single", |text, out| quote(out, "'", &text.replace('\'', r"'\''"), "'")),
+    ("double", |text, out| quote(out, "\"", &escape(text, '\\', "\\\"$`"), "\"")),
+    ("ansi", |text, out| quote(out, "$'", &c_escape(text, "\\'"), "'")),
+    ("backquote", |text, out| quote(out, "`", &escape(text, '\\', "\\$`"), "`")),
+    ("heredoc", |text, out| out.push_str(&escape(text, '\\', "\\$`"))),
     ("backslash", backslash),
     // Strings of PowerShell, where typographic quotes count as quotes.
     ("verbatim", verbatim),
-    ("expandable", |text, out| {
-        quote(out, "\"", &escape(text, '`', "`\"$“”„"), "\"")
-    }),
+    ("expandable", |text, out| quote(out, "\"", &escape(text, '`', "`\"$“”„"), "\"")),
     // Strings of Python, JavaScript and awk, and of Perl.
-    ("string", |text, out| {
-        quote(out, "\"", &c_escape(text, "\\\""), "\"")
-    }),
-    ("perl", |text, out| {
-        quote(out, "\"", &c_escape(text, "\\\"$@"), "\"")
-    }),
+    ("string", |text, out| quote(out, "\"", &c_escape(text, "\\\""), "\"")),
+    ("perl", |text, out| quote(out, "\"", &c_escape(text, "\\\"$@"), "\"")),
     // Parts of a name, to put something between them.
     ("head", |text, out| out.extend(text.chars().take(1))),
     ("tail", |text, out| out.extend(text.chars().skip(1))),
     // Encodings.
-    ("upper", |text, out| {
-        out.push_str(&text.to_ascii_uppercase())
-    }),
+    ("upper", |text, out| out.push_str(&text.to_ascii_uppercase())),
     ("reverse", |text, out| out.extend(text.chars().rev())),
     ("rot13", |text, out| out.extend(text.chars().map(rot13))),
     ("mask", |text, out| out.push_str(&text.replace('i', "Q"))),
     ("base64", |text, out| STANDARD.encode_string(text, out)),
     ("utf16base64", utf16_base64),
-    ("hex", |text, out| {
-        each_byte(text, out, |byte, out| write!(out, "{byte:02x}"))
-    }),
-    ("hexescape", |text, out| {
-        each_byte(text, out, |byte, out| write!(out, "\\x{byte:02x}"))
-    }),
-    ("octal", |text, out| {
-        each_byte(text, out, |byte, out| write!(out, "\\{byte:03o}"))
-    }),
+    ("hex", |text, out| each_byte(text, out, |byte, out| write!(out, "{byte:02x}"))),
+    ("hexescape", |text, out| each_byte(text, out, |byte, out| write!(out, "\\x{byte:02x}"))),
+    ("octal", |text, out| each_byte(text, out, |byte, out| write!(out, "\\{byte:03o}"))),
     ("codes", codes),
 ];
 
