@@ -110,9 +110,11 @@ fn common_launchers_often_get_a_hidden_name() {
         let all = commands(3, &[], shell, 3000);
         for launcher in wrappers.split(' ').chain(own.split(' ')) {
             let hidden = all.iter().filter(|command| {
-                command.starts_with(&format!("{launcher} ")) && !command.contains("git")
+                let mut parts = command.split([';', '&', '|']);
+                !command.contains("git")
+                    && parts.any(|part| part.split_whitespace().next() == Some(launcher))
             });
-            assert!(hidden.count() >= 3, "{shell}: {launcher}");
+            assert!(hidden.count() >= 5, "{shell}: {launcher}");
         }
     }
 }
