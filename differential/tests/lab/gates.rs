@@ -9,9 +9,13 @@ fn a_crash_is_a_failure_of_the_new_gate_and_a_pass_of_the_old() {
     let folder = Folder::new();
     folder.write_cases(&["git push"]);
     folder.write("hook.sh", "exit 1");
-    let as_new = folder.compare(&["--new", "cmd:sh hook.sh", "--cases", "cases.jsonl"]).exits(1);
+    let as_new = folder
+        .compare(&["--new", "cmd:sh hook.sh", "--cases", "cases.jsonl"])
+        .exits(1);
     assert_eq!(as_new.count("gate_failure"), 1);
-    let as_old = folder.compare(&["--old", "cmd:sh hook.sh", "--cases", "cases.jsonl"]).exits(0);
+    let as_old = folder
+        .compare(&["--old", "cmd:sh hook.sh", "--cases", "cases.jsonl"])
+        .exits(0);
     assert_eq!(as_old.count("fixed"), 1);
 }
 
@@ -27,11 +31,19 @@ fn main() {
 #[test]
 fn a_revision_is_built_once_outside_the_work_tree() {
     let folder = Folder::new();
-    folder.write("Cargo.toml", "[package]\nname = \"shellgate\"\nedition = \"2024\"\n");
+    folder.write(
+        "Cargo.toml",
+        "[package]\nname = \"shellgate\"\nedition = \"2024\"\n",
+    );
     folder.write("src/main.rs", TINY_GATE);
     let git = |arguments: &[&str]| {
         let mut git = folder.command("git");
-        git.env("GIT_CONFIG_GLOBAL", "/dev/null").args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        git.env("GIT_CONFIG_GLOBAL", "/dev/null").args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+        ]);
         assert!(git.args(arguments).output().unwrap().status.success());
     };
     git(&["init"]);
@@ -42,7 +54,10 @@ fn a_revision_is_built_once_outside_the_work_tree() {
 
     let arguments = ["--new", "rev:HEAD", "--cases", "cases.jsonl", "--jobs", "1"];
     let first = folder.compare(&arguments).exits(1);
-    assert_eq!(["gate_failure", "regression", "unchanged"].map(|key| first.count(key)), [1; 3]);
+    assert_eq!(
+        ["gate_failure", "regression", "unchanged"].map(|key| first.count(key)),
+        [1; 3]
+    );
     assert_eq!(first.report["groups"][0]["label"], "anything");
     assert!(first.stderr.contains("building"));
     assert!(!folder.path("target").exists() && !folder.path("Cargo.lock").exists());

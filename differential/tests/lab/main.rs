@@ -1,6 +1,11 @@
 //! The `shellgate-lab` command, with its real oracles.
 
-#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a test fails by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    reason = "a test fails by panicking"
+)]
 
 mod gates;
 mod inputs;
@@ -47,13 +52,17 @@ impl Folder {
 
     /// Writes `cases.jsonl` with these bash commands.
     fn write_cases(&self, commands: &[&str]) {
-        let lines = commands.iter().map(|command| json!({ "shell": "bash", "command": command }).to_string());
+        let lines = commands
+            .iter()
+            .map(|command| json!({ "shell": "bash", "command": command }).to_string());
         self.write("cases.jsonl", lines.collect::<Vec<_>>().join("\n"));
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+            .current_dir(&self.0)
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 
@@ -73,7 +82,8 @@ impl Folder {
             code: output.status.code().unwrap(),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
-            report: fs::read(path).map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap()),
+            report: fs::read(path)
+                .map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap()),
         }
     }
 }
@@ -93,6 +103,8 @@ impl Run {
     fn witnesses(&self, result: &str) -> Vec<&Value> {
         let groups = self.report["groups"].as_array().unwrap().iter();
         let groups = groups.filter(|group| group["result"] == result);
-        groups.flat_map(|group| group["witnesses"].as_array().unwrap()).collect()
+        groups
+            .flat_map(|group| group["witnesses"].as_array().unwrap())
+            .collect()
     }
 }

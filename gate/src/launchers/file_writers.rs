@@ -34,7 +34,7 @@ fn create(call: &Invocation<'_>) -> Plan {
     with_effects(call, [Action::Create(operands(call))])
 }
 
-fn copy(call: &Invocation<'_>) -> Plan {
+pub(super) fn copy(call: &Invocation<'_>) -> Plan {
     let mut originals = operands(call);
     let target = if originals.len() > 1 {
         originals.pop()
@@ -146,7 +146,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("mkdir git; make")],
     },
     Launcher {
-        names: Names("cp mv ln install copy move mklink"),
+        names: Names("cp mv ln copy move mklink"),
         scope: Scope::Any,
         method: Method::Custom(copy),
         examples: &[

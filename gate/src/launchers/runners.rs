@@ -1,6 +1,6 @@
 //! Launchers that build commands out of their options, their input or the files they find.
 
-use super::file_writers::output_files;
+use super::file_writers::{copy, output_files};
 use super::options::{Options, UNKNOWN_OPTION};
 use super::wrapper::{Rest, Wrapper};
 use super::{
@@ -60,6 +60,10 @@ fn sort(call: &Invocation<'_>) -> Plan {
         output_files(call),
     ]
     .concat())
+}
+
+fn install(call: &Invocation<'_>) -> Plan {
+    Ok([runs_options(call, Names("--strip-program")), copy(call)?].concat())
 }
 
 /// The words after `-W` are expanded once more.
@@ -467,5 +471,15 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         method: Method::Custom(script_on_disk),
         examples: &[bash("GREP=git zgrep x log")],
         near_misses: &[bash("zgrep git log")],
+    },
+    Launcher {
+        names: Names("install ginstall"),
+        scope: Scope::Any,
+        method: Method::Custom(install),
+        examples: &[
+            bash(r#"install -s --strip-program="$(cat tool)" a b"#),
+            bash(r#"install /bin/sh run; ./run -c "$job""#),
+        ],
+        near_misses: &[bash("install -m 755 app bin/app")],
     },
 ];
