@@ -18,7 +18,7 @@ fn each_result_is_counted_under_its_key() {
         "echo git",
         "g\\it",
         COMPUTED,
-        "$(echo ls | cat)",
+        "$(echo sl | rev)",
         "git push",
     ]);
     let run = folder

@@ -68,6 +68,7 @@ impl Walker<'_> {
             } => self.set_by_name(name, value.clone(), *is_certain)?,
             Action::Export(name) => self.export(name)?,
             Action::SetAnyVariable => self.facts.put(Channel::Clobbered, Text::default()),
+            Action::RemoveFunction => self.facts.put(Channel::RemovedFunction, Text::default()),
             Action::DeclareIntegers => self.facts.put(Channel::Integers, Text::default()),
             Action::Arithmetic(text) => self.arithmetic(text, self.site)?,
             Action::Write {

@@ -8,6 +8,7 @@ use crate::guard;
 use crate::launchers::{Argument, Form, Invocation, Launcher};
 use crate::names::Names;
 use crate::program::{Program, program_name};
+use crate::shapes::Place;
 use crate::syntax::{Call, Dialect, Expr, split_command_line};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
@@ -78,11 +79,20 @@ impl Walker<'_> {
             .iter()
             .flat_map(|it| it.words.iter().cloned())
             .collect();
+        let grouped = arguments.get(1..).unwrap_or_default();
+        if self.dialect == Dialect::PowerShell {
+            self.check_cmdlet_arguments(&words, grouped, input)?;
+        }
+        if let Some((name, arguments)) = words.split_first()
+            && self.is_certainly_function(name)?
+        {
+            self.vouch(name, Place::Name)?;
+            self.hand_to_shell(arguments, input)?;
+            return Ok(vec![self.ambient(Hole::Computed)?]);
+        }
         if self.dialect != Dialect::PowerShell {
             return self.start(&words, &[], input);
         }
-        let grouped = arguments.get(1..).unwrap_or_default();
-        self.check_cmdlet_arguments(&words, grouped, input)?;
         let mut output = self.start(&words, grouped, input)?;
         let is_cmdlet = words
             .first()
@@ -156,7 +166,30 @@ impl Walker<'_> {
         Ok(output)
     }
 
+    /// How a function of the script being walked is listed among what is certainly assigned.
+    fn function_key(&self, name: &Text) -> String {
+        format!("{}() in script {}", name.as_str(), self.scripts)
+    }
+
+    /// Whether `name` can only mean a function, whose body is judged where it stands. A name that
+    /// could start anything else that the gate knows of is never taken for one.
+    fn is_certainly_function(&mut self, name: &Text) -> Walk<bool> {
+        let Some(program) =
+            Program::named_by(name).filter(|it| !self.facts.functions.read(&it.name).is_empty())
+        else {
+            return Ok(false);
+        };
+        self.budget.spend(self.assigned.len())?;
+        Ok(self.assigned.contains(&self.function_key(name))
+            && !self.facts.is_on(Channel::RemovedFunction)
+            && !guard::is_guarded(&program.name)
+            && self.launcher_for(&program).is_none()
+            && self.facts.renames.read(&program.name).is_empty()
+            && self.written_to(name)?.is_empty())
+    }
+
     pub(super) fn define_function(&mut self, name: &Text) {
+        self.assigned.push(self.function_key(name));
         let name = program_name(name.as_str());
         // Built-in aliases would lead to it, and what the cmdlet prints is taken to be known.
         if Names("write-output get-command get-location").contains(&name) {

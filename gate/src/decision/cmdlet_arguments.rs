@@ -57,6 +57,9 @@ impl Walker<'_> {
             self.facts.put(Channel::Clobbered, Text::default());
             self.store(words)?;
         }
+        if uses("function") {
+            self.facts.put(Channel::RemovedFunction, Text::default());
+        }
         if uses("function alias") && !looks {
             let is_known = |value: &&Text| value.is_known() || value.has(Hole::Block);
             if DEFINING.contains(&command) && input.is_empty() && values.iter().all(is_known) {

@@ -36,7 +36,9 @@ impl Walker<'_> {
             self.vouch(name, Place::Name)?;
         }
         let outer = std::mem::replace(&mut self.dialect, dialect);
+        self.scripts += 1;
         let output = self.scoped(|walker| walker.run_all(&script.body, input));
+        self.scripts -= 1;
         self.dialect = outer;
         output
     }

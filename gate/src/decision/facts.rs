@@ -27,6 +27,8 @@ pub(super) enum Channel {
     ReplacedInput,
     /// Variables were assigned by names that the gate cannot read.
     Clobbered,
+    /// A function may have been removed.
+    RemovedFunction,
     /// `IFS` was set, so words are cut at any character.
     Separators,
     /// `declare -i` was used, so assignments may be evaluated as arithmetic.

@@ -97,8 +97,10 @@ struct Walker<'a> {
     dialect: Dialect,
     /// The innermost command being walked, at which findings point.
     site: Span,
-    /// Variables that have certainly been assigned by now.
+    /// Variables that have certainly been assigned by now, and functions that have been defined.
     assigned: Vec<String>,
+    /// How many scripts enclose the place being walked.
+    scripts: usize,
     /// Renamed programs and written files that are being followed, to stop at cycles.
     following: Vec<String>,
     /// How many substitutions have been walked. One may use up part of a command's input.
@@ -128,6 +130,7 @@ impl<'a> Walker<'a> {
             dialect,
             site,
             assigned: Vec::new(),
+            scripts: 0,
             following: Vec::new(),
             substitutions: 0,
             captured: None,

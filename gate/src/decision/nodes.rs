@@ -149,7 +149,11 @@ impl Walker<'_> {
                     .map(|text| self.evaluate(text, input))
                     .transpose()?;
                 let cases = value.unwrap_or_default().into_iter();
-                cases.map(|case| Text::join(&case.words, " ")).collect()
+                let texts: Stream = cases.map(|case| Text::join(&case.words, " ")).collect();
+                for text in &texts {
+                    self.vouch(text, Place::Document)?;
+                }
+                texts
             }
             Redirect::Descriptor(inner) => {
                 let Some(text) = self.source(inner, input)? else {

@@ -143,6 +143,7 @@ fn arithmetic_operands(call: &Invocation<'_>) -> Plan {
 /// Given an element, or in zsh an array, these take words out of the array.
 fn shorten(call: &Invocation<'_>) -> Plan {
     let mut actions = arithmetic_operands(call)?;
+    actions.extend((call.program.name == "unset").then_some(Action::RemoveFunction));
     let names_array = |word: &&Text| match call.program.name.as_str() {
         "unset" => word.as_str().contains('[') || !word.is_known(),
         _ => word

@@ -206,7 +206,33 @@ fn runs_scripts(call: &Invocation<'_>) -> Plan {
         .cloned()
         .map(Source::File);
     let scripts = files.map(|file| Action::evaluate(Tongue::Shell(Dialect::PowerShell), file, &[]));
-    Ok(ordinary(call).into_iter().chain(scripts).collect())
+    let (blocks, others) = call
+        .arguments
+        .iter()
+        .cloned()
+        .partition(|it| it.has(Hole::Block));
+    Ok([
+        Action::Keep(blocks),
+        Action::Use(others),
+        Action::Print(Content::Unknown),
+    ]
+    .into_iter()
+    .chain(scripts)
+    .collect())
+}
+
+fn switch_process(call: &Invocation<'_>) -> Plan {
+    let names_parameter = call
+        .grouped
+        .first()
+        .is_some_and(|first| first.form == Form::Parameter);
+    Ok(vec![Action::Start(
+        call.arguments
+            .iter()
+            .skip(names_parameter.into())
+            .cloned()
+            .collect(),
+    )])
 }
 
 /// A drive on another provider would be a new name for `function:` or `alias:`.
@@ -375,5 +401,15 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             pwsh("Invoke-CimMethod Win32_Process -MethodName Create -Arguments $job"),
         ],
         near_misses: &[pwsh("wmic cpu get name")],
+    },
+    Launcher {
+        names: Names("switch-process exec"),
+        scope: Scope::PowerShell,
+        method: Method::Custom(switch_process),
+        examples: &[
+            pwsh("Switch-Process $tool"),
+            pwsh("exec -WithCommand git, push"),
+        ],
+        near_misses: &[pwsh("exec echo git")],
     },
 ];

@@ -172,6 +172,8 @@ pub(crate) enum Action {
     },
     Export(Text),
     SetAnyVariable,
+    /// May remove a function, so that its name means a program again.
+    RemoveFunction,
     DeclareIntegers,
     /// Evaluates text as bash arithmetic, or as a name with a subscript.
     Arithmetic(Text),

@@ -307,7 +307,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     },
     Launcher {
         names: Names(
-            "autoload bind emulate enable fc functions r sched zmodload zpty zstyle
+            "autoload bind emulate enable fc functions r sched disable unfunction unhash zmodload zpty zstyle
             zargs",
         ),
         scope: Scope::Posix,

@@ -71,6 +71,7 @@ pub(crate) enum Place {
     Name,
     Stored,
     Expression,
+    Document,
     Redirection,
     Setting,
     InertCode,

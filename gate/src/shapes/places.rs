@@ -53,6 +53,18 @@ pub(super) const SHAPES: &[Shape] = &[
         ],
     },
     Shape {
+        id: "here-document",
+        reason: "It is text that the shell feeds to a command. Whatever reads it needs a shape too.",
+        matcher: Matcher::Place(Place::Document),
+        examples: &[bash(
+            "while read -r step; do echo \"$step\"; done <<EOF\ngit add\ngit push\nEOF",
+        )],
+        near_misses: &[
+            bash("while read -r step; do $step; done <<< 'git push'"),
+            bash("launch <<< 'git push'"),
+        ],
+    },
+    Shape {
         id: "redirection",
         reason: "It names a file that is read or written, not run.",
         matcher: Matcher::Place(Place::Redirection),

@@ -51,7 +51,7 @@ pub(super) const SHAPES: &[Shape] = &[
             "where-object where ? foreach-object foreach % select-object select sort-object
             group-object group measure-object measure compare-object compare get-unique get-member
             gm format-table ft format-list fl format-wide fw format-custom join-string
-            out-gridview get-random add-member measure-command",
+            out-gridview get-random add-member new-object measure-command wait-job receive-job",
         )),
         examples: &[pwsh("Get-Process | Where-Object Name -eq git"), pwsh("'git' | % { $_.Length }")],
         near_misses: &[pwsh("'git' | % { & $_ }"), pwsh("'git' | % { launch $_ }")],
