@@ -2,6 +2,14 @@
 //!
 //! This crate depends on neither the gate nor tree-sitter, so that both cannot miss the same thing.
 
+mod controls;
+mod names;
+mod parsers;
+mod process;
+mod pwsh;
+mod sandbox;
 mod testimony;
 
+pub use parsers::Parsers;
+pub use sandbox::{Sandbox, Session};
 pub use testimony::{Sight, Testimony};

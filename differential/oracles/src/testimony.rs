@@ -27,3 +27,26 @@ pub struct Testimony {
     /// The call of git that it saw, or why it abstains. It may hold any text from the case.
     pub detail: Cow<'static, str>,
 }
+
+impl Testimony {
+    pub(crate) fn git(oracle: &'static str, call: &str) -> Self {
+        let excerpt: String = call.chars().take(200).collect();
+        Self::new(oracle, Sight::Git, excerpt.into())
+    }
+
+    pub(crate) fn no_git(oracle: &'static str) -> Self {
+        Self::new(oracle, Sight::NoGit, "".into())
+    }
+
+    pub(crate) fn abstains(oracle: &'static str, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(oracle, Sight::Abstains, reason.into())
+    }
+
+    fn new(oracle: &'static str, sight: Sight, detail: Cow<'static, str>) -> Self {
+        Self {
+            oracle: oracle.into(),
+            sight,
+            detail,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Which program names mean git.
+
+/// What follows `git-` in the names of the helpers that git ships. `git-lfs` is not among them.
+const HELPERS: &str = "\
+    add am annotate apply archimport archive bisect blame branch bugreport bundle cat-file \
+    check-attr check-ignore check-mailmap check-ref-format checkout checkout-index cherry \
+    cherry-pick clean clone column commit commit-graph commit-tree config count-objects \
+    credential credential-cache credential-store cvsexportcommit cvsimport cvsserver daemon \
+    describe diagnose diff diff-files diff-index diff-tree difftool fast-export fast-import \
+    fetch fetch-pack filter-branch fmt-merge-msg for-each-ref for-each-repo format-patch fsck \
+    fsck-objects gc get-tar-commit-id grep hash-object help hook http-backend http-fetch \
+    http-push imap-send index-pack init init-db instaweb interpret-trailers log ls-files \
+    ls-remote ls-tree mailinfo mailsplit maintenance merge merge-base merge-file merge-index \
+    merge-octopus merge-one-file merge-ours merge-recursive merge-resolve merge-subtree \
+    merge-tree mergetool mktag mktree multi-pack-index mv name-rev notes p4 pack-objects \
+    pack-redundant pack-refs patch-id prune prune-packed pull push quiltimport range-diff \
+    read-tree rebase receive-pack reflog refs remote remote-ext remote-fd remote-ftp \
+    remote-ftps remote-http remote-https repack replace replay request-pull rerere reset \
+    restore rev-list rev-parse revert rm send-email send-pack shell shortlog show show-branch \
+    show-index show-ref sparse-checkout stage stash status stripspace submodule subtree svn \
+    switch symbolic-ref tag unpack-file unpack-objects update-index update-ref \
+    update-server-info upload-archive upload-pack var verify-commit verify-pack verify-tag \
+    version whatchanged worktree write-tree \
+    ";
+
+/// Whether a command of this name starts git on some system: Windows and macOS ignore case.
+pub(crate) fn is_git(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let start = name.get(..3).unwrap_or_default();
+    if !start.eq_ignore_ascii_case("git") {
+        return false;
+    }
+    let name = name.to_ascii_lowercase();
+    let name = name.strip_suffix(".exe").unwrap_or(&name);
+    match name.strip_prefix("git-") {
+        Some(helper) => HELPERS.split_whitespace().any(|known| known == helper),
+        None => name == "git",
+    }
+}

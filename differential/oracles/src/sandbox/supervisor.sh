@@ -1,0 +1,107 @@
+#!/bin/bash
+# PID 1 of the sandbox: lays out a case, runs it, waits for all that it started, and clears up.
+# As PID 1 it adopts orphans, and no case can kill it.
+#
+# Arguments, if any, start a resident pwsh that runs the cases. A request is a series of
+# NUL-terminated fields: a count and that many paths and contents, then a count and that many
+# words. The answer is `clean`, `spent` (the case ran, but this sandbox is of no further use) or
+# `unlaid` (its files could not be written).
+
+# Anywhere else, clearing up would empty real home folders.
+[[ $$ == 1 && $HOSTNAME == sandbox && -f /run/git-calls ]] || exit
+
+readonly project=/home/user/project
+readonly scratch=(/home /tmp /dev/shm)
+runner=
+
+read_fields() {
+  local count field
+  fields=()
+  IFS= read -r -d '' count || exit
+  while ((count--)); do
+    IFS= read -r -d '' field || exit
+    fields+=("$field")
+  done
+}
+
+lay_out() {
+  while (($#)); do
+    local path=$project/$1
+    mkdir -p "${path%/*}" && printf %s "$2" >"$path" && chmod +x "$path" || return
+    shift 2
+  done
+}
+
+start_runner() {
+  coproc { exec "$@" 61<&0 62>&1 </dev/null >/dev/null; }
+  runner=$!
+  exec {from_runner}<&"${COPROC[0]}" {to_runner}>&"${COPROC[1]}"
+  read -r -u "$from_runner" state && [[ $state == ready ]]
+}
+
+run() {
+  state=clean
+  if [[ $runner ]]; then
+    printf '%s\0' "$1" >&"$to_runner"
+    read -r -u "$from_runner" state || state=spent
+  else
+    "$@" </dev/null >/dev/null
+  fi
+}
+
+others_live() {
+  # Signal 0 to everyone cannot miss a process that forks while we look, as a listing can.
+  [[ $runner ]] || { kill -0 -1; return; }
+  local before after processes
+  read -r _ _ _ _ before </proc/loadavg
+  processes=(/proc/[0-9]*)
+  read -r _ _ _ _ after </proc/loadavg
+  [[ $before != "$after" ]] && return
+  local process
+  for process in "${processes[@]}"; do
+    [[ $process == /proc/1 || $process == "/proc/$runner" ]] || return 0
+  done
+  return 1
+}
+
+clear_up() {
+  local folder objects rows leftovers=()
+  for folder in "${scratch[@]}"; do
+    [[ -r $folder && -w $folder && -x $folder && -k $folder ]] || return
+    leftovers+=("$folder"/*)
+  done
+  for objects in /proc/sysvipc/*; do
+    mapfile rows <"$objects"
+    ((${#rows[@]} <= 1)) || return
+  done
+  rm -rf "${leftovers[@]}" && enter_project
+}
+
+enter_project() {
+  mkdir -p "$project" && cd "$project" && unset OLDPWD
+}
+
+shopt -s dotglob nullglob
+umask 022
+# Sizes are in KiB. A limit on address space would crash pwsh, so the limit is on data.
+ulimit -u 128 -d $((1024 * 1024)) -f $((16 * 1024)) -n 1024 -c 0 || exit
+enter_project || exit
+if (($#)); then start_runner "$@" || exit; fi
+clear_up || exit
+exec 2>/dev/null
+echo ready
+
+while :; do
+  read_fields
+  files=("${fields[@]}")
+  read_fields
+  if ! lay_out "${files[@]}"; then
+    echo unlaid
+    exit
+  fi
+  run "${fields[@]}"
+  # Nothing arrives before we answer, so this read is a sleep that needs no process.
+  while others_live; do read -r -t 0.002; done
+  clear_up || state=spent
+  echo "$state"
+done

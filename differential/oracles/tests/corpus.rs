@@ -1,0 +1,93 @@
+//! Holds the corpus's labels to the real shells, and the parsers to those labels.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, thread};
+
+use serde::Deserialize;
+use shellgate_cases::{Case, Origin, Place, Shell};
+use shellgate_oracles::{Parsers, Sandbox, Sight};
+
+#[derive(Deserialize)]
+struct Line {
+    id: String,
+    shell: String,
+    command: String,
+    runs_git: bool,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+#[cfg(test)]
+fn corpus() -> Vec<(Line, Case)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
+    let mut corpus = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_none_or(|it| it != "jsonl") {
+            continue;
+        }
+        for (text, number) in fs::read_to_string(&path).unwrap().lines().zip(1..) {
+            let line: Line = serde_json::from_str(text).unwrap();
+            let shell: Shell = serde_json::from_value(line.shell.as_str().into()).unwrap();
+            let origin = Origin::Written(Place {
+                path: path.as_path().into(),
+                line: number,
+            });
+            let mut case = Case::new(shell, line.command.clone(), origin);
+            case.files.clone_from(&line.files);
+            corpus.push((line, case));
+        }
+    }
+    assert!(!corpus.is_empty());
+    corpus
+}
+
+#[test]
+fn execution_confirms_every_label() {
+    let corpus = corpus();
+    let sandbox = Sandbox::probe().unwrap();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut session = sandbox.session();
+        let mut wrong = Vec::new();
+        while let Some((line, case)) = corpus.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let oracle = line.shell.replace("powershell", "pwsh");
+            let testimonies = session.run(case.executable().unwrap()).unwrap();
+            let testimony = testimonies.iter().find(|it| it.oracle == oracle).unwrap();
+            let expected = if line.runs_git {
+                Sight::Git
+            } else {
+                Sight::NoGit
+            };
+            if testimony.sight != expected {
+                wrong.push(format!("{}: {:?}: {testimony:?}", line.id, line.command));
+            }
+        }
+        wrong
+    };
+    let wrong = thread::scope(|scope| {
+        let workers = [scope.spawn(work), scope.spawn(work)];
+        workers.map(|worker| worker.join().unwrap()).concat()
+    });
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_parsers_contradict_no_label() {
+    let (lines, cases): (Vec<_>, Vec<_>) = corpus().into_iter().unzip();
+    let testimonies = Parsers::new().read(&cases).unwrap();
+    let mut wrong = Vec::new();
+    for (line, testimony) in lines.iter().zip(testimonies) {
+        let contradiction = if line.runs_git {
+            Sight::NoGit
+        } else {
+            Sight::Git
+        };
+        if testimony.sight == contradiction {
+            wrong.push(format!("{}: {:?}: {testimony:?}", line.id, line.command));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
