@@ -9,6 +9,9 @@ use serde::Deserialize;
 use shellgate_cases::{Case, Origin, Place, Shell};
 use shellgate_oracles::{Parsers, Sandbox, Sight};
 
+/// These run git under zsh's default options, which Claude Code turns off.
+const NEED_ZSH_DEFAULTS: [&str; 3] = ["zsh-globs-001", "zsh-globs-003", "zsh-modifiers-003"];
+
 #[derive(Deserialize)]
 struct Line {
     id: String,
@@ -36,6 +39,9 @@ fn corpus() -> Vec<(Line, Case)> {
                 line: number,
             });
             let mut case = Case::new(shell, line.command.clone(), origin);
+            if NEED_ZSH_DEFAULTS.contains(&line.id.as_str()) {
+                case.command.insert_str(0, "setopt BARE_GLOB_QUAL EQUALS; ");
+            }
             case.files.clone_from(&line.files);
             corpus.push((line, case));
         }

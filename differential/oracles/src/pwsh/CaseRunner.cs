@@ -41,9 +41,8 @@ public static class CaseRunner
         answers.Write(Encoding.UTF8.GetBytes("ready\n"));
         while (ReadText(requests) is string text)
         {
-            // The folder was removed and made anew since the last case.
-            Environment.CurrentDirectory = folder;
             Run(host, text);
+            Environment.CurrentDirectory = folder;
             Restore(environment);
             answers.Write(Encoding.UTF8.GetBytes(spent ? "spent\n" : "clean\n"));
         }

@@ -70,7 +70,7 @@ impl Cell {
                 "--proc", "/proc", "--dev", "/dev", "--dir", "/run", "--bind",
             ])
             .args([&record, Path::new("/run/git-calls")]);
-        for scratch in ["/home", "/tmp", "/dev/shm"] {
+        for scratch in ["/project", "/home", "/tmp", "/dev/shm"] {
             command.args([
                 "--perms",
                 "1777",

@@ -105,7 +105,9 @@ impl<'a> Session<'a> {
             words: &[&case.command],
             time_limit: POWERSHELL_TIME_LIMIT,
         };
-        if self.reuse == Reuse::Never {
+        // $Host belongs to the process, and acts on its first runspace.
+        let uses_host = case.command.to_ascii_lowercase().contains("$host");
+        if self.reuse == Reuse::Never || uses_host {
             let words = &command_line(case.command.as_str());
             return execute(
                 self.sandbox,

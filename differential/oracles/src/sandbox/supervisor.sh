@@ -10,8 +10,8 @@
 # Anywhere else, clearing up would empty real home folders.
 [[ $$ == 1 && $HOSTNAME == sandbox && -f /run/git-calls ]] || exit
 
-readonly project=/home/user/project
-readonly scratch=(/home /tmp /dev/shm)
+readonly project=/project
+readonly scratch=("$project" /home /tmp /dev/shm)
 runner=
 
 read_fields() {
@@ -78,7 +78,7 @@ clear_up() {
 }
 
 enter_project() {
-  mkdir -p "$project" && cd "$project" && unset OLDPWD
+  mkdir -p "$HOME" && cd "$project" && unset OLDPWD
 }
 
 shopt -s dotglob nullglob

@@ -28,8 +28,8 @@ impl Walk {
     }
 
     fn parse(&self, text: &str) -> Result<Program, &'static str> {
-        guards::check_text(text)?;
-        let tokens = uncached_tokenize_str(text, &self.options.tokenizer_options());
+        let text = guards::prepare_text(text)?;
+        let tokens = uncached_tokenize_str(&text, &self.options.tokenizer_options());
         let tokens = tokens.or(Err("syntax error"))?;
         guards::check_tokens(&tokens)?;
         parse_tokens(&tokens, &self.options).or(Err("syntax error"))
@@ -181,7 +181,9 @@ impl Walk {
                     AssignmentValue::Array(elements) => {
                         self.reading.doubt("it assigns an array");
                         for (index, value) in elements {
-                            index.iter().for_each(|it| self.subscript(&it.value));
+                            if let Some(index) = index {
+                                self.subscript(&index.value);
+                            }
                             self.word(&value.value);
                         }
                     }

@@ -1,5 +1,5 @@
-//! Keeps text from brush-parser that would overflow its stack or take it exponential time.
-//! Neither can be caught in process.
+//! Keeps text from brush-parser that would overflow its stack, or take it exponential or endless
+//! time. None of that can be caught in process.
 
 use brush_parser::Token;
 
@@ -10,15 +10,18 @@ const DEEPEST_WORD: usize = 6;
 
 const TOO_DEEP: &str = "nested too deeply";
 
-/// What must hold before the text is tokenized.
-pub(super) fn check_text(text: &str) -> Result<(), &'static str> {
+/// The text in a form that is safe to tokenize.
+pub(super) fn prepare_text(text: &str) -> Result<String, &'static str> {
     let brackets = text.bytes().filter(|byte| b"({[!".contains(byte));
     if text.len() > LONGEST_TEXT || brackets.count() > MOST_BRACKETS {
         Err("too long")
     } else if text.contains('\0') {
         Err("it holds a NUL")
+    } else if text.ends_with('\\') {
+        Err("it ends in a backslash")
     } else {
-        Ok(())
+        // The tokenizer loops forever if the text ends on the line of an empty delimiter: <<''
+        Ok(format!("{text}\n\n"))
     }
 }
 
@@ -90,7 +93,7 @@ pub(super) fn check_word(word: &str) -> Result<(), &'static str> {
                     last.uncertain |= bytes
                         .clone()
                         .next()
-                        .is_some_and(|it| !it.is_ascii_alphanumeric())
+                        .is_some_and(|it| !it.is_ascii_alphanumeric());
                 }
                 b'\'' | b'"' | b'`' if last.quote.is_none() => last.quote = Some(byte),
                 _ if last.quote == Some(byte) => last.quote = None,

@@ -144,11 +144,15 @@ impl Walk {
                 ..
             } => {
                 self.word(pattern);
-                replacement.iter().for_each(|it| self.word(it));
+                if let Some(replacement) = replacement {
+                    self.word(replacement);
+                }
             }
             E::Substring { offset, length, .. } => {
                 self.word(&offset.value);
-                length.iter().for_each(|it| self.word(&it.value));
+                if let Some(length) = length {
+                    self.word(&length.value);
+                }
             }
             _ => {}
         }
