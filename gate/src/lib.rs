@@ -13,6 +13,9 @@ mod budget;
 mod cursor;
 mod decision;
 mod guard;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod lab;
 mod languages;
 mod launchers;
 mod names;

@@ -1,0 +1,1 @@
+//! Damaged copies of the tables.

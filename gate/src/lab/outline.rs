@@ -1,0 +1,1 @@
+//! Where the PowerShell reader finds strings, comments and commands.
