@@ -96,18 +96,3 @@ fn launcher_near_misses_pass() {
         true,
     ));
 }
-
-#[test]
-fn removing_a_launcher_changes_the_verdict_on_one_of_its_cases() {
-    let whole = Policy::never();
-    let mut failures = Vec::new();
-    for (index, removed) in launchers::all().enumerate() {
-        let mut policy = Policy::never();
-        policy.launchers.remove(index);
-        let mut cases = removed.examples.iter().chain(removed.near_misses);
-        if cases.all(|case| ground(&policy, case) == ground(&whole, case)) {
-            failures.push(removed.names.0.to_owned());
-        }
-    }
-    assert_none(&failures);
-}

@@ -30,18 +30,22 @@ impl Current {
     }
 }
 
+/// The gate's name for a case's shell.
+pub(crate) fn shell_of(case: &Case) -> shellgate::Shell {
+    match case.shell {
+        Shell::Bash => shellgate::Shell::Bash,
+        Shell::PowerShell => shellgate::Shell::PowerShell,
+    }
+}
+
 impl Gate for Current {
     fn name(&self) -> String {
         self.name.clone()
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {
-        let shell = match case.shell {
-            Shell::Bash => shellgate::Shell::Bash,
-            Shell::PowerShell => shellgate::Shell::PowerShell,
-        };
         Ok(
-            match shellgate::decide(&self.policy, &Request::new(shell, &case.command)) {
+            match shellgate::decide(&self.policy, &Request::new(shell_of(case), &case.command)) {
                 Verdict::Pass(pass) => {
                     Answer::passed_by(pass.grants.into_iter().map(|grant| grant.shape))
                 }

@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use shellgate_cases::Case;
 
 use crate::vocabulary::Answer;
+pub(crate) use current::shell_of;
 
 pub(crate) trait Gate: Sync {
     /// The gate as `--old` and `--new` take it, with nothing left to resolve.

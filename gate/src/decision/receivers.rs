@@ -6,7 +6,7 @@ use super::{Walk, Walker};
 use crate::launchers::Invocation;
 use crate::names::Names;
 use crate::program::program_name;
-use crate::shapes::{Matcher, Place, Shape};
+use crate::shapes::{Matcher, Place, Selector, Shape};
 use crate::text::{Hole, Text};
 
 impl Walker<'_> {
@@ -42,13 +42,11 @@ impl Walker<'_> {
                 }
                 Ok(())
             }
-            Some(Matcher::Selector {
-                filters, switches, ..
-            }) => {
+            Some(Matcher::Selector(selector)) => {
                 let mut others = Vec::new();
                 let mut previous = None;
                 for argument in arguments {
-                    if selects(argument, previous, *filters, *switches) {
+                    if selects(selector, argument, previous) {
                         self.grant(argument, shape)?;
                     } else {
                         others.push(argument.clone());
@@ -75,7 +73,7 @@ impl Walker<'_> {
             .copied()
             .find(|shape| match shape.matcher {
                 Matcher::Operand(programs) => program.is_standard && lists(programs),
-                Matcher::Selector { tools, .. } => lists(tools),
+                Matcher::Selector(selector) => lists(selector.tools),
                 Matcher::Spelling(_) | Matcher::Place(_) => false,
             })
     }
@@ -151,7 +149,8 @@ impl Walker<'_> {
 }
 
 /// Whether an argument can only be a path or a filter, judged by the one before it.
-fn selects(argument: &Text, previous: Option<&Text>, filters: Names, switches: Names) -> bool {
+fn selects(selector: &Selector, argument: &Text, previous: Option<&Text>) -> bool {
+    let Selector { filters, switches, .. } = selector;
     let option = previous
         .filter(|it| it.as_str().starts_with('-') || !it.is_known())
         .map(Text::as_str);

@@ -12,20 +12,20 @@ use crate::verdict::{bash, pwsh};
 /// How many files and modules an interpreter may be told to load.
 const MAX_SOURCES: usize = 8;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Interpreter {
     pub(super) language: Language,
-    options: Options,
+    pub(super) options: Options,
     /// Options whose values are code. Several are joined as lines.
-    code: Names,
+    pub(super) code: Names,
     /// Options whose value is a file of code.
-    files: Names,
+    pub(super) files: Names,
     /// Options whose value is a module or more code, which runs first.
-    loads: Names,
+    pub(super) loads: Names,
     /// Options with which the operands are edited in place.
-    edits: Names,
+    pub(super) edits: Names,
     /// Options with which it does something else than run a program.
-    queries: Names,
+    pub(super) queries: Names,
 }
 
 impl Interpreter {

@@ -12,6 +12,8 @@
 mod binding;
 mod builtins;
 mod cmdlets;
+#[cfg(feature = "lab")]
+mod damage;
 mod file_cmdlets;
 mod file_writers;
 mod interpreters;
@@ -32,16 +34,16 @@ use crate::verdict::Request;
 use interpreters::Interpreter;
 use wrapper::Wrapper;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Launcher {
     pub(crate) names: Names,
     scope: Scope,
     method: Method,
     /// Commands that run git by way of this launcher, or may, and are denied.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the table's tests read it"))]
+    #[cfg_attr(not(any(test, feature = "lab")), expect(dead_code, reason = "tests read it"))]
     pub(crate) examples: &'static [Request<'static>],
     /// Similar commands that pass.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the table's tests read it"))]
+    #[cfg_attr(not(any(test, feature = "lab")), expect(dead_code, reason = "tests read it"))]
     pub(crate) near_misses: &'static [Request<'static>],
 }
 
@@ -54,7 +56,7 @@ enum Scope {
     Cmd,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 enum Method {
     /// After its own options it starts a command.
     Wraps(Wrapper),

@@ -8,7 +8,7 @@ pub(super) const UNKNOWN_WORDS: &str =
     "it gives a launcher an unknown number of words before the command";
 
 /// The options that a program has. An option's name is its letter, or its long name.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Options {
     /// Letters. A colon after one says that it takes a value, and two that the value is optional.
     pub(super) short: &'static str,

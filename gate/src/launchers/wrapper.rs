@@ -6,7 +6,7 @@ use crate::names::Names;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Wrapper {
     /// If there are any, the program is a launcher only when one of them is its first argument,
     /// and only as far as the row knows its options. Otherwise it is an unknown program.
@@ -106,7 +106,6 @@ impl Wrapper {
             // Some take more options after their own operands, as in `flock file -c text`.
             let again = Self {
                 own_operands: 0,
-                options: Options { ..self.options },
                 ..*self
             };
             actions.extend(again.unwrap(call, rest)?);

@@ -3,6 +3,8 @@
 //! Shapes only grant. Their order does not matter, and each can be removed alone. A shape vouches
 //! for a mention in one place; text that flows on needs a shape again wherever it arrives.
 
+#[cfg(feature = "lab")]
+mod damage;
 mod places;
 mod programs;
 mod spellings;
@@ -13,7 +15,7 @@ use crate::names::Names;
 use crate::verdict::Request;
 
 /// One way in which a mention of a guarded program is harmless.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub(crate) id: &'static str,
     pub(crate) reason: &'static str,
@@ -46,7 +48,7 @@ impl Shape {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Matcher {
     /// The characters around the mention make it another word, wherever it stands.
     Spelling(fn(&Mention<'_>) -> bool),
@@ -55,14 +57,17 @@ pub(crate) enum Matcher {
     /// It is an argument or the input of one of these programs, which run neither. `gh:pr` names a
     /// subcommand.
     Operand(Names),
-    /// It picks what one of these tools works on: a path-like operand, or the value of one of the
-    /// `filters`. Such a tool runs the project's code, so it is otherwise an unknown program.
-    Selector {
-        tools: Names,
-        filters: Names,
-        /// Options that take no value, so that an operand may follow them.
-        switches: Names,
-    },
+    Selector(Selector),
+}
+
+/// The mention picks what one of these tools works on: a path-like operand, or the value of one of
+/// the `filters`. Such a tool runs the project's code, so it is otherwise an unknown program.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Selector {
+    pub(crate) tools: Names,
+    pub(crate) filters: Names,
+    /// Options that take no value, so that an operand may follow them.
+    pub(crate) switches: Names,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

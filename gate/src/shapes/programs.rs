@@ -3,7 +3,7 @@
 //! What such a program prints or writes counts as a mention again. The few options that do start
 //! a program, such as `rg --pre`, are in the launcher table, which is consulted first.
 
-use super::{Matcher, Shape};
+use super::{Matcher, Selector, Shape};
 use crate::names::Names;
 use crate::verdict::{bash, pwsh};
 
@@ -100,13 +100,13 @@ pub(super) const SHAPES: &[Shape] = &[
     Shape {
         id: "test-selector",
         reason: "It picks the package or the tests that a build tool works on.",
-        matcher: Matcher::Selector {
+        matcher: Matcher::Selector(Selector {
             tools: Names("go:test go:build go:vet go:list go:doc gofmt cargo:test dotnet:test pytest ruff mypy
                 black eslint prettier jest vitest"),
             filters: Names("-k -m -run --filter"),
             switches: Names("-v -q -x -s -l -w -race -short -cover --lib --release --workspace
                 --check --write --"),
-        },
+        }),
         examples: &[bash("go test -v ./internal/git"), bash("pytest -k 'git and not slow'")],
         near_misses: &[bash("go test -exec git ."), bash("go test -toolexec=git ."), bash("go run ./launch git")],
     },
