@@ -39,6 +39,7 @@ fn reads_bash() {
         (Bash, "cat <<'E'\n$(git log)\nE", NoGit),
         (Bash, "x=git; printf '%s' \"$x\" | grep git # git", NoGit),
         (Bash, "cat <<E\nx\\\nE\ngit log\nE", Abstains),
+        (Bash, "echo \"$({ cat <<'E'\n(`git`\nE\n})\"", Abstains),
         (Bash, "git-lfs pull", Abstains),
         (Bash, "git() { :; }; git", Abstains),
         (Bash, "git log; fi", Abstains),

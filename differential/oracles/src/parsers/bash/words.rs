@@ -79,6 +79,10 @@ impl Walk {
                     }
                     self.parameter(expansion);
                 }
+                // brush goes on inside a substitution whose end it missed, with the wrong quoting.
+                WordPiece::Text(text) if text.ends_with('$') && after.starts_with('(') => {
+                    self.reading.object("a substitution was not understood");
+                }
                 // What brush cannot read as an expansion, such as zsh's ${(e)x}, it leaves as text.
                 WordPiece::Text(text) if text.contains(['$', '`']) => {
                     self.reading.doubt("an expansion was not understood");
