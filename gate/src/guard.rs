@@ -1,4 +1,4 @@
-//! The guarded program: which names start it, and where a text mentions it.
+//! The guarded programs: which names start one, and where a text mentions one.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use regex_automata::dfa::{Automaton, sparse::DFA};
 
 use crate::names::Names;
 
-pub(crate) const NAME: &str = "git";
+pub(crate) const GIT: &str = "git";
 
 /// What follows `git-` in the names of the programs that git ships.
 const HELPERS: Names = Names(
@@ -43,23 +43,60 @@ static FINDER: LazyLock<Option<DFA<&[u8]>>> = LazyLock::new(|| {
     DFA::from_bytes(bytes).ok().map(|(automaton, _)| automaton)
 });
 
-/// Whether a [program name](crate::program::program_name) is git or one of its own helpers.
-pub(crate) fn is_guarded(name: &str) -> bool {
-    name.strip_prefix(NAME).is_some_and(|rest| {
-        matches!(rest, "" | "k")
-            || rest
-                .strip_prefix('-')
-                .is_some_and(|it| HELPERS.contains(it))
-    })
-}
-
 /// Whether mentions can be found. If not, every command is denied.
 pub(crate) fn is_ready() -> bool {
     FINDER.is_some()
 }
 
-/// Each place where the name's letters stand, in any case, even inside another word.
-pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn is_subcommand_of_git(word: &str) -> bool {
+    HELPERS.contains(word)
+}
+
+/// git, and the programs that a policy adds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Guard {
+    others: Vec<String>,
+}
+
+impl Guard {
+    /// The names are ASCII, in the form of a [program name](crate::program::program_name).
+    pub(crate) fn new(others: Vec<String>) -> Self {
+        Self { others }
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        [GIT]
+            .into_iter()
+            .chain(self.others.iter().map(String::as_str))
+    }
+
+    /// The guarded program that a mention or a covered name stands for.
+    pub(crate) fn name_for(&self, word: &str) -> &str {
+        self.names()
+            .find(|name| name.eq_ignore_ascii_case(word))
+            .unwrap_or(GIT)
+    }
+
+    /// Whether a program name is guarded. git's own helpers are.
+    pub(crate) fn covers(&self, name: &str) -> bool {
+        let is_git = name.strip_prefix(GIT).is_some_and(|rest| {
+            matches!(rest, "" | "k") || rest.strip_prefix('-').is_some_and(is_subcommand_of_git)
+        });
+        is_git || self.others.iter().any(|other| other == name)
+    }
+
+    /// Each place where a name's letters stand, in any case, even inside another word.
+    pub(crate) fn mentions<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let others = self.others.iter().flat_map(|name| {
+            let windows = text.as_bytes().windows(name.len()).enumerate();
+            let found = windows.filter(|(_, window)| window.eq_ignore_ascii_case(name.as_bytes()));
+            found.map(|(at, window)| at..at + window.len())
+        });
+        mentions_of_git(text).chain(others)
+    }
+}
+
+fn mentions_of_git(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut from = 0;
     std::iter::from_fn(move || {
         // A search fails only on options that this automaton was built without.
@@ -67,7 +104,7 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Range<usize>> {
             .as_ref()?
             .try_search_fwd(&Input::new(text).range(from..));
         from = found.ok()??.offset();
-        Some(from - NAME.len()..from)
+        Some(from - GIT.len()..from)
     })
 }
 
@@ -75,25 +112,30 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Range<usize>> {
 mod tests {
     use super::*;
 
+    fn guard() -> Guard {
+        Guard::new(vec!["gh".to_owned()])
+    }
+
     #[test]
-    fn only_git_and_its_own_helpers_are_guarded() {
+    fn of_longer_names_only_gits_own_helpers_are_guarded() {
+        let covers = |name| guard().covers(name);
         assert!(
-            ["git", "gitk", "git-upload-pack", "git-add"]
+            ["git", "gitk", "git-upload-pack", "git-add", "gh"]
                 .into_iter()
-                .all(is_guarded)
+                .all(covers)
         );
         assert!(
-            !["git-lfs", "git-", "github", "git-cliff", "legit"]
+            !["git-lfs", "git-", "github", "legit", "gh-add"]
                 .into_iter()
-                .any(is_guarded)
+                .any(covers)
         );
     }
 
     #[test]
     fn mentions_are_found_in_any_case_and_place() {
         assert_eq!(
-            mentions("GitgIT é digit gi").collect::<Vec<_>>(),
-            [0..3, 3..6, 12..15]
+            Vec::from_iter(guard().mentions("GitgIT é digit gi hiGh")),
+            [0..3, 3..6, 12..15, 21..23]
         );
     }
 }

@@ -12,6 +12,7 @@
 mod budget;
 mod cursor;
 mod decision;
+mod files;
 mod guard;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
@@ -21,6 +22,7 @@ mod launchers;
 mod names;
 mod policy;
 mod program;
+mod projects;
 mod shapes;
 mod syntax;
 mod text;
@@ -30,6 +32,7 @@ mod verdict;
 mod table_tests;
 
 pub use decision::decide;
-pub use policy::Policy;
-pub use shapes::Shape;
+pub use files::{Entry, Files};
+pub use policy::{Policy, PolicyError};
+pub use shapes::ShapeEntry;
 pub use verdict::{Denial, Grant, Ground, Pass, Request, Shell, Verdict};

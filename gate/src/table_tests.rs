@@ -2,28 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Ground, Policy, Request, Verdict, decide, launchers, shapes};
+use crate::policy::Preset;
+use crate::shapes::Shape;
+use crate::{Policy, Request, Verdict, decide, launchers, shapes};
 
-/// The ground of a denial, or `None` for a pass.
-fn ground(policy: &Policy, request: &Request<'_>) -> Option<Ground> {
-    match decide(policy, request) {
-        Verdict::Pass(_) => None,
-        Verdict::Deny(denial) => Some(denial.ground),
-    }
+fn passes(policy: &Policy, request: &Request<'_>) -> bool {
+    matches!(decide(policy, request), Verdict::Pass(_))
 }
 
 /// Each request whose verdict is not the expected one, with that verdict.
-fn surprises<'a>(requests: impl Iterator<Item = &'a Request<'a>>, must_pass: bool) -> Vec<String> {
-    let policy = Policy::never();
-    let wrong = requests.filter(|request| ground(&policy, request).is_none() != must_pass);
+fn surprises(policy: &Policy, requests: &[Request<'_>], must_pass: bool) -> Vec<String> {
+    let wrong = requests.iter().filter(|it| passes(policy, it) != must_pass);
     wrong
-        .map(|request| format!("{}: {:?}", request.command, decide(&policy, request)))
+        .map(|it| format!("{}: {:?}", it.command, decide(policy, it)))
         .collect()
 }
 
 #[track_caller]
-fn assert_none(failures: &[String]) {
+fn assert_none(failures: impl Iterator<Item = Vec<String>>) {
+    let failures: Vec<String> = failures.flatten().collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+/// Each shape with the strictest preset that has it.
+fn shapes_in_presets() -> impl Iterator<Item = (Policy, &'static Shape)> {
+    let with_preset = |preset: Preset| shapes::added_by(preset).map(move |it| (preset.into(), it));
+    Preset::ALL.into_iter().flat_map(with_preset)
 }
 
 #[test]
@@ -35,64 +39,59 @@ fn shape_ids_are_unique_and_every_row_has_cases() {
 }
 
 #[test]
-fn shape_examples_pass() {
-    assert_none(&surprises(
-        shapes::all().flat_map(|shape| shape.examples),
-        true,
-    ));
-}
-
-#[test]
-fn shape_near_misses_are_denied() {
-    assert_none(&surprises(
-        shapes::all().flat_map(|shape| shape.near_misses),
-        false,
-    ));
-}
-
-#[test]
-fn removing_a_shape_denies_its_examples_and_allows_nothing() {
-    let mut failures = Vec::new();
-    for removed in shapes::all() {
-        let mut policy = Policy::never();
-        policy.shapes.retain(|shape| shape.id != removed.id);
-        let near_misses = shapes::all().flat_map(|shape| shape.near_misses);
-        let passed = removed
-            .examples
-            .iter()
-            .chain(near_misses)
-            .filter(|it| ground(&policy, it).is_none());
-        failures
-            .extend(passed.map(|request| format!("without {}: {}", removed.id, request.command)));
-    }
-    assert_none(&failures);
-}
-
-#[test]
-fn the_order_of_shapes_changes_no_verdict() {
-    let mut reversed = Policy::never();
-    reversed.shapes.reverse();
-    for request in shapes::all().flat_map(|it| it.examples.iter().chain(it.near_misses)) {
-        assert_eq!(
-            ground(&reversed, request),
-            ground(&Policy::never(), request),
-            "{request:?}"
+fn every_listed_option_is_well_formed() {
+    for usage in shapes::all().filter_map(Shape::usage) {
+        assert!(
+            usage
+                .options
+                .split_whitespace()
+                .all(shapes::is_option_entry),
+            "{usage:?}"
         );
     }
 }
 
 #[test]
+fn shape_examples_pass() {
+    assert_none(shapes_in_presets().map(|(policy, it)| surprises(&policy, it.examples, true)));
+}
+
+#[test]
+fn shape_near_misses_are_denied() {
+    assert_none(shapes_in_presets().map(|(policy, it)| surprises(&policy, it.near_misses, false)));
+}
+
+#[test]
+fn removing_a_shape_denies_its_examples_and_allows_nothing() {
+    assert_none(shapes_in_presets().map(|(mut policy, removed)| {
+        policy.shapes.retain(|shape| shape.id != removed.id);
+        let peers = shapes::added_by(policy.settings.preset);
+        let mut requests: Vec<_> = peers.flat_map(|it| it.near_misses).copied().collect();
+        requests.extend(removed.examples);
+        let failures = surprises(&policy, &requests, false).into_iter();
+        failures
+            .map(|failure| format!("without {}: {failure}", removed.id))
+            .collect()
+    }));
+}
+
+#[test]
+fn the_order_of_shapes_changes_no_verdict() {
+    assert_none(shapes_in_presets().flat_map(|(mut policy, shape)| {
+        policy.shapes.reverse();
+        [
+            surprises(&policy, shape.examples, true),
+            surprises(&policy, shape.near_misses, false),
+        ]
+    }));
+}
+
+#[test]
 fn launcher_examples_are_denied() {
-    assert_none(&surprises(
-        launchers::all().flat_map(|launcher| launcher.examples),
-        false,
-    ));
+    assert_none(launchers::all().map(|it| surprises(&Policy::never(), it.examples, false)));
 }
 
 #[test]
 fn launcher_near_misses_pass() {
-    assert_none(&surprises(
-        launchers::all().flat_map(|launcher| launcher.near_misses),
-        true,
-    ));
+    assert_none(launchers::all().map(|it| surprises(&Policy::never(), it.near_misses, true)));
 }

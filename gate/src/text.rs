@@ -26,6 +26,12 @@ pub(crate) enum Hole {
     Number,
     /// A PowerShell script block, which was judged where it was written.
     Block,
+    /// Like `Inherited`, but unquoted, so that it may become several words.
+    Unquoted,
+    /// What a file held before the command began.
+    Filed,
+    /// Nothing. It follows a hole that only the names of files fill, as for a wildcard.
+    Matched,
 }
 
 impl Hole {
@@ -36,11 +42,14 @@ impl Hole {
             Self::Inherited => '\u{13}',
             Self::Number => '\u{14}',
             Self::Block => '\u{15}',
+            Self::Unquoted => '\u{16}',
+            Self::Filed => '\u{17}',
+            Self::Matched => '\u{18}',
         }
     }
 
     pub(crate) const fn is_marker(character: char) -> bool {
-        matches!(character, '\u{11}'..='\u{15}')
+        matches!(character, '\u{11}'..='\u{18}')
     }
 }
 
@@ -110,13 +119,31 @@ impl Text {
         self.value.contains(hole.marker())
     }
 
-    /// Whether all of the text was there before the command began.
-    pub(crate) fn is_inherited(&self) -> bool {
-        self.len() == 1 && self.has(Hole::Inherited)
+    /// Whether the text is one hole and nothing else.
+    pub(crate) fn is(&self, hole: Hole) -> bool {
+        self.len() == 1 && self.has(hole)
     }
 
-    pub(crate) fn is_number(&self) -> bool {
-        self.len() == 1 && self.has(Hole::Number)
+    /// Whether the text is a value from before the command, and nothing else.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.len() == 1 && self.has_inherited()
+    }
+
+    pub(crate) fn has_inherited(&self) -> bool {
+        [Hole::Inherited, Hole::Unquoted, Hole::Filed]
+            .into_iter()
+            .any(|hole| self.has(hole))
+    }
+
+    /// The text with `replacement` in place of each hole.
+    pub(crate) fn filled(&self, replacement: &str) -> Self {
+        Self::join(&self.split(Hole::is_marker), replacement)
+    }
+
+    /// Whether a word may be cut into several that do not begin as it does.
+    pub(crate) fn may_split(&self) -> bool {
+        let mut after_holes = self.value.split(Hole::Words.marker()).skip(1);
+        self.has(Hole::Unquoted) || after_holes.any(|it| !it.starts_with(Hole::Matched.marker()))
     }
 
     /// Whether the text has a hole that the command itself fills, with more than a number.
@@ -132,10 +159,13 @@ impl Text {
 
     /// The text with each hole of one kind turned into another.
     pub(crate) fn with_holes(&self, old: Hole, new: Hole) -> Self {
+        // A file's name that is cut into words no longer matches anything.
+        let is_old =
+            |it| it == old.marker() || (new == Hole::Words && it == Hole::Matched.marker());
         Self {
             value: self
                 .value
-                .replace(old.marker(), new.marker().encode_utf8(&mut [0; 4])),
+                .replace(is_old, new.marker().encode_utf8(&mut [0; 4])),
             runs: self.runs.clone(),
         }
     }

@@ -1,7 +1,12 @@
 //! The question that the gate is asked, and its answer.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+
+use crate::files::Files;
+
+static NO_FILES: BTreeMap<String, String> = BTreeMap::new();
 
 /// The shell that would run a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,20 +19,31 @@ pub enum Shell {
 }
 
 /// A command to decide on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Request<'a> {
     /// The shell that would run it.
     pub shell: Shell,
     /// Its text.
     pub command: &'a str,
+    pub(crate) files: &'a dyn Files,
 }
 
 impl<'a> Request<'a> {
-    /// A request about `command` as `shell` reads it.
+    /// A request about `command` as `shell` reads it, in an empty folder.
     #[must_use]
     pub const fn new(shell: Shell, command: &'a str) -> Self {
-        Self { shell, command }
+        Self {
+            shell,
+            command,
+            files: &NO_FILES,
+        }
+    }
+
+    /// The same request among these files, of which the gate reads the ones that the command runs.
+    #[must_use]
+    pub const fn among(self, files: &'a dyn Files) -> Self {
+        Self { files, ..self }
     }
 }
 
@@ -39,6 +55,8 @@ pub enum Verdict {
     Pass(Pass),
     /// The command must not run.
     Deny(Denial),
+    /// The command may run only if the user agrees.
+    Ask(Denial),
 }
 
 /// The evidence for letting a command run.
@@ -55,7 +73,7 @@ pub struct Pass {
 pub struct Grant {
     /// The bytes of the command that hold the mention.
     pub span: Range<usize>,
-    /// The [id](crate::Shape::id) of the shape.
+    /// The [id](crate::ShapeEntry::id) of the shape.
     pub shape: String,
 }
 
@@ -70,6 +88,8 @@ pub struct Denial {
     /// The reason as a phrase for people. It holds none of the command's text, and its wording may
     /// change between releases.
     pub cause: String,
+    /// The file on disk in which the cause lies, if it does. `span` is then where it is run.
+    pub file: Option<String>,
 }
 
 /// The kinds of reason for a denial.
@@ -84,6 +104,8 @@ pub enum Ground {
     Opaque,
     /// It is past a limit, or the gate failed on it.
     Input,
+    /// It may change the rule, the agent's settings or the inside of a repository.
+    Protected,
 }
 
 impl fmt::Display for Ground {
@@ -93,6 +115,7 @@ impl fmt::Display for Ground {
             Self::Mention => "mention",
             Self::Opaque => "opaque",
             Self::Input => "input",
+            Self::Protected => "protected",
         })
     }
 }

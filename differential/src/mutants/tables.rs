@@ -26,6 +26,7 @@ pub(super) fn run() -> Result<u8, Failure> {
 /// another ground would not.
 fn is_caught(mutant: &Mutant, others: &[Request<'_>]) -> bool {
     let passes = |policy, case| matches!(decide(policy, case), Verdict::Pass(_));
+    let others = others.iter().filter(|_| mutant.is_of_never);
     let mut cases = mutant.own_cases.iter().chain(others);
     cases.any(|case| passes(&mutant.whole, case) != passes(&mutant.damaged, case))
 }

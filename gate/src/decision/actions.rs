@@ -81,11 +81,15 @@ impl Walker<'_> {
                     .iter()
                     .try_for_each(|file| self.write(file, &contents, *appends))?;
             }
+            Action::Enter(folder) => self.enter(folder)?,
+            Action::Transfer { originals, target } => self.transfer(originals, target)?,
+            Action::Alias { name, code } => self.define_alias(name, code)?,
             Action::Create(files) => files.iter().try_for_each(|file| self.create(file))?,
             Action::Edit(files) => self.edit(files, invocation.arguments)?,
             Action::Settings(values) => {
                 for value in values {
                     self.vouch(value, Place::Setting)?;
+                    self.scoped(|walker| walker.enter(value))?;
                 }
             }
             Action::Copy { originals, copy } => originals
@@ -94,7 +98,7 @@ impl Walker<'_> {
             Action::Rename { name, program } => {
                 self.vouch(name, Place::Name)?;
                 self.ledger
-                    .account(program, None, "it gives git another name")?;
+                    .account(program, None, "it gives {program} another name")?;
                 self.rename(name, program)?;
             }
             Action::TakeOverStreams => {
@@ -141,7 +145,9 @@ impl Walker<'_> {
             .iter()
             .map(|it| it.with_holes(Hole::Block, Hole::Computed))
             .collect();
+        let was_child = std::mem::replace(&mut self.is_child, true);
         let output = self.scoped(|walker| walker.start(&words, &[], input));
+        self.is_child = was_child;
         self.dialect = outer;
         output
     }

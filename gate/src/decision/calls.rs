@@ -4,14 +4,13 @@ use super::facts::Channel;
 use super::values::{Stream, push_new};
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::guard;
+
 use crate::launchers::{Argument, Form, Invocation, Launcher};
 use crate::names::Names;
 use crate::program::{Program, program_name};
 use crate::shapes::Place;
 use crate::syntax::{Call, Dialect, Expr, split_command_line};
 use crate::text::{Hole, Text};
-use crate::verdict::Ground;
 
 /// The work of looking a program up in every table.
 const LOOKUP_COST: usize = 8 * NODE_COST;
@@ -87,6 +86,8 @@ impl Walker<'_> {
             && self.is_certainly_function(name)?
         {
             self.vouch(name, Place::Name)?;
+            // A file that was sourced since may have defined it anew.
+            self.call_function(&program_name(name.as_str()), arguments)?;
             self.hand_to_shell(arguments, input)?;
             return Ok(vec![self.ambient(Hole::Computed)?]);
         }
@@ -122,16 +123,24 @@ impl Walker<'_> {
         if is_nameless || name.as_str().starts_with(Hole::Block.marker()) {
             return self.hand_to_shell(words, input);
         }
-        if guard::is_guarded(&program_name(name.as_str())) {
-            self.ledger.find(Ground::Runs, self.site, "it runs git");
-            return self.unknown_output();
+        let program = Program::named_by(name).filter(|_| !name.has(Hole::Words));
+        if self.policy.guard.covers(&program_name(name.as_str())) {
+            if let Some(program) = &program {
+                self.start_namesakes(program, words, grouped, input)?;
+            }
+            return self.start_guarded(name, arguments, input);
         }
-        let Some(program) = Program::named_by(name).filter(|_| !name.has(Hole::Words)) else {
+        let Some(program) = program else {
             self.opaque("the name of the program is only known when the command runs");
+            self.start_on_disk(name, arguments)?;
+            self.guess_call(name, arguments)?;
             return self.unknown_output();
         };
-        self.ledger
-            .account(name, None, "it has git's name in the name of a program")?;
+        self.ledger.account(
+            name,
+            None,
+            "it has {program}'s name in the name of a program",
+        )?;
         self.check_unread_script(&program, input)?;
 
         let mut output = self.start_namesakes(&program, words, grouped, input)?;
@@ -157,6 +166,7 @@ impl Walker<'_> {
             unknown_input: &unknown_input,
             dialect: self.dialect,
         };
+        self.run_project(&program, arguments)?;
         let assigned = self.assigned.len();
         output.extend(self.carry_out(self.launcher_for(&program), &invocation, input)?);
         if has_namesake {
@@ -182,7 +192,7 @@ impl Walker<'_> {
         self.budget.spend(self.assigned.len())?;
         Ok(self.assigned.contains(&self.function_key(name))
             && !self.facts.is_on(Channel::RemovedFunction)
-            && !guard::is_guarded(&program.name)
+            && !self.policy.guard.covers(&program.name)
             && self.launcher_for(&program).is_none()
             && self.facts.renames.read(&program.name).is_empty()
             && self.written_to(name)?.is_empty())
@@ -209,6 +219,8 @@ impl Walker<'_> {
         let Some((name, arguments)) = words.split_first() else {
             return Ok(Vec::new());
         };
+        self.call_function(&program.name, arguments)?;
+        self.start_on_disk(name, arguments)?;
         let mut output = Vec::new();
         if !self.facts.functions.read(&program.name).is_empty() {
             self.hand_to_shell(arguments, input)?;
@@ -266,7 +278,7 @@ impl Walker<'_> {
             self.ledger.account(
                 &script,
                 None,
-                "it names git in a script that its own commands can read",
+                "it names {program} in a script that its own commands can read",
             )?;
         }
         Ok(())

@@ -24,6 +24,9 @@ impl Walker<'_> {
         let script = match syntax::read(dialect, source, self.budget) {
             Ok(script) => script,
             Err(ReadError::Limit(limit)) => return Err(limit),
+            Err(ReadError::Unreadable(..)) if self.is_lenient() => {
+                syntax::salvage(dialect, source, self.budget)?
+            }
             Err(ReadError::Unreadable(span, what)) => {
                 self.opaque_at(span, &format!("it has {what}"));
                 return self.unknown_output();
@@ -58,7 +61,11 @@ impl Walker<'_> {
         match source {
             Source::Inline(code) => self.run_text(tongue, code, arguments, input),
             Source::Input => self.run_input(tongue, arguments, input),
-            Source::File(file) => self.run_file(tongue, file, arguments, input),
+            Source::File(file) | Source::Included(file) => {
+                let is_included = matches!(source, Source::Included(_));
+                self.run_on_disk(file, tongue, arguments, is_included)?;
+                self.run_file(tongue, file, arguments, input)
+            }
         }
     }
 
@@ -96,7 +103,7 @@ impl Walker<'_> {
             self.opaque(UNKNOWN_CODE);
         }
         self.ledger
-            .account(file, None, "it runs a script that has git's name")?;
+            .account(file, None, "it runs a script that has {program}'s name")?;
         let is_named_inline = file.is_known()
             && !file.is_empty()
             && !self.facts.named_inline.read(&files::key(file)).is_empty();
@@ -106,7 +113,7 @@ impl Walker<'_> {
         if let Some(output) = self.run_written(file, Some(tongue), arguments, input)? {
             return Ok(output);
         }
-        // A script on disk is an unknown program.
+        // Whatever its text says, a script on disk is also an unknown program.
         self.hand_to_unknown(arguments, input)?;
         self.unknown_output()
     }
@@ -126,6 +133,10 @@ impl Walker<'_> {
             Tongue::Shell(dialect) if code.is_known() => {
                 self.hand_to_shell(arguments, &[])?;
                 return self.run_script(dialect, code, input);
+            }
+            // What is known of the text may still be a call. `$1` is unknown in every dialect.
+            Tongue::Shell(dialect) if self.is_lenient() => {
+                return self.run_script(dialect, &code.filled("${1}"), input);
             }
             Tongue::Shell(_) => self.opaque(UNKNOWN_CODE),
             Tongue::Foreign => {
@@ -154,7 +165,7 @@ impl Walker<'_> {
         let has_literal = code
             .as_str()
             .contains(|it: char| !Hole::is_marker(it) && !it.is_whitespace());
-        let is_spliced = code.is_computed() || code.has(Hole::Inherited);
+        let is_spliced = code.is_computed() || code.has_inherited();
         if (!code.is_known() && !has_literal) || (is_spliced && self.facts.is_on(Channel::Ambient))
         {
             self.opaque(UNKNOWN_CODE);
@@ -178,8 +189,10 @@ impl Walker<'_> {
         let mut texts = [std::slice::from_ref(code), arguments].concat();
         if reading.reach > Reach::Prints {
             self.note_quoted_names(code)?;
+            self.protect_from_code(code, arguments)?;
         }
         if reading.reach == Reach::Anything {
+            self.run_imports(language, code)?;
             self.hand_to_unknown(&texts, input)?;
             return self.unknown_output();
         }

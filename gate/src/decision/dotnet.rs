@@ -174,7 +174,7 @@ impl Walker<'_> {
                     self.ledger.account(
                         word,
                         None,
-                        "it hands git's name to a method that might run it",
+                        "it hands {program}'s name to a method that might run it",
                     )?;
                 }
             }

@@ -1,9 +1,11 @@
 //! Variables that a shell or a program takes for code.
 
 use super::facts::Channel;
-use super::values::words_of;
+use super::scripts::STARTUP_FILES;
+use super::values::{Fields, words_of};
 use super::variables::in_environment;
 use super::{Walk, Walker, files};
+use crate::languages::Language;
 use crate::launchers::Tongue;
 use crate::names::Names;
 use crate::syntax::Dialect;
@@ -45,6 +47,10 @@ impl Walker<'_> {
         if !name.contains(|it: char| it.is_ascii_lowercase()) {
             self.store(words)?;
         }
+        // These shells have no variable in the environment that they keep to themselves.
+        if matches!(self.dialect, Dialect::PowerShell | Dialect::Cmd) {
+            self.facts.exported.add(name.to_owned(), ());
+        }
         if name == "IFS" {
             self.facts.put(Channel::Separators, Text::default());
         } else if name == "PSMODULEPATH" {
@@ -64,6 +70,8 @@ impl Walker<'_> {
                 self.run_text(Tongue::Shell(Dialect::Sh), word, &[], &[Text::default()])?;
             } else if EXPANDED_AGAIN.contains(name) {
                 self.follow_expanded(name, word, span)?;
+            } else {
+                self.run_startup_on_disk(name, word)?;
             }
         }
         Ok(())
@@ -79,12 +87,62 @@ impl Walker<'_> {
         }
         if names_script {
             self.run_written(word, Some(Tongue::Shell(Dialect::Bash)), &[], &[])?;
+            self.run_on_disk(word, Tongue::Shell(Dialect::Bash), &[], true)?;
         }
         Ok(())
     }
 
+    /// Follows the files on disk that a program loads when it starts, because of this variable.
+    fn run_startup_on_disk(&mut self, name: &str, value: &Text) -> Walk<()> {
+        let inside = |folder: &Text, file| Text::join([folder, &Text::new(file, 0)], "/");
+        let (tongue, files): (_, Vec<Text>) = match name {
+            "ZDOTDIR" | "HOME" if !value.is_empty() => {
+                let files = STARTUP_FILES.iter().map(|file| inside(value, file));
+                (Tongue::Shell(Dialect::Bash), files.collect())
+            }
+            "NODE_OPTIONS" => (
+                Tongue::Program(Language::JavaScript),
+                value.split(|it| " =\"".contains(it)),
+            ),
+            "RUBYOPT" => {
+                let words = value.replace("-r", &Text::default()).split(|it| it == ' ');
+                (Tongue::Program(Language::Ruby), words)
+            }
+            "PYTHONSTARTUP" => (Tongue::Program(Language::Python), vec![value.clone()]),
+            "PYTHONPATH" => {
+                let folders = value.split(|it| it == ':');
+                let files = folders
+                    .iter()
+                    .map(|folder| inside(folder, "sitecustomize.py"));
+                (Tongue::Program(Language::Python), files.collect())
+            }
+            _ => return Ok(()),
+        };
+        files
+            .iter()
+            .try_for_each(|file| self.run_on_disk(file, tongue, &[], false))
+    }
+
+    /// What the command hands on to the programs that it starts.
+    pub(super) fn environment(&mut self) -> Vec<(String, Fields)> {
+        let mut names: Vec<String> = self
+            .facts
+            .exported
+            .read_all()
+            .map(|it| it.0.clone())
+            .collect();
+        names.push("PATH".to_owned());
+        let mut environment = Vec::new();
+        for name in names {
+            let values = self.facts.variables.read(&name).iter();
+            environment.extend(values.map(|value| (name.clone(), value.clone())));
+        }
+        environment
+    }
+
     /// Hands a variable's value on to the programs that the command starts.
     pub(super) fn export(&mut self, name: &Text) -> Walk<()> {
+        self.facts.exported.add(name.as_str().to_owned(), ());
         let value = self.read_variable(&in_environment(name.clone()))?;
         self.store(&words_of(&value).cloned().collect::<Vec<_>>())
     }

@@ -167,10 +167,16 @@ impl Walker<'_> {
         }
         let is_space = |character: char| matches!(character, ' ' | '\t' | '\n');
         let mut whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
-        if self.facts.is_on(Channel::FileName) {
-            // The command may have entered a folder whose name it chose.
-            whole = whole.with_holes(Hole::Inherited, Hole::Words);
-        }
+        // The command may have entered a folder whose name it chose.
+        let is_chosen = self.facts.is_on(Channel::FileName);
+        whole = whole.with_holes(
+            Hole::Inherited,
+            if is_chosen {
+                Hole::Words
+            } else {
+                Hole::Unquoted
+            },
+        );
         let mut words = whole.split(is_space);
         words.retain(|word| !word.is_empty());
         let cut = Fields {
@@ -193,7 +199,7 @@ impl Walker<'_> {
         for (word, target) in case.words.iter_mut().zip(&mut aimed.words) {
             if globs::has_wildcards(word) {
                 self.vouch(word, Place::Expression)?;
-                let guarded = globs::aimed_at_guarded(word);
+                let guarded = globs::aimed_at_guarded(&self.policy.guard, word);
                 is_aimed |= guarded.is_some();
                 let matches_any_name = word.as_str().ends_with('*');
                 *word = globs::with_holes(word);
@@ -223,6 +229,8 @@ impl Walker<'_> {
                 self.captured = self.ledger.live_mention(output)?;
             }
             let text = output.slice(0..output.as_str().trim_end_matches('\n').len());
+            // The command chose the file, and so the value.
+            let text = text.with_holes(Hole::Filed, Hole::Computed);
             let word = match self.dialect {
                 // Each line becomes an element of an array.
                 Dialect::PowerShell if text.as_str().contains('\n') => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::functions::{Definition, Library};
 use super::values::Fields;
 use crate::text::Text;
 
@@ -33,10 +34,15 @@ pub(super) enum Channel {
     Separators,
     /// `declare -i` was used, so assignments may be evaluated as arithmetic.
     Integers,
+    /// The shell may be in a folder that the gate cannot name.
+    Lost,
 }
 
 #[derive(Default)]
 pub(super) struct Facts {
+    /// Whether these are facts about a file on disk in which only certain calls count. The channels
+    /// then stay empty, as they only ever turn knowledge into doubt.
+    pub(super) is_lenient: bool,
     pub(super) variables: Table<String, Fields>,
     /// What was written, by file name. The empty name stands for files with unknown names.
     pub(super) files: Table<String, Text>,
@@ -49,11 +55,29 @@ pub(super) struct Facts {
     /// The programs that a name was made to stand for.
     pub(super) renames: Table<String, Text>,
     pub(super) functions: Table<String, ()>,
+    /// The functions that are walked only where they are called.
+    pub(super) definitions: Table<String, Definition>,
+    /// The files on disk that are sourced, whose functions may be called.
+    pub(super) libraries: Table<(), Library>,
+    /// The variables that are handed on to programs.
+    pub(super) exported: Table<String, ()>,
+    /// Every folder that is entered.
+    pub(super) folders: Table<(), String>,
+    /// The files on disk from which a file of this name may have been made. Under the empty name
+    /// are those whose content may have been written anywhere.
+    pub(super) originals: Table<String, Text>,
     channels: Table<Channel, Text>,
     walks: usize,
 }
 
 impl Facts {
+    pub(super) fn about_file(is_lenient: bool) -> Self {
+        Self {
+            is_lenient,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn on(&mut self, channel: Channel) -> Vec<Text> {
         self.channels.read(&channel).to_vec()
     }
@@ -63,7 +87,7 @@ impl Facts {
     }
 
     pub(super) fn put(&mut self, channel: Channel, text: Text) {
-        if self.channels.count(&channel) == 0 {
+        if !self.is_lenient && self.channels.count(&channel) == 0 {
             self.channels.add(channel, text);
         }
     }
@@ -84,9 +108,16 @@ impl Facts {
             self.named_inline.settle(),
             self.renames.settle(),
             self.functions.settle(),
+            self.definitions.settle(),
+            self.libraries.settle(),
+            self.exported.settle(),
+            self.folders.settle(),
+            self.originals.settle(),
             self.channels.settle(),
         ];
+        // Further walks would only add doubt.
         tables.into_iter().all(|is_settled| is_settled)
+            || (self.is_lenient && self.walks >= EXACT_WALKS)
     }
 }
 
@@ -120,12 +151,18 @@ impl<K: Ord + Clone, V: PartialEq> Table<K, V> {
     }
 
     pub(super) fn read_where(&mut self, accepts: impl Fn(&K) -> bool) -> impl Iterator<Item = &V> {
+        let entries = self.read_all().filter(move |(key, _)| accepts(key));
+        entries.flat_map(|(_, values)| values)
+    }
+
+    /// Every key that has a value, with its values.
+    pub(super) fn read_all(&mut self) -> impl Iterator<Item = (&K, &[V])> {
         self.was_read_whole = true;
         let entries = self
             .entries
             .iter()
-            .filter(move |(key, entry)| !entry.values.is_empty() && accepts(key));
-        entries.flat_map(|(_, entry)| &entry.values)
+            .filter(|(_, entry)| !entry.values.is_empty());
+        entries.map(|(key, entry)| (key, entry.values.as_slice()))
     }
 
     pub(super) fn keys(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Keeps track of the files that the command itself writes.
 //!
-//! The gate does not follow the working folder, so files are told apart by their last name alone.
+//! A path can be spelled in too many ways, so these files are told apart by their last name alone.
 
 use std::cell::LazyCell;
 
@@ -8,7 +8,7 @@ use super::facts::Channel;
 use super::values::Stream;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::guard;
+
 use crate::names::Names;
 use crate::program::{file_name, program_name, split_path};
 use crate::syntax::Dialect;
@@ -66,6 +66,7 @@ impl Walker<'_> {
             return Ok(());
         }
         self.budget.spend(file.len() + NODE_COST)?;
+        self.protect_from_write(file)?;
         self.create(file)?;
         let key = key(file);
         if key.is_empty() {
@@ -82,8 +83,11 @@ impl Walker<'_> {
             // The path may be on the drive `function:`, where writing defines a command.
             if self.dialect == Dialect::PowerShell && file.has_unknown_start() && !key.contains('.')
             {
-                self.ledger
-                    .account(content, None, "it writes git's name to a computed path")?;
+                self.ledger.account(
+                    content,
+                    None,
+                    "it writes {program}'s name to a computed path",
+                )?;
             }
             let files = &self.facts.files;
             self.budget.spend(content.len() * (1 + files.count(&key)))?;
@@ -147,13 +151,14 @@ impl Walker<'_> {
             .trim_end_matches(['/', '\\']);
         let holds_programs = folder.ends_with(Hole::is_marker)
             || Names("bin cmd git-core").contains(&file_name(folder));
-        if holds_programs && guard::is_guarded(&program_name(original.as_str())) {
-            // No later command that runs the copy would mention git.
-            self.ledger.find(
-                Ground::Mention,
-                original.span(),
-                "it gives git another name",
-            );
+        let name = program_name(original.as_str());
+        if holds_programs && self.policy.guard.covers(&name) {
+            // No later command that runs the copy would mention the program.
+            let cause = "it gives {program} another name";
+            let finding = self
+                .ledger
+                .finding_on(&name, Ground::Mention, original.span(), cause);
+            self.ledger.record(finding);
         }
         if may_be_special(original) {
             self.write(copy, &[self.blur(Hole::Computed, input)?], false)?;
@@ -169,6 +174,27 @@ impl Walker<'_> {
             }
         }
         self.rename(copy, original)
+    }
+
+    /// Notes where on disk the content of each new file comes from.
+    pub(super) fn transfer(&mut self, originals: &[Text], target: &Text) -> Walk<()> {
+        self.protect_from_write(target)?;
+        for original in originals {
+            self.budget
+                .spend(original.len() + target.len() + NODE_COST)?;
+            let name = original.tail(split_path(original.as_str()).0.len());
+            self.protect_from_write(&Text::join([target, &name], "/"))?;
+            for key in [key(original), key(target)] {
+                self.note_original(key, original);
+            }
+        }
+        Ok(())
+    }
+
+    fn note_original(&mut self, key: String, original: &Text) {
+        if self.facts.keeps_detail(self.facts.originals.count(&key)) {
+            self.facts.originals.add(key, original.clone());
+        }
     }
 
     pub(super) fn rename(&mut self, name: &Text, program: &Text) -> Walk<()> {
@@ -204,7 +230,10 @@ impl Walker<'_> {
                 .iter()
                 .any(|file| may_be_special(file) || file.is_computed())
         {
-            return Ok(vec![Text::hole(Hole::Inherited, self.site.start)]);
+            for file in files {
+                self.note_original(String::new(), file);
+            }
+            return Ok(vec![Text::hole(Hole::Filed, self.site.start)]);
         }
         Ok(vec![
             self.blur(Hole::Computed, contents.iter().chain(input))?,
@@ -224,6 +253,7 @@ impl Walker<'_> {
         let result = [self.blur(Hole::Computed, &code)?];
         let names_git = self.ledger.live_mention(&result[0])?.is_some();
         for file in files {
+            self.protect_from_write(file)?;
             if names_git || self.written_to(file)?.iter().any(is_changed) {
                 self.write(file, &result, false)?;
             }

@@ -1,7 +1,7 @@
 //! What a word with wildcards may become.
 
 use crate::cursor::Cursor;
-use crate::guard;
+use crate::guard::Guard;
 use crate::text::{Hole, Text};
 
 pub(super) fn has_wildcards(word: &Text) -> bool {
@@ -29,29 +29,32 @@ pub(super) fn with_holes(word: &Text) -> Text {
             Some(_) => {}
         }
         result.push_hole(Hole::Words, origin);
+        result.push_hole(Hole::Matched, origin);
     }
 }
 
 /// The guarded program's path, if the pattern could be aimed at it. A bare `*` matches it too, but
 /// that is how anybody names all files.
-pub(super) fn aimed_at_guarded(word: &Text) -> Option<Text> {
+pub(super) fn aimed_at_guarded(guard: &Guard, word: &Text) -> Option<Text> {
     let folder = word.as_str().rfind(['/', '\\']).map_or(0, |at| at + 1);
     let pattern = word.tail(folder).as_str().to_lowercase();
     let is_aimed = pattern.contains(|character| !matches!(character, '*' | '.'));
-    let names = [guard::NAME.to_owned(), format!("{}.exe", guard::NAME)];
-    let name = names.iter().find(|name| {
+    let mut names = guard
+        .names()
+        .flat_map(|name| [name.to_owned(), format!("{name}.exe")]);
+    let name = names.find(|name| {
         // `*.exe` is how anybody names all programs.
         is_aimed && pattern != "*.exe" && may_match(&pattern, name)
     })?;
     let mut path = word.slice(0..folder);
-    path.append(&Text::new(name, word.origin(folder)));
+    path.append(&Text::new(&name, word.origin(folder)));
     Some(path)
 }
 
 /// Any class is taken to match any character.
 fn may_match(pattern: &str, name: &str) -> bool {
     // Bit `n` is set if the pattern so far can match the first `n` letters.
-    let mut reached = 1_u32;
+    let mut reached = 1_u64;
     let mut rest = pattern.chars();
     while let Some(next) = rest.next() {
         let is_class = next == '[';
@@ -85,7 +88,8 @@ mod tests {
 
     #[test]
     fn only_a_pattern_that_can_pick_out_git_is_aimed_at_it() {
-        let is_aimed = |pattern| aimed_at_guarded(&Text::new(pattern, 0)).is_some();
+        let is_aimed =
+            |pattern| aimed_at_guarded(&Guard::default(), &Text::new(pattern, 0)).is_some();
         assert!(
             ["/bin/g*t", "gi?", "[g]it", "???", "gi[[:lower:]]", "G*.exe"]
                 .into_iter()

@@ -4,49 +4,112 @@ use std::ops::Range;
 
 use super::Walk;
 use crate::budget::{Budget, NODE_COST};
-use crate::guard;
 use crate::policy::Policy;
-use crate::shapes::{Matcher, Mention, Shape};
+use crate::shapes::{Matcher, Mention};
 use crate::text::{Span, Text};
 use crate::verdict::{Denial, Grant, Ground, Pass, Verdict};
+
+/// Stands in a cause for the name of the guarded program.
+const PLACEHOLDER: &str = "{program}";
+
+/// A reason not to let the command pass.
+#[derive(Clone, Debug)]
+pub(super) struct Finding {
+    pub(super) ground: Ground,
+    pub(super) span: Span,
+    pub(super) cause: String,
+    /// The file on disk in which the cause lies.
+    pub(super) file: Option<String>,
+    /// Whether the user may allow it.
+    pub(super) asks: bool,
+}
+
+impl Finding {
+    /// Any denial outranks a question, and then the more telling ground does.
+    fn rank(&self) -> (bool, Option<usize>) {
+        use Ground::{Input, Mention, Opaque, Protected, Runs};
+        let grounds = [Mention, Opaque, Input, Protected, Runs];
+        (!self.asks, grounds.iter().position(|it| *it == self.ground))
+    }
+}
 
 pub(super) struct Ledger<'a> {
     policy: &'a Policy,
     budget: &'a Budget,
-    grants: Vec<(Span, &'static str)>,
-    worst: Option<(Ground, Span, String)>,
+    /// Whether only calls count, and neither mentions nor doubts do.
+    is_lenient: bool,
+    grants: Vec<(Span, &'a str)>,
+    worst: Option<Finding>,
+    /// Whether a finding made the walk pass over some of the text.
+    has_gaps: bool,
 }
 
 impl<'a> Ledger<'a> {
-    pub(super) fn new(policy: &'a Policy, budget: &'a Budget) -> Self {
+    pub(super) fn new(policy: &'a Policy, budget: &'a Budget, is_lenient: bool) -> Self {
         Self {
             policy,
             budget,
+            is_lenient,
             grants: Vec::new(),
             worst: None,
+            has_gaps: false,
         }
     }
 
-    /// Records a finding. The first of the most telling ground is the one that the agent hears of.
+    pub(super) fn finding(&self, ground: Ground, span: Span, cause: &str) -> Finding {
+        Finding {
+            ground,
+            span,
+            cause: cause.to_owned(),
+            file: None,
+            asks: self.policy.settings.asks.contains(&ground),
+        }
+    }
+
+    /// A finding whose cause speaks of the guarded program in `name`.
+    pub(super) fn finding_on(
+        &self,
+        name: &str,
+        ground: Ground,
+        span: Span,
+        cause: &str,
+    ) -> Finding {
+        let cause = cause.replace(PLACEHOLDER, self.policy.guard.name_for(name));
+        self.finding(ground, span, &cause)
+    }
+
     pub(super) fn find(&mut self, ground: Ground, span: Span, cause: &str) {
-        let rank = |ground| {
-            [Ground::Mention, Ground::Opaque, Ground::Runs]
-                .iter()
-                .position(|it| *it == ground)
-        };
+        self.record(self.finding(ground, span, cause));
+    }
+
+    /// The first finding of the highest rank is the one that the agent hears of.
+    pub(super) fn record(&mut self, finding: Finding) {
+        if self.is_lenient && !matches!(finding.ground, Ground::Runs | Ground::Input) {
+            return;
+        }
+        self.has_gaps |= finding.file.is_none() && finding.ground != Ground::Protected;
         if self
             .worst
             .as_ref()
-            .is_none_or(|(worst, ..)| rank(ground) > rank(*worst))
+            .is_none_or(|worst| finding.rank() > worst.rank())
         {
-            self.worst = Some((ground, span, cause.to_owned()));
+            self.worst = Some(finding);
         }
+    }
+
+    fn mentions<'t>(&self, text: &'t str) -> impl Iterator<Item = Range<usize>> + use<'a, 't>
+    where
+        'a: 't,
+    {
+        self.policy
+            .guard
+            .mentions(if self.is_lenient { "" } else { text })
     }
 
     /// The first *live* mention in `text`: one that no spelling makes another word.
     pub(super) fn live_mention(&self, text: &Text) -> Walk<Option<Text>> {
         self.budget.spend(text.len())?;
-        for at in guard::mentions(text.as_str()) {
+        for at in self.mentions(text.as_str()) {
             if self.spelling(text, at.clone())?.is_none() {
                 return Ok(Some(text.slice(at)));
             }
@@ -54,28 +117,33 @@ impl<'a> Ledger<'a> {
         Ok(None)
     }
 
-    /// Grants each mention in `text` by its spelling, or else by `shape`. Without a shape, a live
-    /// mention is a finding with the given cause. Returns the first live mention.
+    /// Grants each mention in `text` by its spelling, or else by the shape with this id. Without a
+    /// shape, a live mention is a finding with the given cause. Returns the first live mention.
     pub(super) fn account(
         &mut self,
         text: &Text,
-        shape: Option<&Shape>,
+        shape: Option<&'a str>,
         cause: &str,
     ) -> Walk<Option<Text>> {
         self.budget.spend(text.len())?;
         let mut first_live = None;
-        for at in guard::mentions(text.as_str()) {
-            let span = text.span_of(at.clone());
+        for at in self.mentions(text.as_str()) {
             let spelling = self.spelling(text, at.clone())?;
             if spelling.is_none() && first_live.is_none() {
-                first_live = Some(text.slice(at));
+                first_live = Some(text.slice(at.clone()));
             }
-            match spelling.or(shape) {
-                Some(shape) => self.grants.push((span, shape.id)),
-                None => self.find(Ground::Mention, span, cause),
-            }
+            self.settle(text, at, spelling.or(shape), cause);
         }
         Ok(first_live)
+    }
+
+    fn settle(&mut self, text: &Text, at: Range<usize>, shape: Option<&'a str>, cause: &str) {
+        let span = text.span_of(at.clone());
+        if let Some(shape) = shape {
+            return self.grants.push((span, shape));
+        }
+        let name = text.as_str().get(at).unwrap_or_default();
+        self.record(self.finding_on(name, Ground::Mention, span, cause));
     }
 
     /// A live mention that appears only when a shell takes the quotes and escapes out of `text`.
@@ -83,7 +151,7 @@ impl<'a> Ledger<'a> {
         let is_quoting = |character: char| matches!(character, '\'' | '"' | '\\' | '`' | '^');
         self.budget.spend(text.len())?;
         let bare = text.as_str().replace(is_quoting, "");
-        if guard::mentions(&bare).count() == guard::mentions(text.as_str()).count() {
+        if self.mentions(&bare).count() == self.mentions(text.as_str()).count() {
             return Ok(None);
         }
         self.budget
@@ -91,47 +159,56 @@ impl<'a> Ledger<'a> {
         self.live_mention(&Text::join(&text.split(is_quoting), ""))
     }
 
-    fn spelling(&self, text: &Text, at: Range<usize>) -> Walk<Option<&'static Shape>> {
+    fn spelling(&self, text: &Text, at: Range<usize>) -> Walk<Option<&'a str>> {
         self.budget.spend(NODE_COST)?;
-        let mention = Mention::new(text.as_str(), at);
-        let fits =
-            |shape: &&Shape| matches!(shape.matcher, Matcher::Spelling(fits) if fits(&mention));
-        Ok(self.policy.shapes.iter().copied().find(fits))
+        let mention = Mention::new(&self.policy.guard, text.as_str(), at);
+        let mut shapes = self.policy.shapes.iter();
+        let shape =
+            shapes.find(|it| matches!(it.matcher, Matcher::Spelling(fits) if fits(&mention)));
+        Ok(shape.map(|shape| shape.id))
     }
 
     /// Ends the account. The raw text is scanned once more without any parser, so a mention that
-    /// the walk never came across denies the command as well.
-    pub(super) fn verdict(mut self, command: &Text) -> Walk<Verdict> {
-        let raw = command.as_str();
+    /// the walk never came across is a finding as well.
+    pub(super) fn close(&mut self, source: &Text) -> Walk<Option<Finding>> {
         self.grants.sort_by_key(|(span, _)| span.start);
         let walked = self.grants.len();
-        for at in guard::mentions(raw) {
+        // What a finding hid from the walk belongs to that finding.
+        let unseen = if self.has_gaps { "" } else { source.as_str() };
+        for at in self.mentions(unseen) {
             let granted = self.grants.get(..walked).unwrap_or_default();
             if granted
                 .binary_search_by_key(&at.start, |(span, _)| span.start)
-                .is_ok()
+                .is_err()
             {
-                continue;
-            }
-            let span = command.span_of(at.clone());
-            match self.spelling(command, at)? {
-                Some(shape) => self.grants.push((span, shape.id)),
-                None => self.find(
-                    Ground::Mention,
-                    span,
-                    "it names git where no allowed shape fits",
-                ),
+                let spelling = self.spelling(source, at.clone())?;
+                self.settle(
+                    source,
+                    at,
+                    spelling,
+                    "it names {program} where no allowed shape fits",
+                );
             }
         }
+        Ok(self.worst.take())
+    }
 
+    pub(super) fn verdict(mut self, command: &Text) -> Walk<Verdict> {
         // Text that escapes or decoding produced has only approximate origins.
+        let raw = command.as_str();
         let bytes =
             |span: Span| raw.floor_char_boundary(span.start)..raw.ceil_char_boundary(span.end);
-        if let Some((ground, span, cause)) = self.worst {
-            return Ok(Verdict::Deny(Denial {
-                ground,
-                span: Some(bytes(span)),
-                cause,
+        if let Some(finding) = self.close(command)? {
+            let verdict = if finding.asks {
+                Verdict::Ask
+            } else {
+                Verdict::Deny
+            };
+            return Ok(verdict(Denial {
+                ground: finding.ground,
+                span: Some(bytes(finding.span)),
+                cause: finding.cause,
+                file: finding.file,
             }));
         }
         self.grants

@@ -9,20 +9,28 @@ mod arithmetic;
 mod calls;
 mod cmdlet_arguments;
 mod code;
+mod disk;
 mod dotnet;
 mod environment;
 mod expressions;
 mod facts;
 mod files;
+mod folders;
+mod functions;
 mod globs;
+mod guarded;
 mod ledger;
 mod nodes;
+mod projects;
+mod protection;
 mod receivers;
 mod scripts;
 mod values;
 mod variables;
 
+use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 
 use crate::budget::{Budget, Limit, MAX_COMMAND_BYTES};
 use crate::guard;
@@ -30,7 +38,9 @@ use crate::policy::Policy;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Span, Text};
 use crate::verdict::{Denial, Ground, Request, Shell, Verdict};
+use disk::{Disk, Script};
 use facts::{Channel, Facts};
+
 use ledger::Ledger;
 
 /// Decides whether a command may run. It reads nothing but its arguments, and every failure denies.
@@ -58,6 +68,7 @@ fn input_denial(cause: String) -> Verdict {
         ground: Ground::Input,
         span: None,
         cause,
+        file: None,
     })
 }
 
@@ -71,9 +82,11 @@ fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
         Shell::PowerShell => Dialect::PowerShell,
     };
     let budget = Budget::default();
+    let disk = Disk::new(request.files);
     let mut facts = Facts::default();
     loop {
-        let mut walker = Walker::new(policy, &budget, facts, dialect, command.span());
+        let mut walker = Walker::new(policy, &budget, &disk, facts, dialect);
+        walker.site = command.span();
         if let Some(at) = request.command.find(Hole::is_marker) {
             walker.opaque_at(command.span_of(at..at + 1), "it holds a control character");
         } else {
@@ -91,6 +104,7 @@ fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
 struct Walker<'a> {
     policy: &'a Policy,
     budget: &'a Budget,
+    disk: &'a Disk<'a>,
     facts: Facts,
     ledger: Ledger<'a>,
     /// The dialect of the script being walked.
@@ -109,6 +123,14 @@ struct Walker<'a> {
     captured: Option<Text>,
     /// Stands for the script being walked, if a shell is still reading it from its input.
     unread_script: Option<Text>,
+    /// The folders in which the shell may be by now.
+    folders: Rc<[String]>,
+    /// Whether the place being walked is in a program that another one started.
+    is_child: bool,
+    /// The file on disk that is being walked, unless it is the command itself.
+    script: Option<Script>,
+    /// The calls of functions from files on disk that have been walked.
+    calls: BTreeSet<String>,
 }
 
 /// A step of the walk. Findings go to the ledger, so only a limit ends it.
@@ -118,24 +140,34 @@ impl<'a> Walker<'a> {
     fn new(
         policy: &'a Policy,
         budget: &'a Budget,
+        disk: &'a Disk<'a>,
         facts: Facts,
         dialect: Dialect,
-        site: Span,
     ) -> Self {
         Self {
             policy,
             budget,
+            disk,
+            ledger: Ledger::new(policy, budget, facts.is_lenient),
             facts,
-            ledger: Ledger::new(policy, budget),
             dialect,
-            site,
+            site: Span::default(),
             assigned: Vec::new(),
             scripts: 0,
             following: Vec::new(),
             substitutions: 0,
             captured: None,
             unread_script: None,
+            folders: Rc::new([disk.working_folder.clone()]),
+            is_child: false,
+            script: None,
+            calls: BTreeSet::new(),
         }
+    }
+
+    /// Whether a file on disk is being walked, in which only certain calls count.
+    fn is_lenient(&self) -> bool {
+        self.facts.is_lenient
     }
 
     fn opaque(&mut self, cause: &str) {

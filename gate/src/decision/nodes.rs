@@ -27,7 +27,11 @@ impl Walker<'_> {
             Node::Function { name, body } => {
                 self.vouch(name, Place::Name)?;
                 self.define_function(name);
-                self.run_later(body)?;
+                if self.is_lenient() {
+                    self.keep_function(name, body);
+                } else {
+                    self.run_later(body)?;
+                }
                 Ok(Vec::new())
             }
             Node::Emit(value) => self.lines(value, Place::Expression, input),
@@ -61,14 +65,16 @@ impl Walker<'_> {
     /// Walks nodes that run at an unknown time, with unknown input.
     pub(super) fn run_later(&mut self, nodes: &[Node]) -> Walk<Stream> {
         let input = self.ambient(Hole::Computed)?;
-        self.run_apart(nodes, &[input])
+        self.in_any_folder(|walker| walker.run_apart(nodes, &[input]))
     }
 
-    /// Walks something whose assignments are not certain afterwards.
+    /// Walks something whose assignments and changes of folder are not certain afterwards.
     pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walk<T>) -> Walk<T> {
         let assigned = self.assigned.len();
+        let folders = self.folders.clone();
         let result = walk(self);
         self.assigned.truncate(assigned);
+        self.may_still_be_in(&folders);
         result
     }
 

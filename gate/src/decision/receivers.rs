@@ -9,7 +9,7 @@ use crate::program::program_name;
 use crate::shapes::{Matcher, Place, Selector, Shape};
 use crate::text::{Hole, Text};
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
     /// Hands text to shell code that is walked elsewhere, and finds it in `$1` or `$args`.
     pub(super) fn hand_to_shell(&mut self, arguments: &[Text], input: &[Text]) -> Walk<Stream> {
         for text in arguments.iter().chain(input) {
@@ -30,8 +30,17 @@ impl Walker<'_> {
         arguments: &[Text],
         input: &[Text],
     ) -> Walk<()> {
-        let shape = self.shape_of_program(invocation);
-        match shape.map(|shape| &shape.matcher) {
+        self.protect_from_program(invocation)?;
+        if let Some(shape) = self.own_shape_for(invocation) {
+            arguments
+                .iter()
+                .chain(input)
+                .try_for_each(|text| self.grant(text, Some(shape)))?;
+            return self.hand_to_unknown(&[], &[]);
+        }
+        let row = self.shape_of_program(invocation);
+        let shape = row.map(|row| row.id);
+        match row.map(|row| &row.matcher) {
             Some(Matcher::Operand(_)) => {
                 for text in arguments.iter().chain(input) {
                     self.grant(text, shape)?;
@@ -62,6 +71,14 @@ impl Walker<'_> {
         }
     }
 
+    /// The user's shape that vouches for the arguments of a program which is not guarded.
+    fn own_shape_for(&self, call: &Invocation<'_>) -> Option<&'a str> {
+        self.policy.own_usages().find_map(|(id, usage)| {
+            let rest = usage.rest(&call.program.name, call.arguments)?;
+            usage.fit(rest, &mut |_| None).is_ok().then_some(id)
+        })
+    }
+
     fn shape_of_program(&self, invocation: &Invocation<'_>) -> Option<&'static Shape> {
         let program = invocation.program;
         let subcommand = invocation.arguments.first().filter(|it| it.len() < 16);
@@ -74,11 +91,11 @@ impl Walker<'_> {
             .find(|shape| match shape.matcher {
                 Matcher::Operand(programs) => program.is_standard && lists(programs),
                 Matcher::Selector(selector) => lists(selector.tools),
-                Matcher::Spelling(_) | Matcher::Place(_) => false,
+                Matcher::Spelling(_) | Matcher::Place(_) | Matcher::Call(_) => false,
             })
     }
 
-    fn grant(&mut self, text: &Text, shape: Option<&Shape>) -> Walk<()> {
+    pub(super) fn grant(&mut self, text: &Text, shape: Option<&'a str>) -> Walk<()> {
         if let Some(mention) = self.ledger.account(text, shape, "")? {
             self.facts.put(Channel::Ambient, mention);
         }
@@ -111,7 +128,7 @@ impl Walker<'_> {
             self.ledger.account(
                 text,
                 None,
-                "it hands git's name to a program that might run it",
+                "it hands {program}'s name to a program that might run it",
             )?;
         }
         Ok(())
@@ -123,8 +140,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn refuse_within_reach(&mut self, texts: &[Text]) -> Walk<()> {
-        let cause =
-            "it puts git's name in a file or a variable, and starts a program that might run it";
+        let cause = "it puts {program}'s name in a file or a variable, and starts a program that might run it";
         texts
             .iter()
             .try_for_each(|text| self.ledger.account(text, None, cause).map(drop))
@@ -150,7 +166,9 @@ impl Walker<'_> {
 
 /// Whether an argument can only be a path or a filter, judged by the one before it.
 fn selects(selector: &Selector, argument: &Text, previous: Option<&Text>) -> bool {
-    let Selector { filters, switches, .. } = selector;
+    let Selector {
+        filters, switches, ..
+    } = selector;
     let option = previous
         .filter(|it| it.as_str().starts_with('-') || !it.is_known())
         .map(Text::as_str);

@@ -11,7 +11,7 @@ use crate::syntax::Dialect;
 use crate::text::Text;
 
 /// Files that a shell runs when it starts.
-const STARTUP_FILES: Names = Names(
+pub(super) const STARTUP_FILES: Names = Names(
     ".bashrc .bash_profile .bash_login .bash_logout .profile .zshenv .zshrc .zprofile .zlogin
     .zlogout profile.ps1 microsoft.powershell_profile.ps1",
 );

@@ -3,7 +3,7 @@
 use super::facts::Channel;
 use super::{Walk, Walker};
 use crate::launchers::{Argument, Form};
-use crate::shapes::{Matcher, Place, Shape};
+use crate::shapes::{Matcher, Place};
 use crate::text::{Hole, Text};
 
 /// How many combinations of alternatives are followed for one word or one command.
@@ -91,9 +91,10 @@ pub(super) fn push_new<T: PartialEq>(cases: &mut Vec<T>, case: T) {
 }
 
 impl Walker<'_> {
-    pub(super) fn shape_for(&self, place: Place) -> Option<&'static Shape> {
+    fn shape_for(&self, place: Place) -> Option<&'static str> {
         let mut shapes = self.policy.shapes.iter().copied();
-        shapes.find(|shape| matches!(shape.matcher, Matcher::Place(it) if it == place))
+        let shape = shapes.find(|shape| matches!(shape.matcher, Matcher::Place(it) if it == place));
+        shape.map(|shape| shape.id)
     }
 
     /// Accounts for text that stands in a part of the shell's own syntax.
@@ -101,7 +102,7 @@ impl Walker<'_> {
         let live = self.ledger.account(
             text,
             self.shape_for(place),
-            "it names git where no allowed shape fits",
+            "it names {program} where no allowed shape fits",
         )?;
         if let Some(mention) = live
             .clone()

@@ -2,7 +2,7 @@
 
 use super::facts::Channel;
 use super::values::{Fields, Value, push_new, words_of};
-use super::{Walk, Walker};
+use super::{Walk, Walker, folders};
 use crate::launchers::Form;
 use crate::names::Names;
 use crate::shapes::Place;
@@ -27,9 +27,6 @@ const DEFAULT_ARGUMENTS: &str = "$psdefaultparametervalues";
 /// PowerShell's own variables that the command cannot choose. Any other may hold anything.
 const POWERSHELL_CONSTANTS: Names =
     Names("$home $pwd $pshome $psscriptroot $profile $pid $true $false");
-
-/// Folders that the user chose. Any plain path can stand for them, even inside a nested script.
-const USERS_FOLDERS: Names = Names("HOME USERPROFILE TMPDIR TEMP TMP APPDATA LOCALAPPDATA $home");
 
 /// The name under which a variable is known to be assigned.
 fn exact_name(variable: &Variable) -> String {
@@ -90,14 +87,16 @@ impl Walker<'_> {
             Store::Environment => value.iter().any(is_list) && !value.iter().all(is_list),
         };
         if is_unknown || IMPLICIT.contains(&name) || self.facts.is_on(Channel::Clobbered) {
-            return Ok(vec![self.ambient(Hole::Words)?.into()]);
+            // Where doubt does not count, a value that it may have still does.
+            value.retain(|_| self.is_lenient());
+            value.push(self.ambient(Hole::Words)?.into());
+            return Ok(value);
         }
         if !is_assigned {
             let origin = variable.name.origin(0);
-            let inherited = if USERS_FOLDERS.contains(&key) {
-                Text::new("/folder", origin)
-            } else {
-                Text::hole(Hole::Inherited, origin)
+            let inherited = match folders::stand_in(&key) {
+                Some(path) => Text::new(&path, origin),
+                None => Text::hole(Hole::Inherited, origin),
             };
             push_new(&mut value, inherited.into());
         }

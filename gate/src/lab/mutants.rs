@@ -3,6 +3,7 @@
 //! Tables hold only `'static` data, so damaged rows are leaked. Make the mutants once.
 
 use crate::launchers::{self, Launcher};
+use crate::policy::Preset;
 use crate::shapes::{self, Shape};
 use crate::{Policy, Request};
 
@@ -10,6 +11,8 @@ use crate::{Policy, Request};
 pub struct Mutant {
     /// The row, and what was done to it.
     pub name: String,
+    /// Whether it is a mutant of `never`, under which the corpus is labelled.
+    pub is_of_never: bool,
     /// The policy before the damage.
     pub whole: Policy,
     /// The policy after it.
@@ -21,15 +24,18 @@ pub struct Mutant {
 /// Every mutant of every table.
 #[must_use]
 pub fn all() -> Vec<Mutant> {
-    let shapes = of_table(
-        &Policy::never(),
-        |policy| &mut policy.shapes,
-        |row: &Shape| Row {
-            name: format!("shape {}", row.id),
-            cases: [row.examples, row.near_misses].concat(),
-            variants: row.damaged(),
-        },
-    );
+    let shapes = Preset::ALL.into_iter().flat_map(|preset| {
+        of_table(
+            &preset.into(),
+            |policy| &mut policy.shapes,
+            |row: &Shape| Row {
+                name: format!("shape {}", row.id),
+                cases: [row.examples, row.near_misses].concat(),
+                variants: row.damaged(),
+            },
+            shapes::added_by(preset).count(),
+        )
+    });
     let launchers = of_table(
         &Policy::never(),
         |policy| &mut policy.launchers,
@@ -38,15 +44,27 @@ pub fn all() -> Vec<Mutant> {
             cases: [row.examples, row.near_misses].concat(),
             variants: row.damaged(),
         },
+        launchers::all().count(),
     );
-    shapes.into_iter().chain(launchers).collect()
+    shapes.chain(launchers).collect()
 }
 
 /// The examples and near misses whose verdicts under `never` the tests assert.
 pub fn cases() -> impl Iterator<Item = Request<'static>> {
-    let shapes = shapes::all().flat_map(|row| [row.examples, row.near_misses]);
+    let shapes = shapes::added_by(Preset::Never).flat_map(|row| [row.examples, row.near_misses]);
     let launchers = launchers::all().flat_map(|row| [row.examples, row.near_misses]);
     shapes.chain(launchers).flatten().copied()
+}
+
+impl Policy {
+    /// The policy without the launcher rows that have this name, or `None` if none has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_launcher(mut self, name: &str) -> Option<Self> {
+        let rows = self.launchers.len();
+        self.launchers.retain(|row| !row.names.contains(name));
+        (self.launchers.len() < rows).then_some(self)
+    }
 }
 
 struct Row<T> {
@@ -55,13 +73,16 @@ struct Row<T> {
     variants: Variants<T>,
 }
 
+/// The mutants of the last `rows` rows of a table.
 fn of_table<T>(
     whole: &Policy,
     table: fn(&mut Policy) -> &mut Vec<&'static T>,
     describe: fn(&T) -> Row<T>,
+    rows: usize,
 ) -> Vec<Mutant> {
     let mut mutants = Vec::new();
-    for (index, original) in table(&mut whole.clone()).iter().enumerate() {
+    let originals = table(&mut whole.clone()).clone();
+    for (index, original) in originals.iter().enumerate().skip(originals.len() - rows) {
         let row = describe(original);
         let changes = row.variants.changed.into_iter();
         let changes = changes.map(|(change, row)| (change, Some(&*Box::leak(Box::new(row)))));
@@ -70,6 +91,7 @@ fn of_table<T>(
             table(&mut damaged).splice(index..=index, replacement);
             mutants.push(Mutant {
                 name: format!("{}: {change}", row.name),
+                is_of_never: whole.settings.preset == Preset::Never,
                 whole: whole.clone(),
                 damaged,
                 own_cases: row.cases.clone(),

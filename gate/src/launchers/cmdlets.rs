@@ -194,17 +194,17 @@ fn join_path(call: &Invocation<'_>) -> Plan {
 
 /// These run the script that an argument names, or a script block, which is judged where it stands.
 fn runs_scripts(call: &Invocation<'_>) -> Plan {
+    let imports = Names("import-module ipmo").contains(&call.program.name);
     let is_script = |word: &&Text| {
-        [".ps1", ".psm1"]
-            .iter()
-            .any(|it| word.as_str().to_lowercase().ends_with(it))
+        let path = word.as_str().to_lowercase();
+        path.ends_with(".ps1") || path.ends_with(".psm1") || (imports && path.contains(['/', '\\']))
     };
     let files = call
         .arguments
         .iter()
         .filter(is_script)
         .cloned()
-        .map(Source::File);
+        .map(Source::Included);
     let scripts = files.map(|file| Action::evaluate(Tongue::Shell(Dialect::PowerShell), file, &[]));
     let (blocks, others) = call
         .arguments

@@ -95,11 +95,15 @@ fn copy_item(call: &Invocation<'_>) -> Plan {
     ) else {
         return writes_any_argument(call);
     };
-    let copy = word(&bound, "destination").map(|copy| Action::Copy {
-        originals: paths(call, &bound),
-        copy,
-    });
-    with_effects(call, copy)
+    let Some(target) = word(&bound, "destination") else {
+        return with_effects(call, []);
+    };
+    let originals = paths(call, &bound);
+    let copy = Action::Copy {
+        originals: originals.clone(),
+        copy: target.clone(),
+    };
+    with_effects(call, [copy, Action::Transfer { originals, target }])
 }
 
 fn web_request(call: &Invocation<'_>) -> Plan {

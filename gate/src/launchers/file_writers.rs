@@ -42,11 +42,36 @@ pub(super) fn copy(call: &Invocation<'_>) -> Plan {
         None
     };
     let is_file = |target: &Text| !matches!(split_path(target.as_str()).1, "" | "." | "..");
-    match target.filter(is_file) {
-        Some(copy) => with_effects(call, [Action::Copy { originals, copy }]),
+    // With `-t` the folder comes first.
+    let names_target = |word: &Text| {
+        word.as_str().starts_with("--t")
+            || (!word.as_str().starts_with("--")
+                && word.as_str().starts_with('-')
+                && word.as_str().ends_with('t'))
+    };
+    let mut rest = call.arguments.iter().skip_while(|word| !names_target(word));
+    let folder = rest.next().and_then(|option| {
+        option
+            .split_once('=')
+            .map(|it| it.1)
+            .or_else(|| rest.next().cloned())
+    });
+    let transfer = match folder {
+        Some(target) => Some(Action::Transfer {
+            originals: operands(call),
+            target,
+        }),
+        None => target.clone().map(|target| Action::Transfer {
+            originals: originals.clone(),
+            target,
+        }),
+    };
+    let naming = match target.filter(is_file) {
+        Some(copy) => Action::Copy { originals, copy },
         // In a folder, each copy keeps its name.
-        None => with_effects(call, [Action::Create(originals)]),
-    }
+        None => Action::Create(originals),
+    };
+    with_effects(call, [naming].into_iter().chain(transfer))
 }
 
 /// The files that `-o` and its kin name. Any cluster of letters with an `o` in it may be one.

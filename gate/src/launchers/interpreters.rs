@@ -203,7 +203,8 @@ fn python_module(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
             ]
         }
         _ => {
-            let file = Text::join([module, &Text::new(".py", module.origin(0))], "");
+            let path = Text::join(&module.split(|it| it == '.'), "/");
+            let file = Text::join([&path, &Text::new(".py", module.origin(0))], "");
             vec![
                 Action::evaluate(tongue, Source::File(file), &arguments),
                 Action::Unknown(vec![module.clone()]),

@@ -16,6 +16,7 @@ mod cmdlets;
 mod damage;
 mod file_cmdlets;
 mod file_writers;
+mod folders;
 mod interpreters;
 mod options;
 mod printers;
@@ -40,10 +41,16 @@ pub(crate) struct Launcher {
     scope: Scope,
     method: Method,
     /// Commands that run git by way of this launcher, or may, and are denied.
-    #[cfg_attr(not(any(test, feature = "lab")), expect(dead_code, reason = "tests read it"))]
+    #[cfg_attr(
+        not(any(test, feature = "lab")),
+        expect(dead_code, reason = "tests read it")
+    )]
     pub(crate) examples: &'static [Request<'static>],
     /// Similar commands that pass.
-    #[cfg_attr(not(any(test, feature = "lab")), expect(dead_code, reason = "tests read it"))]
+    #[cfg_attr(
+        not(any(test, feature = "lab")),
+        expect(dead_code, reason = "tests read it")
+    )]
     pub(crate) near_misses: &'static [Request<'static>],
 }
 
@@ -127,6 +134,8 @@ impl Tongue {
 pub(crate) enum Source {
     Inline(Text),
     File(Text),
+    /// A file that the shell itself reads, so that what it defines stays.
+    Included(Text),
     Input,
 }
 
@@ -192,6 +201,18 @@ pub(crate) enum Action {
         originals: Vec<Text>,
         copy: Text,
     },
+    /// Copies, moves or links files to `target`, which may be a file or a folder.
+    Transfer {
+        originals: Vec<Text>,
+        target: Text,
+    },
+    /// Makes this the working folder.
+    Enter(Text),
+    /// Makes `name` stand for shell text.
+    Alias {
+        name: Text,
+        code: Text,
+    },
     /// Makes `name` start `program`.
     Rename {
         name: Text,
@@ -235,6 +256,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
         builtins::LAUNCHERS,
         printers::LAUNCHERS,
         file_writers::LAUNCHERS,
+        folders::LAUNCHERS,
         interpreters::LAUNCHERS,
         shells::LAUNCHERS,
         runners::LAUNCHERS,

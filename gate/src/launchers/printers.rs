@@ -159,7 +159,9 @@ fn tr(call: &Invocation<'_>) -> Plan {
         ([option, set], _) if option.as_str() == "-d" && matches!(set.as_str(), "\\r" | "\r") => {
             Content::InputWithoutReturns
         }
-        ([option, _], [count]) if option.as_str() == "-d" && count.is_number() => Content::Input,
+        ([option, _], [count]) if option.as_str() == "-d" && count.is(Hole::Number) => {
+            Content::Input
+        }
         _ => Content::Unknown,
     };
     with_effects(call, [Action::Print(content)])

@@ -176,7 +176,7 @@ fn xargs(call: &Invocation<'_>) -> Plan {
         words.push(Text::new("echo", call.unknown.origin(0)));
     }
     let item = match call.input {
-        [count] if count.is_number() => count,
+        [count] if count.is(Hole::Number) => count,
         _ if parsed.has(Names("a arg-file")) => call.unknown,
         _ => call.unknown_input,
     };

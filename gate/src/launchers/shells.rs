@@ -135,7 +135,7 @@ fn source(call: &Invocation<'_>) -> Plan {
     }
     Ok(vec![Action::evaluate(
         Tongue::Shell(call.dialect),
-        Source::File(file.clone()),
+        Source::Included(file.clone()),
         arguments,
     )])
 }
@@ -155,6 +155,9 @@ fn exec(call: &Invocation<'_>) -> Plan {
     }
     // A program such as busybox picks what to be by the name that it is given.
     let name = parsed.values(Names("a")).cloned().collect::<Vec<_>>();
+    if !name.iter().all(Text::is_known) {
+        return Err("it starts a program under a computed name");
+    }
     let mut actions = Vec::from_iter((!name.is_empty()).then_some(Action::Unknown(name)));
     actions.push(Action::Start(parsed.operands));
     Ok(actions)
@@ -175,7 +178,7 @@ fn alias(call: &Invocation<'_>) -> Plan {
         actions.extend(
             argument
                 .split_once('=')
-                .map(|(_, code)| Action::EvaluateLater(call.dialect, code)),
+                .map(|(name, code)| Action::Alias { name, code }),
         );
     }
     Ok(actions)
@@ -195,12 +198,16 @@ fn jobs(call: &Invocation<'_>) -> Plan {
 
 /// It runs every file in a folder.
 fn run_parts(call: &Invocation<'_>) -> Plan {
-    let any_file = Source::File(call.unknown.clone());
-    Ok([
-        ordinary(call),
-        vec![Action::evaluate(Tongue::Shell(Dialect::Sh), any_file, &[])],
-    ]
-    .concat())
+    let origin = call.unknown.origin(0);
+    let any_name = [Hole::Words, Hole::Matched].map(|hole| Text::hole(hole, origin));
+    let folders = call
+        .arguments
+        .iter()
+        .filter(|it| !it.as_str().starts_with('-'));
+    let files = folders.map(|folder| Text::join([folder, &Text::join(&any_name, "")], "/"));
+    let scripts =
+        files.map(|file| Action::evaluate(Tongue::Shell(Dialect::Sh), Source::File(file), &[]));
+    Ok(ordinary(call).into_iter().chain(scripts).collect())
 }
 
 fn unsupported(_: &Invocation<'_>) -> Plan {

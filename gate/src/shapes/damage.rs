@@ -1,6 +1,6 @@
 //! The ways in which one shape can be wrong.
 
-use super::{Matcher, Shape};
+use super::{Matcher, Operands, Shape, Usage};
 use crate::lab::mutants::{Variants, leak};
 use crate::names::Names;
 
@@ -28,11 +28,29 @@ impl Shape {
                 }
                 matchers.include(selectors, |_, it| Matcher::Selector(it));
             }
+            Matcher::Call(usage) => matchers.include(usage.damaged(), |_, it| Matcher::Call(it)),
             Matcher::Spelling(_) | Matcher::Place(_) => {}
         }
         let mut rows = Variants::of(*self);
         rows.include(matchers, |row, matcher| Self { matcher, ..row });
         rows
+    }
+}
+
+impl Usage<'static> {
+    fn damaged(self) -> Variants<Self> {
+        let mut variants = Variants::of(self);
+        variants.empty("options", |it| &mut it.options);
+        variants.empty("required options", |it| &mut it.requires.0);
+        let longer = leak(format!("{} *", self.options));
+        variants.add("allow any option", |it| it.options = longer);
+        if self.operands != Operands::Any {
+            variants.add("allow any operand", |it| it.operands = Operands::Any);
+        }
+        if self.operands != Operands::None {
+            variants.add("allow no operand", |it| it.operands = Operands::None);
+        }
+        variants
     }
 }
 

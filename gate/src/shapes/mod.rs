@@ -1,22 +1,29 @@
-//! The allowed shapes: the only ways in which a command may mention a guarded program.
+//! The allowed shapes: the only ways in which a command may mention or call a guarded program.
 //!
 //! Shapes only grant. Their order does not matter, and each can be removed alone. A shape vouches
 //! for a mention in one place; text that flows on needs a shape again wherever it arrives.
 
 #[cfg(feature = "lab")]
 mod damage;
+mod everyday;
+mod operands;
 mod places;
 mod programs;
+mod read_only;
 mod spellings;
+mod usage;
 
+pub(crate) use operands::Operands;
 pub(crate) use spellings::Mention;
+pub(crate) use usage::{COMPUTED, Misfit, Usage, is_option_entry};
 
 use crate::names::Names;
+use crate::policy::Preset;
 use crate::verdict::Request;
 
-/// One way in which a mention of a guarded program is harmless.
+/// A row of the table.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub(crate) struct Shape {
     pub(crate) id: &'static str,
     pub(crate) reason: &'static str,
     pub(crate) matcher: Matcher,
@@ -24,27 +31,42 @@ pub struct Shape {
     pub(crate) near_misses: &'static [Request<'static>],
 }
 
-impl Shape {
+/// One way in which a command may mention or call a guarded program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShapeEntry<'a> {
     /// A short name that stays the same between releases.
-    #[must_use]
-    pub fn id(&self) -> &str {
-        self.id
-    }
-
+    pub id: &'a str,
     /// What fits, and why that is harmless.
-    #[must_use]
-    pub fn reason(&self) -> &str {
-        self.reason
-    }
-
+    pub reason: &'a str,
+    /// If it permits a call: the program with its subcommands, and the options, both separated by
+    /// white space. Bars join the alternatives for one subcommand.
+    pub call: Option<(&'a str, &'a str)>,
+    /// Whether it comes with the gate, and not from a policy file.
+    pub is_built_in: bool,
     /// Commands that pass thanks to this shape.
-    pub fn examples(&self) -> impl Iterator<Item = Request<'_>> {
-        self.examples.iter().copied()
+    pub examples: Vec<Request<'a>>,
+    /// Similar commands that it does not let pass.
+    pub near_misses: Vec<Request<'a>>,
+}
+
+impl Shape {
+    pub(crate) fn entry(&self) -> ShapeEntry<'static> {
+        ShapeEntry {
+            id: self.id,
+            reason: self.reason,
+            call: self.usage().map(|usage| (usage.command, usage.options)),
+            is_built_in: true,
+            examples: self.examples.to_vec(),
+            near_misses: self.near_misses.to_vec(),
+        }
     }
 
-    /// Similar commands that are denied.
-    pub fn near_misses(&self) -> impl Iterator<Item = Request<'_>> {
-        self.near_misses.iter().copied()
+    pub(crate) fn usage(&self) -> Option<Usage<'static>> {
+        match self.matcher {
+            Matcher::Call(usage) => Some(usage),
+            _ => None,
+        }
     }
 }
 
@@ -58,6 +80,8 @@ pub(crate) enum Matcher {
     /// subcommand.
     Operand(Names),
     Selector(Selector),
+    /// It is a call that the preset permits, or an argument of one.
+    Call(Usage<'static>),
 }
 
 /// The mention picks what one of these tools works on: a path-like operand, or the value of one of
@@ -82,8 +106,16 @@ pub(crate) enum Place {
     InertCode,
 }
 
+/// The shapes that a preset has beyond those of the next stricter one.
+pub(crate) fn added_by(preset: Preset) -> impl Iterator<Item = &'static Shape> {
+    let tables: &[&[Shape]] = match preset {
+        Preset::Never => &[spellings::SHAPES, places::SHAPES, programs::SHAPES],
+        Preset::ReadOnly => &[read_only::SHAPES],
+        Preset::Everyday => &[everyday::SHAPES],
+    };
+    tables.iter().copied().flatten()
+}
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Shape> {
-    [spellings::SHAPES, places::SHAPES, programs::SHAPES]
-        .into_iter()
-        .flatten()
+    Preset::ALL.into_iter().flat_map(added_by)
 }

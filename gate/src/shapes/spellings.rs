@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Matcher, Shape};
-use crate::guard;
+use crate::guard::Guard;
 use crate::program::program_name;
 use crate::verdict::{bash, pwsh};
 
@@ -13,21 +13,25 @@ const REACH: usize = 100;
 
 /// A mention, seen as what surrounds it.
 pub(crate) struct Mention<'a> {
+    guard: &'a Guard,
     before: &'a str,
+    name: &'a str,
     after: &'a str,
 }
 
 impl<'a> Mention<'a> {
-    pub(crate) fn new(text: &'a str, at: Range<usize>) -> Self {
+    pub(crate) fn new(guard: &'a Guard, text: &'a str, at: Range<usize>) -> Self {
         let start = text.ceil_char_boundary(at.start.saturating_sub(REACH));
         let end = text.floor_char_boundary(at.end + REACH);
         Self {
+            guard,
             before: text.get(start..at.start).unwrap_or_default(),
+            name: text.get(at.clone()).unwrap_or_default(),
             after: text.get(at.end..end).unwrap_or_default(),
         }
     }
 
-    /// Whether a name that begins at the mention is not one of git's own programs.
+    /// Whether a name that begins at the mention is not a guarded one.
     fn begins_another_name(&self) -> bool {
         let end = self
             .after
@@ -38,7 +42,9 @@ impl<'a> Mention<'a> {
             .split_at(end.unwrap_or(self.after.len()))
             .0
             .trim_end_matches('-');
-        !guard::is_guarded(&program_name(&[guard::NAME, rest].concat()))
+        !self
+            .guard
+            .covers(&program_name(&[self.name, rest].concat()))
     }
 
     /// Whether `before` ends in a word of its own: not an escape such as `\n` or `%20`, and not a

@@ -5,10 +5,12 @@ mod cmd;
 mod command_line;
 mod escapes;
 mod powershell;
+mod salvage;
 mod script;
 
 pub(crate) use command_line::split_command_line;
 pub(crate) use escapes::decode_escapes;
+pub(crate) use salvage::salvage;
 pub(crate) use script::{
     Assignment, Call, Document, Expr, Node, Redirect, Script, Step, Store, Variable,
 };

@@ -1,8 +1,13 @@
 //! The command line.
 
+use std::io;
+use std::path::Path;
+
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
-use shellgate::{Policy, Shell};
+use shellgate::{Files, Policy, Shell};
+
+use crate::message;
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
@@ -21,24 +26,37 @@ pub(crate) enum Command {
     Hook(Rule),
     /// Show the verdict on a command, and the text that decided it
     ///
-    /// The command is only read, never run. Exits 0 if it passes, 1 if it is denied, and 2 for
+    /// The command is only read, never run. Exits 0 if it passes, 1 if it is denied or the user would be
+    /// asked, and 2 for
     /// misuse or bad input.
     Check(CheckOptions),
-    /// List the shapes in which a command may mention git
+    /// List the shapes in which a command may mention or call git
     Shapes(ShapesOptions),
 }
 
 #[derive(Args)]
 pub(crate) struct Rule {
-    /// The rule to apply. `never` allows no git at all
-    #[arg(long, value_name = "PRESET", default_value = "never", value_parser = preset)]
-    pub(crate) policy: Policy,
+    /// A preset (never, read-only, everyday) or a policy file, in place of the user's own file
+    #[arg(long, value_name = "PRESET|FILE")]
+    pub(crate) policy: Option<String>,
 }
 
-fn preset(name: &str) -> Result<Policy, &'static str> {
-    match name {
-        "never" => Ok(Policy::never()),
-        _ => Err("the only preset is `never`"),
+impl Rule {
+    /// The policy in force among `files`. An error is safe to print.
+    pub(crate) fn load(&self, files: &dyn Files) -> io::Result<Policy> {
+        // A relative path is the user's, so it starts where this process does.
+        let file = self
+            .policy
+            .as_ref()
+            .filter(|it| Path::new(it).is_file() && it.contains(['.', '/']));
+        let file = file.map(std::path::absolute).transpose()?;
+        let file = file.as_deref().map(Path::to_string_lossy);
+        Policy::load(file.as_deref().or(self.policy.as_deref()), files).map_err(|error| {
+            io::Error::other(format!(
+                "the policy is broken: {}",
+                message::escape(&error.to_string())
+            ))
+        })
     }
 }
 

@@ -1,12 +1,14 @@
 //! `shellgate check --batch`: one JSON line in, one out.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 
 use serde::Deserialize;
 use serde_json::Value;
-use shellgate::{Policy, Request, decide};
+use shellgate::{Files, Policy, Request, decide};
 
-use crate::arguments::ShellName;
+use crate::arguments::{Rule, ShellName};
+use crate::machine::Machine;
 use crate::message::quote;
 use crate::{FAILURE, record};
 
@@ -16,10 +18,14 @@ struct Line {
     shell: ShellName,
     command: String,
     id: Option<Value>,
+    /// Stands in for the working folder.
+    files: Option<BTreeMap<String, String>>,
 }
 
 /// A line that is no request is answered with a denial, so that answers stay in step with lines.
-pub(crate) fn run(policy: &Policy) -> io::Result<u8> {
+pub(crate) fn run(rule: &Rule) -> io::Result<u8> {
+    let machine = Machine::at(None)?;
+    let policy = rule.load(&machine)?;
     let mut output = io::stdout().lock();
     let mut status = 0;
     for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
@@ -29,7 +35,7 @@ pub(crate) fn run(policy: &Policy) -> io::Result<u8> {
             continue;
         }
         let answer = match serde_json::from_slice(line) {
-            Ok(request) => answer(policy, request),
+            Ok(request) => answer(&policy, &machine, request),
             Err(error) => {
                 let cause = format!(
                     "line {} is not a request: {}",
@@ -46,8 +52,15 @@ pub(crate) fn run(policy: &Policy) -> io::Result<u8> {
     Ok(status)
 }
 
-fn answer(policy: &Policy, line: Line) -> Value {
-    let verdict = decide(policy, &Request::new(line.shell.into(), &line.command));
+fn answer(policy: &Policy, machine: &Machine, line: Line) -> Value {
+    let files = line
+        .files
+        .as_ref()
+        .map_or(machine as &dyn Files, |files| files);
+    let verdict = decide(
+        policy,
+        &Request::new(line.shell.into(), &line.command).among(files),
+    );
     let mut answer = record::of_verdict(&verdict, &line.command);
     if let (Some(fields), Some(id)) = (answer.as_object_mut(), line.id) {
         fields.insert("id".to_owned(), id);

@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use shellgate::{Denial, Ground, Pass, Policy, Request, Verdict, decide};
 
 use crate::arguments::CheckOptions;
+use crate::machine::Machine;
 use crate::{FAILURE, hook, message, record};
 
 /// How many allowed mentions are underlined. The JSON has them all.
@@ -22,16 +23,31 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
         }
         None => hook::read_input()?,
     };
-    let policy = &options.rule.policy;
-    let verdict = decide(policy, &Request::new(options.shell.into(), &command));
+    let machine = Machine::at(None)?;
+    let policy = &options.rule.load(&machine)?;
+    let verdict = decide(
+        policy,
+        &Request::new(options.shell.into(), &command).among(&machine),
+    );
     // The renderer makes other controls visible, and not these. `¤` is as long, so spans still fit.
     let shown = command.replace(|it| matches!(it, '\u{80}'..='\u{9f}'), "¤");
     let (status, report) = match &verdict {
         Verdict::Pass(pass) => (0, pass_report(pass, policy, &shown)),
-        Verdict::Deny(denial) if denial.ground == Ground::Input => {
-            (FAILURE, denial_report(denial, &shown))
+        Verdict::Deny(denial) => {
+            let advice = Level::HELP
+                .with_name("the agent is told")
+                .message(message::advice(denial.ground));
+            let status = if denial.ground == Ground::Input {
+                FAILURE
+            } else {
+                1
+            };
+            (
+                status,
+                denial_report("deny", denial, &shown).element(advice),
+            )
         }
-        Verdict::Deny(denial) => (1, denial_report(denial, &shown)),
+        Verdict::Ask(denial) => (1, denial_report("ask", denial, &shown)),
         _ => return Err(io::Error::other("the verdict is of an unknown kind")),
     };
     if options.json {
@@ -46,21 +62,20 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
     Ok(status)
 }
 
-fn denial_report<'a>(denial: &'a Denial, command: &'a str) -> Group<'a> {
+fn denial_report<'a>(verdict: &'a str, denial: &'a Denial, command: &'a str) -> Group<'a> {
     let title = Level::ERROR
-        .with_name("deny")
+        .with_name(verdict)
         .primary_title(&denial.cause)
         .id(denial.ground.to_string());
     let underlined = denial
         .span
         .clone()
         .map(|span| Snippet::source(command).annotation(AnnotationKind::Primary.span(span)));
-    let advice = Level::HELP
-        .with_name("the agent is told")
-        .message(message::advice(denial.ground));
-    Group::with_title(title)
-        .elements(underlined)
-        .element(advice)
+    let file = denial
+        .file
+        .iter()
+        .map(|file| Level::NOTE.with_name("in").message(message::escape(file)));
+    Group::with_title(title).elements(underlined).elements(file)
 }
 
 fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Group<'a> {
@@ -83,12 +98,16 @@ fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Grou
         .iter()
         .map(|grant| grant.shape.as_str())
         .collect();
-    let reasons = policy.shapes().filter(|shape| used.contains(shape.id()));
+    let reasons = policy.shapes().filter(|shape| used.contains(shape.id));
     Group::with_title(level.primary_title("each mention of git fits an allowed shape"))
         .element(Snippet::source(command).annotations(annotations))
         .elements(
             (hidden > 0)
                 .then(|| Level::NOTE.message(format!("{hidden} more mentions are not underlined"))),
         )
-        .elements(reasons.map(|shape| Level::NOTE.with_name(shape.id()).message(shape.reason())))
+        .elements(reasons.map(|shape| {
+            Level::NOTE
+                .with_name(shape.id)
+                .message(message::escape(shape.reason))
+        }))
 }

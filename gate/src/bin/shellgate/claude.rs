@@ -9,7 +9,8 @@ use shellgate::Shell;
 #[derive(Deserialize)]
 struct Payload<'a> {
     tool_name: String,
-    /// Its form depends on the tool, so it is read only for the tools that run shell text.
+    cwd: Option<String>,
+    /// Its form depends on the tool, so it is read only for the tools that are judged.
     #[serde(borrow)]
     tool_input: Option<&'a RawValue>,
 }
@@ -18,6 +19,15 @@ struct Payload<'a> {
 struct ToolInput<'a> {
     #[serde(borrow, default, deserialize_with = "present")]
     command: Option<&'a RawValue>,
+    #[serde(borrow, alias = "notebook_path")]
+    file_path: Option<&'a RawValue>,
+}
+
+/// A tool call, as the shell command that does the same.
+pub(crate) struct Call {
+    pub(crate) shell: Shell,
+    pub(crate) command: String,
+    pub(crate) folder: Option<String>,
 }
 
 /// Keeps `null` apart from a missing field.
@@ -25,27 +35,41 @@ fn present<'de, D: serde::Deserializer<'de>>(field: D) -> Result<Option<&'de Raw
     Deserialize::deserialize(field).map(Some)
 }
 
-/// The shell text that a tool call would run, if any. An error is a phrase for what is wrong.
-pub(crate) fn command(payload: &str) -> Result<Option<(Shell, String)>, String> {
+/// `None` for a call that the gate does not judge. An error is a phrase for what is wrong.
+pub(crate) fn call(payload: &str) -> Result<Option<Call>, String> {
     let payload: Payload<'_> = parse(payload, "the hook's payload")?;
-    let shell = match payload.tool_name.as_str() {
-        // Monitor runs its command in the Bash tool's shell.
-        "Bash" | "Monitor" => Shell::Bash,
-        "PowerShell" => Shell::PowerShell,
+    let input = || {
+        let input = payload
+            .tool_input
+            .ok_or("the hook's payload has no `tool_input`")?;
+        parse::<ToolInput<'_>>(input.get(), "`tool_input`")
+    };
+    let (shell, command) = match payload.tool_name.as_str() {
+        // Monitor can also watch a socket. It runs a command in the Bash tool's shell.
+        "Monitor" if input()?.command.is_none() => return Ok(None),
+        "Bash" | "Monitor" => (Shell::Bash, text(input()?.command, "command")?),
+        "PowerShell" => (Shell::PowerShell, text(input()?.command, "command")?),
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
+            let path = text(input()?.file_path, "file_path")?;
+            (
+                Shell::Bash,
+                format!(": > '{}'", path.replace('\'', r"'\''")),
+            )
+        }
+        "EnterWorktree" => (Shell::Bash, "git worktree add worktree".to_owned()),
         _ => return Ok(None),
     };
-    let input = payload
-        .tool_input
-        .ok_or("the hook's payload has no `tool_input`")?;
-    match parse::<ToolInput<'_>>(input.get(), "`tool_input`")?.command {
-        Some(command) => match serde_json::from_str(command.get()) {
-            Ok(command) => Ok(Some((shell, command))),
-            Err(_) => Err("`tool_input.command` is not text".to_owned()),
-        },
-        // Monitor can also watch a socket.
-        None if payload.tool_name == "Monitor" => Ok(None),
-        None => Err("`tool_input` has no `command`".to_owned()),
-    }
+    let folder = payload.cwd.filter(|it| !it.is_empty());
+    Ok(Some(Call {
+        shell,
+        command,
+        folder,
+    }))
+}
+
+fn text(field: Option<&RawValue>, name: &str) -> Result<String, String> {
+    let field = field.ok_or_else(|| format!("`tool_input` has no `{name}`"))?;
+    serde_json::from_str(field.get()).map_err(|_| format!("`tool_input.{name}` is not text"))
 }
 
 fn parse<'a, T: Deserialize<'a>>(json: &'a str, what: &str) -> Result<T, String> {
@@ -57,12 +81,20 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str, what: &str) -> Result<T, String>
         .map_err(|error| format!("{what} is not valid JSON for a hook: {error}"))
 }
 
-/// There is no answer for a pass: `allow` would skip the user's own permission prompt.
 pub(crate) fn denial(reason: &str) -> Value {
+    answer("deny", reason)
+}
+
+pub(crate) fn question(reason: &str) -> Value {
+    answer("ask", reason)
+}
+
+/// There is no answer for a pass: `allow` would skip the user's own permission prompt.
+fn answer(decision: &str, reason: &str) -> Value {
     json!({
         "hookSpecificOutput": {
             "hookEventName": "PreToolUse",
-            "permissionDecision": "deny",
+            "permissionDecision": decision,
             "permissionDecisionReason": reason,
         }
     })

@@ -5,8 +5,10 @@ use std::io::{self, Read, Write};
 use std::time::Duration;
 use std::{panic, process, thread};
 
-use shellgate::{Policy, Request, Verdict, decide};
+use shellgate::{Request, Verdict, decide};
 
+use crate::arguments::Rule;
+use crate::machine::Machine;
 use crate::{FAILURE, claude, message};
 
 /// Far more than the longest command needs, as other tools' payloads hold whole files.
@@ -15,33 +17,44 @@ const MAX_INPUT_BYTES: usize = 64 << 20;
 /// Shorter than the timeout in `hooks/hooks.json`, after which the command might run.
 const DEADLINE: Duration = Duration::from_secs(8);
 
-pub(crate) fn run(policy: &Policy) -> u8 {
+pub(crate) fn run(rule: &Rule) -> u8 {
     panic::set_hook(Box::new(|_| deny_and_exit("the gate panicked")));
     let watchdog = thread::Builder::new().spawn(|| {
         thread::sleep(DEADLINE);
         deny_and_exit("the gate ran out of time");
     });
-    let refusal = match watchdog {
-        Ok(_) => refusal(policy),
+    let status = match watchdog {
+        Ok(_) => answer(rule),
         Err(error) => Err(format!("the gate could not start its watchdog: {error}")),
     };
-    match refusal {
-        Ok(None) => 0,
-        Ok(Some(reason)) => deny(&reason),
-        Err(cause) => deny(&message::for_bad_input(&cause)),
-    }
+    status.unwrap_or_else(|cause| deny(&message::for_bad_input(&cause)))
 }
 
-/// What to tell the agent, if the command is denied.
-fn refusal(policy: &Policy) -> Result<Option<String>, String> {
+/// Answers the call, and returns the exit status. An error is the cause for a denial.
+fn answer(rule: &Rule) -> Result<u8, String> {
     let payload =
         read_input().map_err(|error| format!("the hook's payload cannot be read: {error}"))?;
-    let Some((shell, command)) = claude::command(&payload)? else {
-        return Ok(None);
+    let Some(call) = claude::call(&payload)? else {
+        return Ok(0);
     };
-    match decide(policy, &Request::new(shell, &command)) {
-        Verdict::Pass(_) => Ok(None),
-        Verdict::Deny(denial) => Ok(Some(message::for_agent(&denial, &command))),
+    let machine = Machine::at(call.folder.as_deref())
+        .map_err(|error| format!("the working folder is not known: {error}"))?;
+    let policy = match rule.load(&machine) {
+        Ok(policy) => policy,
+        Err(error) => return Ok(deny(&message::for_bad_policy(&error.to_string()))),
+    };
+    match decide(
+        &policy,
+        &Request::new(call.shell, &call.command).among(&machine),
+    ) {
+        Verdict::Pass(_) => Ok(0),
+        Verdict::Deny(denial) => Ok(deny(&message::for_agent(&policy, &denial, &call.command))),
+        Verdict::Ask(denial) => {
+            let question = claude::question(&message::for_user(&denial, &call.command));
+            writeln!(io::stdout(), "{question}")
+                .map_err(|error| format!("the user cannot be asked: {error}"))?;
+            Ok(0)
+        }
         _ => Err("the verdict is of an unknown kind".to_owned()),
     }
 }

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod claude;
 mod hook;
+mod machine;
 mod message;
 mod record;
 mod shapes;
@@ -20,8 +21,8 @@ const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Hook(rule) => Ok(hook::run(&rule.policy)),
-        Command::Check(options) if options.batch => batch::run(&options.rule.policy),
+        Command::Hook(rule) => Ok(hook::run(&rule)),
+        Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
     };

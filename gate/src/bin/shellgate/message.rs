@@ -1,8 +1,8 @@
-//! What a denial says to the agent.
+//! What a denial says to the agent, and a question to the user.
 
 use std::ops::Range;
 
-use shellgate::{Denial, Ground};
+use shellgate::{Denial, Ground, Policy};
 
 /// Claude Code puts "hook error" in front of the reason, so it has to say that this is none.
 const OPENING: &str = "shellgate blocked this command on purpose";
@@ -15,22 +15,38 @@ const MAX_QUOTED: usize = 120;
 /// How far the quotation of a short stretch reaches to each side, in bytes.
 const CONTEXT: usize = 30;
 
-pub(crate) fn for_agent(denial: &Denial, command: &str) -> String {
-    let Some(span) = denial.span.clone() else {
+pub(crate) fn for_agent(policy: &Policy, denial: &Denial, command: &str) -> String {
+    if denial.span.is_none() {
         return for_bad_input(&denial.cause);
-    };
-    let words = if denial.ground == Ground::Runs {
+    }
+    format!(
+        "{OPENING}. {}\nCause ({}): {}\n{}\n{CLOSING}",
+        escape(&policy.message()),
+        denial.ground,
+        cause(denial, command),
+        advice(denial.ground),
+    )
+}
+
+pub(crate) fn for_user(denial: &Denial, command: &str) -> String {
+    format!("shellgate asks because {}", cause(denial, command))
+}
+
+/// The cause, with the words that it lies in.
+fn cause(denial: &Denial, command: &str) -> String {
+    let span = denial.span.clone().unwrap_or(0..command.len());
+    let is_whole_call = denial.ground == Ground::Runs || denial.file.is_some();
+    let words = if is_whole_call {
         span
     } else {
         with_context(command, span)
     };
-    format!(
-        "{OPENING}. The user's rule is that you never run git.\nCause ({}): {}: {}\n{}\n{CLOSING}",
-        denial.ground,
-        denial.cause,
-        quote(command.get(words).unwrap_or(command)),
-        advice(denial.ground),
-    )
+    let file = denial
+        .file
+        .iter()
+        .map(|file| format!(" (in {})", quote(file)));
+    let words = quote(command.get(words).unwrap_or(command));
+    format!("{}{}: {words}", denial.cause, file.collect::<String>())
 }
 
 pub(crate) fn for_bad_input(cause: &str) -> String {
@@ -38,6 +54,12 @@ pub(crate) fn for_bad_input(cause: &str) -> String {
         "{OPENING}, because it could not check it: {}.\n{}\n{CLOSING}",
         quote(cause),
         advice(Ground::Input)
+    )
+}
+
+pub(crate) fn for_bad_policy(error: &str) -> String {
+    format!(
+        "{OPENING}, because {error}\nEvery command is blocked until the user mends that. Tell them."
     )
 }
 
@@ -57,6 +79,10 @@ pub(crate) fn advice(ground: Ground) -> &'static str {
              name each program literally, use common syntax, and do not run text that is computed \
              or downloaded. Find a value in one command and spell it out in the next."
         }
+        Ground::Protected => {
+            "That is the user's to change: tell them what you would change and why. Do not try \
+             another route to it. To look at such a file, use the Read tool or cat."
+        }
         _ => "Send a shorter or simpler command. If a short one is blocked too, tell the user.",
     }
 }
@@ -74,18 +100,23 @@ fn with_context(command: &str, span: Range<usize>) -> Range<usize> {
             .min(line_end)
 }
 
-/// The text on one line and cut short, with nothing in it that a terminal would obey.
-pub(crate) fn quote(text: &str) -> String {
-    let mut characters = text.trim().chars();
-    let mut quoted = String::new();
-    for character in characters.by_ref().take(MAX_QUOTED) {
+/// The text on one line, with nothing in it that a terminal would obey.
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.trim().chars() {
         match character {
-            '\\' | '\'' | '"' => quoted.push(character),
-            _ => quoted.extend(character.escape_debug()),
+            '\\' | '\'' | '"' => escaped.push(character),
+            _ => escaped.extend(character.escape_debug()),
         }
     }
-    if characters.next().is_some() {
-        quoted.push('…');
+    escaped
+}
+
+/// The same, cut short.
+pub(crate) fn quote(text: &str) -> String {
+    let text = text.trim();
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => escape(text.split_at(end).0) + "…",
+        None => escape(text),
     }
-    quoted
 }

@@ -15,16 +15,17 @@ pub(crate) fn of_verdict(verdict: &Verdict, command: &str) -> Value {
                 .map(|grant| json!({ "shape": grant.shape, "span": place(&grant.span) }));
             json!({ "verdict": "pass", "mentions": grants.collect::<Value>() })
         }
-        Verdict::Deny(denial) => json!({
-            "verdict": "deny",
+        Verdict::Deny(denial) | Verdict::Ask(denial) => json!({
+            "verdict": if matches!(verdict, Verdict::Ask(_)) { "ask" } else { "deny" },
             "ground": denial.ground.to_string(),
             "cause": denial.cause,
             "span": denial.span.as_ref().map(place),
+            "file": denial.file,
         }),
         _ => of_bad_input("the verdict is of an unknown kind"),
     }
 }
 
 pub(crate) fn of_bad_input(cause: &str) -> Value {
-    json!({ "verdict": "deny", "ground": "input", "cause": cause, "span": null })
+    json!({ "verdict": "deny", "ground": "input", "cause": cause, "span": null, "file": null })
 }

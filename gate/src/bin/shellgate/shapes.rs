@@ -3,18 +3,19 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use shellgate::{Request, Shape, Shell};
+use shellgate::{Request, ShapeEntry, Shell};
 
 use crate::arguments::ShapesOptions;
-use crate::message::quote;
+use crate::machine::Machine;
+use crate::message::{escape, quote};
 
 pub(crate) fn run(options: &ShapesOptions) -> io::Result<u8> {
     let mut output = io::stdout().lock();
-    for shape in options.rule.policy.shapes() {
+    for shape in options.rule.load(&Machine::at(None)?)?.shapes() {
         if options.json {
-            writeln!(output, "{}", record(shape))?;
+            writeln!(output, "{}", record(&shape))?;
         } else {
-            describe(shape, &mut output)?;
+            describe(&shape, &mut output)?;
         }
     }
     Ok(0)
@@ -28,27 +29,33 @@ fn shell_name(request: &Request<'_>) -> &'static str {
     }
 }
 
-fn describe(shape: &Shape, output: &mut impl Write) -> io::Result<()> {
-    writeln!(output, "{}\n  {}", shape.id(), shape.reason())?;
-    let passing = shape.examples().map(|example| ("pass", example));
-    for (verdict, case) in passing.chain(shape.near_misses().map(|miss| ("deny", miss))) {
+fn describe(shape: &ShapeEntry<'_>, output: &mut impl Write) -> io::Result<()> {
+    writeln!(output, "{}\n  {}", shape.id, escape(shape.reason))?;
+    if let Some((command, options)) = shape.call {
+        let options: Vec<&str> = options.split_whitespace().collect();
+        writeln!(output, "  {command} {}", options.join(" "))?;
+    }
+    let passing = shape.examples.iter().map(|example| ("pass", example));
+    for (verdict, case) in passing.chain(shape.near_misses.iter().map(|miss| ("deny", miss))) {
         writeln!(
             output,
             "    {verdict}  {:<10}  {}",
-            shell_name(&case),
+            shell_name(case),
             quote(case.command)
         )?;
     }
     writeln!(output)
 }
 
-fn record(shape: &Shape) -> Value {
+fn record(shape: &ShapeEntry<'_>) -> Value {
     let case =
-        |request: Request<'_>| json!({ "shell": shell_name(&request), "command": request.command });
+        |request: &Request<'_>| json!({ "shell": shell_name(request), "command": request.command });
+    let call = |(command, options): (&str, &str)| json!({ "command": command, "options": options.split_whitespace().collect::<Value>() });
     json!({
-        "id": shape.id(),
-        "reason": shape.reason(),
-        "examples": shape.examples().map(case).collect::<Value>(),
-        "near_misses": shape.near_misses().map(case).collect::<Value>(),
+        "id": shape.id,
+        "reason": shape.reason,
+        "call": shape.call.map(call),
+        "examples": shape.examples.iter().map(case).collect::<Value>(),
+        "near_misses": shape.near_misses.iter().map(case).collect::<Value>(),
     })
 }

@@ -1,0 +1,417 @@
+//! Follows the files on disk that a command runs.
+//!
+//! Each file gets a walk of its own. By default that walk is *lenient*: only a call counts, which
+//! neither the policy nor `read-only` permits. Other people's scripts are full of text that the
+//! gate cannot confirm, and the agent could not rewrite them.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::facts::Facts;
+use super::files::{extension, key};
+use super::folders::LOOK_COST;
+use super::functions::Library;
+use super::ledger::Finding;
+use super::{Walk, Walker};
+use crate::budget::Budget;
+use crate::files::{Entry, Files};
+use crate::languages::Language;
+use crate::launchers::{Launcher, Tongue};
+use crate::program::{Program, program_name, split_path};
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+use crate::verdict::Ground;
+
+/// How much of a file is read.
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// A longer script is walked only if it mentions a guarded program. Such scripts are generated.
+const MAX_PLAIN_BYTES: usize = 1 << 17;
+
+/// How long a chain of files may be.
+const MAX_DEPTH: usize = 16;
+
+/// What all the walks of one decision share.
+pub(super) struct Disk<'a> {
+    pub(super) files: &'a dyn Files,
+    pub(super) working_folder: String,
+    /// Where the host keeps its settings, if that is not the usual place.
+    pub(super) host_folder: Option<String>,
+    /// Files do not spend the command's own budget.
+    budget: Budget,
+    /// Each walk that has begun. One that meets itself again finds nothing more.
+    outcomes: RefCell<BTreeMap<String, Outcome>>,
+}
+
+impl<'a> Disk<'a> {
+    pub(super) fn new(files: &'a dyn Files) -> Self {
+        Self {
+            files,
+            working_folder: files.working_folder(),
+            host_folder: files.folder_in("CLAUDE_CONFIG_DIR"),
+            budget: Budget::default(),
+            outcomes: RefCell::default(),
+        }
+    }
+
+    /// The start of a file as text. It is empty if the file is no text or cannot be read, as the
+    /// command could then not run it as a script either.
+    pub(super) fn text(&self, path: &str) -> Walk<String> {
+        const HEAD_BYTES: usize = 256;
+        // Windows PowerShell writes UTF-16, which the decoder knows by its byte-order mark.
+        let read = |limit| {
+            let bytes = self.files.read(path, limit).unwrap_or_default();
+            encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+        };
+        // A shell tells a compiled program by the same sign.
+        if read(HEAD_BYTES)
+            .lines()
+            .next()
+            .is_none_or(|line| line.contains('\0'))
+        {
+            return Ok(String::new());
+        }
+        let text = read(MAX_FILE_BYTES);
+        self.budget.spend(LOOK_COST + text.len())?;
+        Ok(text.replace('\0', "").replace(Hole::is_marker, "_"))
+    }
+}
+
+/// A file that is being walked.
+#[derive(Clone)]
+pub(super) struct Script {
+    pub(super) path: String,
+    /// The arguments of the file, or of the function in it that is being walked.
+    pub(super) handed: Vec<Text>,
+    /// How many files lead to it, itself included.
+    pub(super) depth: usize,
+}
+
+/// What the walk of a file came to.
+#[derive(Clone, Default)]
+pub(super) struct Outcome {
+    finding: Option<Finding>,
+    pub(super) functions: Vec<String>,
+    pub(super) variables: Vec<String>,
+}
+
+impl<'a> Walker<'a> {
+    /// Walks the file that a command's first word names, if there is one.
+    pub(super) fn start_on_disk(&mut self, name: &Text, arguments: &[Text]) -> Walk<()> {
+        let has_folder = !split_path(name.as_str()).0.is_empty();
+        let mut names = self.on_search_path(name);
+        // The system's own programs are unknown programs, even those that are scripts.
+        let is_standard = Program::named_by(name).is_some_and(|it| it.is_standard);
+        if (has_folder && !is_standard)
+            || (!has_folder && self.dialect == Dialect::Cmd)
+            || name.has(Hole::Matched)
+        {
+            names.push(name.clone());
+        }
+        let endings: &[&str] = match self.dialect {
+            Dialect::Bash | Dialect::Sh => &[""],
+            Dialect::PowerShell | Dialect::Cmd => &["", ".ps1", ".cmd", ".bat"],
+        };
+        for path in self.files_named(&names, endings)? {
+            let target = Text::new(&path, name.origin(0));
+            let program = program_name(&path);
+            if program != program_name(name.as_str()) && self.policy.guard.covers(&program) {
+                self.start_guarded(&target, arguments, &[])?;
+            } else if !self.is_trusted(&path) {
+                self.start_file(&target, arguments)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Walks the file that a shell or an interpreter is given.
+    pub(super) fn run_on_disk(
+        &mut self,
+        file: &Text,
+        tongue: Tongue,
+        arguments: &[Text],
+        is_included: bool,
+    ) -> Walk<()> {
+        let mut names = self.on_search_path(file);
+        names.push(file.clone());
+        let module = format!("/{}.psm1", split_path(file.as_str()).1);
+        let endings: &[&str] = match tongue {
+            Tongue::Shell(Dialect::PowerShell) => &["", ".ps1", ".psm1", &module],
+            Tongue::Program(Language::JavaScript) => &["", ".js", "/index.js"],
+            Tongue::Program(Language::Ruby) => &["", ".rb"],
+            Tongue::Program(Language::Python) => {
+                // `python -m name` may mean a package.
+                names.extend(
+                    file.as_str()
+                        .strip_suffix(".py")
+                        .map(|it| file.slice(0..it.len())),
+                );
+                &["", "/__main__.py"]
+            }
+            _ => &[""],
+        };
+        for path in self.files_named(&names, endings)? {
+            if !self.is_trusted(&path) {
+                self.walk_file(&path, tongue, arguments, is_included)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a bare name may be found, if the command sets `PATH`. What the user put there is theirs.
+    fn on_search_path(&mut self, name: &Text) -> Vec<Text> {
+        if !split_path(name.as_str()).0.is_empty() || !name.is_known() {
+            return Vec::new();
+        }
+        let values = self.facts.variables.read(&"PATH".to_owned());
+        let paths = values.iter().flat_map(|value| &value.words);
+        // A colon after a drive's letter separates nothing.
+        let folders = paths.flat_map(|path| {
+            let separator = if path.as_str().contains(';') {
+                ';'
+            } else {
+                ':'
+            };
+            path.split(|it| it == separator)
+        });
+        let here = Text::new(".", name.origin(0));
+        folders
+            .map(|folder| Text::join([if folder.is_empty() { &here } else { &folder }, name], "/"))
+            .collect()
+    }
+
+    /// The real paths of the files with these names, or from which the command makes such files.
+    fn files_named(&mut self, names: &[Text], endings: &[&str]) -> Walk<Vec<String>> {
+        let mut candidates = Vec::new();
+        for name in names {
+            let endings = endings.iter().map(|ending| Text::new(ending, 0));
+            candidates.extend(endings.map(|ending| Text::join([name, &ending], "")));
+            if !key(name).is_empty() {
+                candidates.extend_from_slice(self.facts.originals.read(&key(name)));
+            }
+            if self
+                .written_to(name)?
+                .iter()
+                .any(|content| content.has(Hole::Filed))
+            {
+                candidates.extend_from_slice(self.facts.originals.read(&String::new()));
+            }
+        }
+        let mut paths = Vec::new();
+        for candidate in &candidates {
+            for entry in self.find_on_disk(candidate)? {
+                if let Entry::File(path) = entry
+                    && !paths.contains(&path)
+                {
+                    paths.push(path);
+                }
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Walks a file as the system would run it.
+    fn start_file(&mut self, file: &Text, arguments: &[Text]) -> Walk<()> {
+        let path = file.as_str();
+        let text = self.disk.text(path)?;
+        let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!"));
+        let mut words = shebang.unwrap_or_default().split_whitespace();
+        let named = words.find_map(|word| self.launcher_named(word).and_then(Launcher::tongue));
+        let tongue = match (extension(file).as_str(), named, shebang) {
+            ("ps1", ..) => Tongue::Shell(Dialect::PowerShell),
+            (_, Some(tongue), _) => tongue,
+            ("cmd" | "bat", ..) => Tongue::Shell(Dialect::Cmd),
+            (_, None, None) => Tongue::Shell(Dialect::Bash),
+            ("py", ..) => Tongue::Program(Language::Python),
+            (_, None, Some(line)) => {
+                let mut words = Text::new(line.trim(), 0).split(char::is_whitespace);
+                words.push(file.clone());
+                words.extend_from_slice(arguments);
+                let start = |walker: &mut Self| walker.start_child(&words, &[]).map(drop);
+                return self.walk_apart(path, "#!", arguments, "", start).map(drop);
+            }
+        };
+        // The reader does not tell PowerShell's dot from its ampersand.
+        let is_included = tongue == Tongue::Shell(Dialect::PowerShell);
+        self.walk_file(path, tongue, arguments, is_included)
+    }
+
+    fn walk_file(
+        &mut self,
+        path: &str,
+        tongue: Tongue,
+        arguments: &[Text],
+        is_included: bool,
+    ) -> Walk<()> {
+        let dialect = match tongue {
+            Tongue::Shell(dialect) => dialect,
+            Tongue::Program(language) => return self.walk_program(path, language, arguments),
+            Tongue::Foreign if self.policy.is_strict() => {
+                self.opaque("it runs a script in a language that the gate does not read");
+                return Ok(());
+            }
+            // Its plain calls look as they do in bash.
+            Tongue::Foreign => Dialect::Bash,
+        };
+        if is_included && self.is_lenient() {
+            return self.include(path, dialect, arguments);
+        }
+        let text = self.disk.text(path)?;
+        let walk = |walker: &mut Self| walker.run_whole(dialect, &text);
+        let outcome = self.walk_apart(path, &format!("{dialect:?}"), arguments, &text, walk)?;
+        if is_included {
+            self.take_in(
+                Library::new(path, dialect, outcome.functions),
+                &outcome.variables,
+            );
+        }
+        Ok(())
+    }
+
+    /// Walks a file as a part of the one that is being walked.
+    pub(super) fn include(&mut self, path: &str, dialect: Dialect, arguments: &[Text]) -> Walk<()> {
+        let text = self.disk.text(path)?;
+        let what = format!("included {path}");
+        self.within(path, arguments, |walker| {
+            walker.follow(what, |walker| {
+                walker.run_whole(dialect, &text).map(|()| Vec::new())
+            })
+        })
+        .map(drop)
+    }
+
+    /// Walks a part of a file for which the arguments are `handed`.
+    pub(super) fn within<T>(
+        &mut self,
+        path: &str,
+        handed: &[Text],
+        walk: impl FnOnce(&mut Self) -> Walk<T>,
+    ) -> Walk<T> {
+        let script = Script {
+            path: path.to_owned(),
+            handed: handed.to_vec(),
+            depth: self.script.as_ref().map_or(1, |outer| outer.depth),
+        };
+        let outer = self.script.replace(script);
+        let result = walk(self);
+        self.script = outer;
+        result
+    }
+
+    fn run_whole(&mut self, dialect: Dialect, text: &str) -> Walk<()> {
+        let is_plain = || self.policy.guard.mentions(text).next().is_none();
+        if !self.is_lenient() {
+            return self.run_script(dialect, &Text::new(text, 0), &[]).map(drop);
+        } else if text.len() > MAX_PLAIN_BYTES && is_plain() {
+            return Ok(());
+        }
+        // Whatever `sh` is, bash's reading of a script finds its calls.
+        let dialect = if dialect == Dialect::Sh {
+            Dialect::Bash
+        } else {
+            dialect
+        };
+        self.run_script(dialect, &Text::new(text, 0), &[]).map(drop)
+    }
+
+    /// Gives the file at `path` a walk of its own, and reports what that finds at the present
+    /// site. `task` tells walks of one file apart, and `source` is the text to scan for mentions.
+    pub(super) fn walk_apart(
+        &mut self,
+        path: &str,
+        task: &str,
+        handed: &[Text],
+        source: &str,
+        walk: impl Fn(&mut Self) -> Walk<()>,
+    ) -> Walk<Outcome> {
+        let environment = self.environment();
+        let words = handed
+            .iter()
+            .chain(environment.iter().flat_map(|(_, value)| &value.words));
+        let key = format!(
+            "{path}\0{task}\0{}\0{}",
+            self.folders.join("\0"),
+            Text::join(words, "\0").as_str()
+        );
+        self.budget.spend(key.len())?;
+        let known = self.disk.outcomes.borrow().get(&key).cloned();
+        let outcome = if let Some(outcome) = known {
+            outcome
+        } else {
+            self.disk
+                .outcomes
+                .borrow_mut()
+                .insert(key.clone(), Outcome::default());
+            let mut facts = Facts::about_file(!self.policy.is_strict());
+            for (name, value) in environment {
+                facts.exported.add(name.clone(), ());
+                facts.variables.add(name, value);
+            }
+            let script = Script {
+                path: path.to_owned(),
+                handed: handed.to_vec(),
+                depth: self.script.as_ref().map_or(0, |outer| outer.depth) + 1,
+            };
+            let outcome = match self.outcome_of(&script, facts, source, walk) {
+                Ok(outcome) => outcome,
+                Err(cause) => Outcome {
+                    finding: Some(self.ledger.finding(Ground::Input, self.site, &cause)),
+                    ..Outcome::default()
+                },
+            };
+            self.disk.outcomes.borrow_mut().insert(key, outcome.clone());
+            outcome
+        };
+        if let Some(finding) = outcome.finding.clone() {
+            let file = finding.file.clone().or_else(|| Some(path.to_owned()));
+            self.ledger.record(Finding {
+                span: self.site,
+                file,
+                ..finding
+            });
+        }
+        Ok(outcome)
+    }
+
+    /// An error is the cause for giving up.
+    fn outcome_of(
+        &self,
+        script: &Script,
+        mut facts: Facts,
+        source: &str,
+        walk: impl Fn(&mut Self) -> Walk<()>,
+    ) -> Result<Outcome, String> {
+        if script.depth > MAX_DEPTH {
+            return Err(format!(
+                "its scripts start one another over {MAX_DEPTH} levels deep"
+            ));
+        } else if self.policy.is_strict() && source.len() >= MAX_FILE_BYTES / 2 {
+            return Err("the script is too long to be read in full".to_owned());
+        }
+        let give_up = |limit| format!("its scripts are too long or too deep to follow: {limit}");
+        loop {
+            let mut walker = Self::new(
+                self.policy,
+                &self.disk.budget,
+                self.disk,
+                facts,
+                Dialect::Bash,
+            );
+            walker.folders = self.folders.clone();
+            walker.is_child = self.is_child;
+            walker.script = Some(script.clone());
+            walk(&mut walker).map_err(give_up)?;
+            facts = walker.facts;
+            if facts.settle() {
+                return Ok(Outcome {
+                    finding: walker
+                        .ledger
+                        .close(&Text::new(source, 0))
+                        .map_err(give_up)?,
+                    functions: facts.functions.read_all().map(|it| it.0.clone()).collect(),
+                    variables: facts.variables.read_all().map(|it| it.0.clone()).collect(),
+                });
+            }
+        }
+    }
+}

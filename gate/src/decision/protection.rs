@@ -1,0 +1,226 @@
+//! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
+//! settings, and the places where git finds programs to run.
+
+use super::folders::{LOOK_COST, fits};
+use super::ledger::Finding;
+use super::{Walk, Walker};
+use crate::files::{is_inside, real_path};
+use crate::launchers::Invocation;
+use crate::names::Names;
+use crate::policy::Preset;
+use crate::program::{file_name, program_name};
+use crate::text::{Hole, Text};
+use crate::verdict::Ground;
+
+/// Programs that change no file which their arguments name, unless the launcher table says so.
+const READERS: Names = Names(
+    ": [ ag bat base64 basename cat cd cmp code comm copy cp cut diff dir dirname du echo egrep fd
+    fgrep file find findstr gc gci gi grep head jq less ls md md5sum mkdir more nl od open printf
+    pushd readlink realpath rg sha256sum shasum sls sort stat strings tail test tree type uniq wc
+    xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
+    resolve-path select-string set-location split-path test-path write-host write-output",
+);
+
+/// Programs that take a folder away with all that is in it.
+const REMOVERS: Names =
+    Names("rm mv rmdir rd del ri move ren trash remove-item move-item rename-item");
+
+const LINKERS: Names = Names("ln link mklink");
+
+/// The last parts of the paths that the user is asked about. A closing slash takes in a folder.
+const SETTINGS: Names = Names(
+    ".claude/settings.json .claude/settings.local.json .claude/plugins/ managed-settings.json
+    managed-settings.d/ .shellgate.toml bin/shellgate bin/shellgate.exe",
+);
+
+/// Where the policy is by default, for paths whose start is not known.
+const POLICY: Names = Names(".config/shellgate/ shellgate/policy.toml");
+
+/// Where git is told to run programs, outside a repository.
+const GIT_SETTINGS: Names = Names(".gitconfig .config/git/ etc/gitconfig");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Protected {
+    Repository,
+    Policy,
+    Settings,
+}
+
+/// Whether a path ends in `parts`, or passes through them if they close with a slash.
+fn leads_to(path: &[String], parts: &str) -> bool {
+    let names: Vec<&str> = parts.trim_end_matches('/').split('/').collect();
+    // An unknown start could be anything, and is not taken for a protected name.
+    let may_be = |(part, name): (&String, &&str)| {
+        let is_wildcard = part.contains(Hole::Matched.marker()) && !name.starts_with('.');
+        (is_wildcard || !part.starts_with(Hole::is_marker)) && fits(part, name)
+    };
+    let is_match = |window: &[String]| {
+        window.iter().zip(&names).all(may_be)
+            && !window.iter().all(|it| it.starts_with(Hole::is_marker))
+    };
+    let mut windows = path.windows(names.len());
+    if parts.ends_with('/') {
+        windows.any(is_match)
+    } else {
+        windows.next_back().is_some_and(is_match)
+    }
+}
+
+impl Walker<'_> {
+    pub(super) fn protect_from_write(&mut self, file: &Text) -> Walk<()> {
+        if let Some(protected) = self.protected_at(file)? {
+            self.protect(protected, file);
+        }
+        let trusted = &self.policy.settings.trusted;
+        if !trusted.is_empty()
+            && self
+                .places_of(file)?
+                .iter()
+                .any(|path| self.is_trusted(path))
+        {
+            self.find_protected(file, "it changes a script that the policy trusts", true);
+        }
+        Ok(())
+    }
+
+    /// Any program but a known reader may change the files that it is given.
+    pub(super) fn protect_from_program(&mut self, call: &Invocation<'_>) -> Walk<()> {
+        let program = &call.program.name;
+        let deletes = || call.arguments.iter().any(|it| it.as_str() == "-delete");
+        if self.is_lenient() || (READERS.contains(program) && !deletes()) {
+            return Ok(());
+        }
+        self.protect_wiring(program, call.arguments);
+        let is_remover = REMOVERS.contains(program);
+        for argument in call.arguments {
+            // As in `of=FILE` and `--output=FILE`.
+            let path = argument
+                .split_once('=')
+                .map_or_else(|| argument.clone(), |it| it.1);
+            self.protect_from_argument(&path)?;
+            // Whatever is written to a link reaches its target.
+            if LINKERS.contains(program) {
+                self.protect_from_write(&path)?;
+            }
+            if is_remover && file_name(path.as_str().trim_end_matches(['/', '\\'])) == ".claude" {
+                self.protect(Protected::Settings, argument);
+            }
+        }
+        Ok(())
+    }
+
+    /// An inline program that can write files may write any that it names.
+    pub(super) fn protect_from_code(&mut self, code: &Text, arguments: &[Text]) -> Walk<()> {
+        let quoted = code.split(|it| matches!(it, '"' | '\''));
+        let mut paths = quoted.iter().skip(1).chain(arguments);
+        paths.try_for_each(|path| self.protect_from_argument(path))
+    }
+
+    /// Many programs are given a path in `.git/` to look at, so only a certain write counts there.
+    fn protect_from_argument(&mut self, path: &Text) -> Walk<()> {
+        let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
+        if is_path
+            && let Some(protected) = self.protected_by_name(&self.spelled(path))?
+            && protected != Protected::Repository
+        {
+            self.protect(protected, path);
+        }
+        Ok(())
+    }
+
+    /// `shellgate uninstall` and its kin, perhaps behind a wrapper that the gate does not know.
+    fn protect_wiring(&mut self, program: &str, arguments: &[Text]) {
+        let has = |words: Names| arguments.iter().any(|it| words.contains(it.as_str()));
+        let before = [program.to_owned()]
+            .into_iter()
+            .chain(arguments.iter().map(|it| program_name(it.as_str())));
+        for (index, (before, word)) in before.zip(arguments).enumerate() {
+            let rewires = Names("install uninstall").contains(word.as_str())
+                || (index == 0 && !word.is_known());
+            if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
+                self.find_protected(word, "it changes how shellgate is installed", false);
+            }
+            let is_plugin = Names("plugin plugins").contains(word.as_str());
+            if before == "claude" && is_plugin && has(Names("disable uninstall remove rm")) {
+                self.protect(Protected::Settings, word);
+            }
+        }
+    }
+
+    fn protect(&mut self, protected: Protected, text: &Text) {
+        let cause = match protected {
+            Protected::Repository => "it writes to git's own files",
+            Protected::Policy => "it may change the user's shellgate policy",
+            Protected::Settings => "it may change settings that can switch shellgate off",
+        };
+        self.find_protected(text, cause, protected == Protected::Settings);
+    }
+
+    fn find_protected(&mut self, text: &Text, cause: &str, asks: bool) {
+        let finding = self.ledger.finding(Ground::Protected, text.span(), cause);
+        self.ledger.record(Finding { asks, ..finding });
+    }
+
+    pub(super) fn is_trusted(&self, path: &str) -> bool {
+        self.policy
+            .settings
+            .trusted
+            .iter()
+            .any(|trusted| is_inside(path, trusted))
+    }
+
+    /// Where a path may lead, as it is written and with links followed.
+    fn places_of(&self, file: &Text) -> Walk<Vec<String>> {
+        let mut places = self.spelled(file);
+        self.budget.spend(places.len() * LOOK_COST)?;
+        let real: Vec<String> = places
+            .iter()
+            .map(|it| real_path(self.disk.files, it))
+            .collect();
+        places.extend(real);
+        places.dedup();
+        Ok(places)
+    }
+
+    fn protected_at(&self, file: &Text) -> Walk<Option<Protected>> {
+        if self.is_lenient() {
+            return Ok(None);
+        }
+        self.protected_by_name(&self.places_of(file)?)
+    }
+
+    fn protected_by_name(&self, places: &[String]) -> Walk<Option<Protected>> {
+        let lets_git_run = self.policy.settings.preset > Preset::Never;
+        let host = self.disk.host_folder.as_deref();
+        let mut worst = None;
+        for place in places {
+            self.budget.spend(16 * place.len())?;
+            // Wherever the host keeps its files, the names in that folder are the same.
+            let moved = host
+                .filter(|it| is_inside(place, it))
+                .and_then(|it| place.strip_prefix(it));
+            let moved = moved.map(|rest| format!(".claude{rest}"));
+            let path: Vec<String> = moved
+                .as_ref()
+                .unwrap_or(place)
+                .split('/')
+                .map(file_name)
+                .collect();
+            let is_among = |names: Names| names.iter().any(|parts| leads_to(&path, parts));
+            if is_among(POLICY)
+                || self
+                    .policy
+                    .own_paths
+                    .iter()
+                    .any(|own| is_inside(place, own))
+            {
+                return Ok(Some(Protected::Policy));
+            } else if leads_to(&path, ".git/") || (lets_git_run && is_among(GIT_SETTINGS)) {
+                worst = Some(Protected::Repository);
+            } else if is_among(SETTINGS) {
+                worst = worst.or(Some(Protected::Settings));
+            }
+        }
+        Ok(worst)
+    }
+}

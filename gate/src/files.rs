@@ -1,0 +1,169 @@
+//! The gate's read-only view of the machine, and the paths by which it asks.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+/// What the gate may know of the files around a command.
+///
+/// Paths are absolute, with `/` between their parts. No method may block on a FIFO or a device.
+pub trait Files: Debug + Sync {
+    /// The folder in which the command starts.
+    fn working_folder(&self) -> String;
+
+    /// The folder that an environment variable such as `HOME` names, if it is set.
+    fn folder_in(&self, variable: &str) -> Option<String>;
+
+    /// What is at a path once links are followed, if anything.
+    fn find(&self, path: &str) -> Option<Entry>;
+
+    /// At most `limit` bytes from the start of a regular file.
+    ///
+    /// # Errors
+    ///
+    /// Of the kind `NotFound` if nothing is there, and of another if it cannot be read.
+    fn read(&self, path: &str, limit: usize) -> std::io::Result<Vec<u8>>;
+
+    /// At most `limit` of the names in a folder.
+    fn list(&self, folder: &str, limit: usize) -> Vec<String>;
+}
+
+/// A file or a folder that exists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A folder, with its real path.
+    Folder(String),
+    /// Anything else, with its real path.
+    File(String),
+}
+
+impl Entry {
+    pub(crate) fn into_path(self) -> String {
+        let (Self::Folder(path) | Self::File(path)) = self;
+        path
+    }
+}
+
+const PROJECT: &str = "/project";
+
+/// Files in memory. A relative key lies in the working folder `/project`, and the home is `/home`.
+impl Files for BTreeMap<String, String> {
+    fn working_folder(&self) -> String {
+        PROJECT.to_owned()
+    }
+
+    fn folder_in(&self, variable: &str) -> Option<String> {
+        (variable == "HOME").then(|| "/home".to_owned())
+    }
+
+    fn find(&self, path: &str) -> Option<Entry> {
+        let mut files = self.keys().map(|key| join(PROJECT, key));
+        match files.find(|file| is_inside(file, path)) {
+            Some(file) if file == path => Some(Entry::File(file)),
+            None if !is_inside(PROJECT, path) => None,
+            _ => Some(Entry::Folder(path.to_owned())),
+        }
+    }
+
+    fn read(&self, path: &str, limit: usize) -> std::io::Result<Vec<u8>> {
+        let file = self.iter().find(|(key, _)| join(PROJECT, key) == path);
+        let (_, content) = file.ok_or(std::io::ErrorKind::NotFound)?;
+        Ok(content.bytes().take(limit).collect())
+    }
+
+    fn list(&self, folder: &str, limit: usize) -> Vec<String> {
+        let files = self.keys().map(|key| join(PROJECT, key));
+        let names = files.filter_map(|file| {
+            let inside = file.strip_prefix(folder)?.strip_prefix('/')?;
+            inside.split('/').next().map(str::to_owned)
+        });
+        let mut names: Vec<String> = names.collect();
+        names.dedup();
+        names.truncate(limit);
+        names
+    }
+}
+
+pub(crate) fn is_absolute(path: &str) -> bool {
+    matches!(
+        path.as_bytes(),
+        [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
+    )
+}
+
+/// Where `path` leads from `folder`, without `.` and `..`. Links are not followed.
+pub(crate) fn join(folder: &str, path: &str) -> String {
+    let folder = Some(folder).filter(|_| !is_absolute(path));
+    let mut parts = folder
+        .into_iter()
+        .chain([path])
+        .flat_map(|it| it.split(['/', '\\']));
+    // The root: a drive, or nothing.
+    let mut joined = parts.next().unwrap_or_default().to_owned();
+    let root = joined.len();
+    for part in parts {
+        match part {
+            "" | "." => {}
+            ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
+            name => joined.extend(["/", name]),
+        }
+    }
+    if joined.len() == root {
+        joined.push('/');
+    }
+    joined
+}
+
+/// A path and each folder above it.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = String> + use<> {
+    std::iter::successors(Some(path.to_owned()), |path| {
+        Some(join(path, "..")).filter(|parent| parent != path)
+    })
+}
+
+/// Whether `path` is `folder` or lies below it.
+pub(crate) fn is_inside(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder.trim_end_matches('/'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The path with links followed as far as it exists.
+pub(crate) fn real_path(files: &dyn Files, path: &str) -> String {
+    /// Each costs a system call. A link further up has been followed in the working folder.
+    const MAX_MISSING_PARTS: usize = 4;
+    let real = ancestors(path).take(MAX_MISSING_PARTS).find_map(|start| {
+        let rest = path.strip_prefix(&start)?.trim_start_matches('/');
+        Some(join(&files.find(&start)?.into_path(), rest))
+    });
+    real.unwrap_or_else(|| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_tidied_by_the_rules_of_any_system() {
+        for (folder, path, expected) in [
+            ("/a/b", "../c/./d/", "/a/c/d"),
+            ("/a", "/b//c", "/b/c"),
+            ("/a", "../../..", "/"),
+            ("/", "a", "/a"),
+            ("C:/a", r"..\..\b", "C:/b"),
+            ("/a", r"D:\b", "D:/b"),
+        ] {
+            assert_eq!(join(folder, path), expected);
+        }
+        assert_eq!(Vec::from_iter(ancestors("/a/b")), ["/a/b", "/a", "/"]);
+    }
+
+    #[test]
+    fn files_in_memory_imply_their_folders() {
+        let files = BTreeMap::from([("a/b".to_owned(), "text".to_owned())]);
+        let found = ["/project/a", "/project/a/b", "/project/ab"].map(|it| files.find(it));
+        let folder = Entry::Folder("/project/a".to_owned());
+        let file = Entry::File("/project/a/b".to_owned());
+        assert_eq!(found, [Some(folder), Some(file), None]);
+        assert_eq!(files.read("/project/a/b", 2).unwrap(), b"te");
+        assert_eq!(files.list("/project", 9), ["a"]);
+    }
+}

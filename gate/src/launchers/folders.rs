@@ -1,0 +1,33 @@
+//! Commands that change the working folder, and with it which file a path names.
+
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
+use crate::names::Names;
+use crate::text::Text;
+use crate::verdict::{bash, pwsh};
+
+fn change_folder(call: &Invocation<'_>) -> Plan {
+    let is_option =
+        |word: &Text| word.as_str() == "/d" || (word.len() > 1 && word.as_str().starts_with('-'));
+    let mut operands = call.arguments.iter().filter(|word| !is_option(word));
+    let folder = match (operands.next(), operands.next()) {
+        (Some(folder), None) if !matches!(folder.as_str(), "-" | "+") => folder.clone(),
+        (None, _) if call.program.name == "cd" => Text::new("~", call.unknown.origin(0)),
+        // It goes back, or zsh replaces a part of the present path.
+        _ => call.unknown.clone(),
+    };
+    with_effects(
+        call,
+        [Action::Enter(folder), Action::Print(Content::Unknown)],
+    )
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[Launcher {
+    names: Names("cd chdir pushd popd set-location sl push-location pop-location"),
+    scope: Scope::Any,
+    method: Method::Custom(change_folder),
+    examples: &[
+        bash("cd .git && echo x > config"),
+        pwsh("Set-Location -Path .git; 'x' > config"),
+    ],
+    near_misses: &[bash("cd src && echo x > config")],
+}];

@@ -1,0 +1,179 @@
+//! Finds the policy in force: the user's file, its sections, and the projects' own files.
+
+use std::io::ErrorKind;
+
+use super::file::{self, PolicyError, PolicyFile};
+use super::settings::Settings;
+use super::{Policy, Preset};
+use crate::files::{Files, ancestors, is_inside, join, real_path};
+
+const PROJECT_FILE: &str = ".shellgate.toml";
+const MAX_BYTES: usize = 1 << 18;
+
+impl Policy {
+    /// The policy in force in the working folder of `files`.
+    ///
+    /// `choice` is a preset's name or the path of a file, and takes the place of the user's own
+    /// file. A project's `.shellgate.toml` tightens either.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read or is not a valid policy, or `choice` names nothing.
+    pub fn load(choice: Option<&str>, files: &dyn Files) -> Result<Self, PolicyError> {
+        let mut loader = Loader::new(files);
+        let usual = usual_folder(files);
+        let usual_file = usual.as_deref().map(|folder| join(folder, "policy.toml"));
+        let mut own_paths: Vec<String> = usual.into_iter().chain(usual_file.clone()).collect();
+
+        let mut settings = match (choice, choice.and_then(Preset::named)) {
+            (_, Some(preset)) => {
+                loader.origins.push("from the chosen preset".to_owned());
+                Settings {
+                    preset,
+                    ..Settings::default()
+                }
+            }
+            (Some(choice), None) => {
+                let path = loader.resolve(&files.working_folder(), choice);
+                let problem =
+                    "there is no such file, and the presets are never, read-only and everyday";
+                let file = loader
+                    .read(&path)?
+                    .ok_or_else(|| unreadable(choice, problem))?;
+                own_paths.push(path.clone());
+                loader.users_settings(&path, &file)
+            }
+            (None, None) => loader.usual_settings(usual_file.as_deref())?,
+        };
+        loader.tighten(&mut settings)?;
+
+        // The file may be a link into a folder of dotfiles.
+        own_paths.extend(own_paths.clone().iter().map(|it| real_path(files, it)));
+        Ok(Self {
+            own_paths,
+            origins: loader.origins,
+            ..Self::new(settings)
+        })
+    }
+}
+
+fn usual_folder(files: &dyn Files) -> Option<String> {
+    let home = || Some(join(&files.folder_in("HOME")?, ".config"));
+    let configuration = files.folder_in("XDG_CONFIG_HOME").or_else(home)?;
+    Some(join(&configuration, "shellgate"))
+}
+
+fn unreadable(path: &str, problem: &str) -> PolicyError {
+    PolicyError {
+        path: path.to_owned(),
+        line: None,
+        problem: problem.to_owned(),
+    }
+}
+
+struct Loader<'a> {
+    files: &'a dyn Files,
+    /// Where the session began. The agent cannot shed a rule by leaving it.
+    project: String,
+    working_folder: String,
+    origins: Vec<String>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(files: &'a dyn Files) -> Self {
+        let working_folder = real_path(files, &files.working_folder());
+        let project = files.folder_in("CLAUDE_PROJECT_DIR");
+        Self {
+            files,
+            project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),
+            working_folder,
+            origins: Vec::new(),
+        }
+    }
+
+    fn read(&self, path: &str) -> Result<Option<PolicyFile>, PolicyError> {
+        match self.files.read(path, MAX_BYTES + 1) {
+            Ok(bytes) if bytes.len() > MAX_BYTES => {
+                Err(unreadable(path, "it is over 256 KiB long"))
+            }
+            Ok(bytes) => file::parse(path, &bytes).map(Some),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(unreadable(path, &format!("it cannot be read: {error}"))),
+        }
+    }
+
+    /// Where a path that the user wrote leads.
+    fn resolve(&self, folder: &str, written: &str) -> String {
+        match written.strip_prefix("~/").zip(self.files.folder_in("HOME")) {
+            Some((rest, home)) => join(&home, rest),
+            None => join(folder, written),
+        }
+    }
+
+    fn usual_settings(&mut self, path: Option<&str>) -> Result<Settings, PolicyError> {
+        let Some(path) = path else {
+            self.origins
+                .push("the default, as there is no home folder".to_owned());
+            return Ok(Settings::default());
+        };
+        let Some(file) = self.read(path)? else {
+            self.origins
+                .push(format!("the default, as there is no {path}"));
+            return Ok(Settings::default());
+        };
+        Ok(self.users_settings(path, &file))
+    }
+
+    fn users_settings(&mut self, path: &str, file: &PolicyFile) -> Settings {
+        self.origins.push(format!("from {path}"));
+        let mut settings = self.settings_for(&self.project.clone(), file);
+        if self.working_folder != self.project {
+            settings.intersect(self.settings_for(&self.working_folder.clone(), file));
+        }
+        settings
+    }
+
+    /// The file's general part, and each section that holds `folder`, the innermost last.
+    fn settings_for(&mut self, folder: &str, file: &PolicyFile) -> Settings {
+        let real = |base: &str, written: &str| real_path(self.files, &self.resolve(base, written));
+        let sections = file
+            .projects
+            .iter()
+            .map(|(root, layer)| (real("/", root), layer));
+        let mut sections: Vec<_> = sections
+            .filter(|(root, _)| is_inside(folder, root))
+            .collect();
+        sections.sort_by_key(|(root, _)| root.len());
+
+        let mut settings = Settings::default();
+        let general = (self.project.clone(), &file.general);
+        for (root, layer) in [&general].into_iter().chain(&sections) {
+            let mut layer = (*layer).clone();
+            layer.trusted = layer.trusted.iter().map(|it| real(root, it)).collect();
+            settings.apply(layer);
+        }
+        for (root, _) in sections {
+            let origin = format!("from its section for {root}");
+            self.origins.retain(|it| *it != origin);
+            self.origins.push(origin);
+        }
+        settings
+    }
+
+    fn tighten(&mut self, settings: &mut Settings) -> Result<(), PolicyError> {
+        let above = ancestors(&self.project).filter(|it| !is_inside(&self.working_folder, it));
+        let folders: Vec<String> = ancestors(&self.working_folder).chain(above).collect();
+        for path in folders.iter().map(|folder| join(folder, PROJECT_FILE)) {
+            let Some(file) = self.read(&path)? else {
+                continue;
+            };
+            let mut ignored = settings.tighten(file.general);
+            ignored.extend((!file.projects.is_empty()).then_some("project"));
+            self.origins.push(match ignored.join(", ") {
+                keys if keys.is_empty() => format!("tightened by {path}"),
+                keys => format!("tightened by {path}, whose looser values are ignored: {keys}"),
+            });
+        }
+        Ok(())
+    }
+}

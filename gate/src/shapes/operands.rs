@@ -1,0 +1,100 @@
+//! What the operands of a permitted call may be.
+
+use super::usage::{COMPUTED, FORBIDDEN, Misfit, Sorted, may_be_option};
+use crate::text::{Hole, Text};
+
+/// Whether a word names something on disk, or `None` if that cannot be told.
+pub(crate) type IsPath<'a> = &'a mut dyn FnMut(&Text) -> Option<bool>;
+
+const MAY_BE_PATH: &str = "it has {program} check out a name that may be a path, which would \
+                           discard changes; `git switch` only takes branches";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operands {
+    None,
+    /// Any, and after `--` computed ones too.
+    Any,
+    /// Any that cannot be options. These commands drop the `--` and read the rest again.
+    Plain,
+    /// Only after `--`, since another word would be a subcommand.
+    Paths,
+    /// One, for a command that would assign a second.
+    One,
+    /// A key with a dot, which is no subcommand. `git config` takes all that follows for a value.
+    Key,
+    /// Any, provided that the options come first.
+    Last,
+    /// A remote and references, none of which forces or deletes.
+    Refspecs,
+    /// One name that is no path.
+    Branch,
+    /// Paths, perhaps after `HEAD`. Another commit would move the branch.
+    Unstaged,
+}
+
+impl Operands {
+    pub(super) fn check<'w>(
+        self,
+        sorted: &Sorted<'w>,
+        is_path: IsPath<'_>,
+    ) -> Result<(), Misfit<'w>> {
+        let (before, after) = (&sorted.before_dashes, &sorted.after_dashes);
+        let all = || before.iter().chain(after).copied();
+        let refuse =
+            |word: Option<&'w Text>, cause| word.map_or(Ok(()), |it| Err((Some(it), cause)));
+        if !matches!(self, Self::Any | Self::Paths | Self::Unstaged) {
+            let is_open = |word: &&Text| may_be_option(word) || word.may_split();
+            refuse(all().find(is_open), COMPUTED)?;
+        }
+        let first = before.first().copied();
+        match self {
+            Self::Any | Self::Plain => Ok(()),
+            Self::None => refuse(all().next(), FORBIDDEN),
+            Self::Paths => refuse(first, FORBIDDEN),
+            Self::Last => refuse(first.filter(|_| sorted.is_permuted), FORBIDDEN),
+            Self::One | Self::Key => {
+                refuse(all().nth(1), FORBIDDEN)?;
+                refuse(all().find(|word| word.has(Hole::Words)), COMPUTED)?;
+                let is_key = |word: &Text| word.as_str().contains('.') && !sorted.is_permuted;
+                let is_alone = |word: &Text| is_key(word) && first.is_some() && !sorted.has_dashes;
+                refuse(
+                    all().find(|it| self == Self::Key && !is_alone(it)),
+                    FORBIDDEN,
+                )
+            }
+            Self::Refspecs => {
+                refuse(all().find(|word| !word.is_known()), COMPUTED)?;
+                refuse(
+                    all().find(|word| !is_plain_refspec(word.as_str())),
+                    FORBIDDEN,
+                )
+            }
+            Self::Branch => {
+                refuse(
+                    before.iter().skip(1).chain(after).next().copied(),
+                    MAY_BE_PATH,
+                )?;
+                // These make a pathspec, and none can be in a branch's name.
+                let is_pattern = |name: &Text| name.as_str().contains(['*', '?', '[', ':', '\\']);
+                let may_be_path = |name: &&Text| is_pattern(name) || is_path(name) != Some(false);
+                refuse(first.filter(may_be_path), MAY_BE_PATH)
+            }
+            Self::Unstaged => {
+                // git refuses a name that is both a path and a commit, unless `--` follows.
+                let mut is_file = |word: &Text| !sorted.has_dashes && is_path(word) == Some(true);
+                refuse(
+                    first.filter(|it| it.as_str() != "HEAD" && !is_file(it)),
+                    FORBIDDEN,
+                )
+            }
+        }
+    }
+}
+
+/// A plus forces, an empty or a null source deletes, a pattern lets `--prune` delete local
+/// branches, and `name::` starts a helper program.
+fn is_plain_refspec(word: &str) -> bool {
+    let source = word.split_once(':').map(|(source, _)| source);
+    let deletes = source.is_some_and(|source| source.bytes().all(|byte| byte == b'0'));
+    !(deletes || word.starts_with('+') || word.contains('*') || word.contains("::"))
+}
