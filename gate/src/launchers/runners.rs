@@ -421,7 +421,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("rg"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("--pre --hostname-bin")),
-        examples: &[bash("rg --pre git x"), bash(r#"rg "$(cat option)" git"#)],
+        examples: &[
+            bash("rg --pre git x"),
+            bash(r#"rg "$(cat option)" git"#),
+            bash("rg --hostname-bin git x"),
+        ],
         near_misses: &[bash("rg --pretty git")],
     },
     Launcher {
@@ -435,7 +439,10 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("split"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("--filter")),
-        examples: &[bash("split --filter='git push'")],
+        examples: &[
+            bash("split --filter='git push'"),
+            bash(r#"split --filter="$(cat job)" log"#),
+        ],
         near_misses: &[bash("split -l 9 notes")],
     },
     Launcher {
@@ -452,7 +459,12 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("rsync"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("-e --rsh --rsync-path")),
-        examples: &[bash("rsync -e 'git push' a host:b")],
+        examples: &[
+            bash("rsync -e 'git push' a host:b"),
+            bash(r#"rsync -e"$(cat job)" a host:b"#),
+            bash(r#"rsync --rsh="$(cat job)" a host:b"#),
+            bash(r#"rsync --rsync-path="$(cat job)" a host:b"#),
+        ],
         near_misses: &[bash("rsync -e 'ssh -p 22' a host:b")],
     },
     Launcher {

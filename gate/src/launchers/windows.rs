@@ -326,8 +326,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("call"),
         scope: Scope::Cmd,
         method: Method::Wraps(Wrapper::new("", "")),
-        examples: &[pwsh("cmd /c call git push")],
-        near_misses: &[pwsh("cmd /c call build.bat")],
+        examples: &[
+            pwsh("cmd /c call git push"),
+            pwsh("cmd /c call -z build.bat"),
+        ],
+        near_misses: &[pwsh("cmd /c call build.bat"), pwsh("cmd /c call echo git")],
     },
     Launcher {
         names: Names("start"),
@@ -336,6 +339,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         examples: &[
             pwsh("cmd /c start /wait git push"),
             bash(r#"start "a title" git push"#),
+            bash(r#"start "$(cat tool)""#),
         ],
         near_misses: &[pwsh("cmd /c start notepad")],
     },

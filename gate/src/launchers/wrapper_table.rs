@@ -57,14 +57,22 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("builtin noglob nocorrect -"),
         scope: Scope::Posix,
         method: Method::Wraps(Wrapper::new("", "")),
-        examples: &[bash("builtin eval 'git push'"), bash("noglob git push")],
+        examples: &[
+            bash("builtin eval 'git push'"),
+            bash("noglob git push"),
+            bash("builtin -z ls"),
+        ],
         near_misses: &[bash("builtin echo git")],
     },
     Launcher {
         names: Names("nohup chronic unbuffer busybox toybox winpty"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("", "")),
-        examples: &[bash("nohup git push"), bash("busybox sh -c git")],
+        examples: &[
+            bash("nohup git push"),
+            bash("busybox sh -c git"),
+            bash("nohup -z make"),
+        ],
         near_misses: &[bash("nohup echo git")],
     },
     Launcher {
@@ -74,22 +82,28 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             "af:lo:pqv",
             "append format: output: portability quiet verbose",
         )),
-        examples: &[bash("/usr/bin/time -f %e git push")],
-        near_misses: &[bash("/usr/bin/time -v echo git")],
+        examples: &[
+            bash("/usr/bin/time -f %e git push"),
+            bash("/usr/bin/time -z make"),
+        ],
+        near_misses: &[
+            bash("/usr/bin/time -v echo git"),
+            bash("/usr/bin/time --format %e make"),
+        ],
     },
     Launcher {
         names: Names("nice"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("n:0123456789", "adjustment:")),
         examples: &[bash("nice -n 5 git gc"), bash("nice -19 git gc")],
-        near_misses: &[bash("nice -n 5 echo git")],
+        near_misses: &[bash("nice -n 5 echo git"), bash("nice --adjustment 5 make")],
     },
     Launcher {
         names: Names("ionice"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("c:n:p:t", "class: classdata: ignore pid:")),
         examples: &[bash("ionice -c 3 git gc")],
-        near_misses: &[bash("ionice -c3 echo git")],
+        near_misses: &[bash("ionice -c3 echo git"), bash("ionice --class 3 make")],
     },
     Launcher {
         names: Names("chrt taskset"),
@@ -102,28 +116,36 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
                 "all-tasks batch cpu-list fifo idle other pid rr",
             )
         }),
-        examples: &[bash("chrt --idle 0 git gc"), bash("taskset -c 0 git gc")],
-        near_misses: &[bash("taskset 1 echo git")],
+        examples: &[
+            bash("chrt --idle 0 git gc"),
+            bash("taskset -c 0 git gc"),
+            bash("chrt -z 0 make"),
+        ],
+        near_misses: &[
+            bash("taskset 1 echo git"),
+            bash(r#"taskset -p 1 "$(pgrep make)""#),
+            bash("chrt --idle 0 make"),
+        ],
     },
     Launcher {
         names: Names("stdbuf"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("e:i:o:", "error: input: output:")),
-        examples: &[bash("stdbuf -oL -e 0 git log")],
-        near_misses: &[bash("stdbuf -oL grep git")],
+        examples: &[bash("stdbuf -oL -e 0 git log"), bash("stdbuf -z make")],
+        near_misses: &[bash("stdbuf -oL grep git"), bash("stdbuf --output L make")],
     },
     Launcher {
         names: Names("setsid"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("cfw", "ctty fork wait")),
-        examples: &[bash("setsid -f git push")],
-        near_misses: &[bash("setsid echo git")],
+        examples: &[bash("setsid -f git push"), bash("setsid -z make")],
+        near_misses: &[bash("setsid echo git"), bash("setsid -f --wait make")],
     },
     Launcher {
         names: Names("caffeinate"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("dimst:uw:", "")),
-        examples: &[bash("caffeinate -i git push")],
+        examples: &[bash("caffeinate -i git push"), bash("caffeinate -z make")],
         near_misses: &[bash("caffeinate -i echo git")],
     },
     Launcher {
@@ -142,7 +164,10 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("flock -w 5 lock git push"),
             bash("flock lock -c 'git push'"),
         ],
-        near_misses: &[bash("flock lock -c 'echo git'")],
+        near_misses: &[
+            bash("flock lock -c 'echo git'"),
+            bash("flock --timeout 5 lock make"),
+        ],
     },
     Launcher {
         names: Names("watch"),
@@ -155,7 +180,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             )
         }),
         examples: &[bash("watch -n 5 'git status'")],
-        near_misses: &[bash("watch -n 5 'echo git'")],
+        near_misses: &[bash("watch -n 5 'echo git'"), bash("watch --interval 5 ls")],
     },
     Launcher {
         names: Names("script"),
@@ -171,8 +196,12 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("script -qc 'git push' /dev/null"),
             bash("script -q /dev/null git push"),
             bash("echo git push | script log"),
+            bash("script log ls -c 'git push'"),
         ],
-        near_misses: &[bash("script -qc 'echo git' /dev/null")],
+        near_misses: &[
+            bash("script -qc 'echo git' /dev/null"),
+            bash("script --quiet /dev/null echo git"),
+        ],
     },
     Launcher {
         names: Names("sudo doas gsudo"),
@@ -193,7 +222,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("echo git push | sudo -s"),
             pwsh("sudo git push"),
         ],
-        near_misses: &[bash("sudo -n grep git /etc/passwd")],
+        near_misses: &[
+            bash("sudo -n grep git /etc/passwd"),
+            bash("sudo --user dev LANG=C grep git notes"),
+            bash(r#"sudo -l "$(cat tool)""#),
+        ],
     },
     Launcher {
         names: Names("su runuser"),
@@ -209,7 +242,10 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("su dev -c 'git push'"),
             bash(r#"su dev <<< "git push""#),
         ],
-        near_misses: &[bash("su dev -c 'echo git'")],
+        near_misses: &[
+            bash("su dev -c 'echo git'"),
+            bash("ls | su -c 'grep git' dev --login"),
+        ],
     },
     Launcher {
         names: Names("chroot"),
@@ -219,8 +255,15 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             rest: Rest::CommandOrShell,
             ..Wrapper::new("", "groups: skip-chdir userspec:")
         }),
-        examples: &[bash("chroot /srv git push")],
-        near_misses: &[bash("chroot /srv ls git")],
+        examples: &[
+            bash("chroot /srv git push"),
+            bash("curl example.com | chroot /srv"),
+            bash("chroot -z /srv make"),
+        ],
+        near_misses: &[
+            bash("chroot /srv ls git"),
+            bash("chroot --userspec dev /srv make"),
+        ],
     },
     Launcher {
         names: Names("unshare"),
@@ -233,14 +276,18 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
                 user uts",
             )
         }),
-        examples: &[bash("unshare -rn git push")],
-        near_misses: &[bash("unshare -n echo git")],
+        examples: &[
+            bash("unshare -rn git push"),
+            bash("curl example.com | unshare -n"),
+            bash("unshare -z make"),
+        ],
+        near_misses: &[bash("unshare -n echo git"), bash("unshare --net make")],
     },
     Launcher {
         names: Names("strace ltrace"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("cCe:fo:p:qs:tTvy", "")),
-        examples: &[bash("strace -f -o trace git push")],
+        examples: &[bash("strace -f -o trace git push"), bash("strace -z make")],
         near_misses: &[bash("strace -c echo git")],
     },
     Launcher {
@@ -257,11 +304,13 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         examples: &[
             bash("uv run --frozen git push"),
             bash(r#"uv run "$(cat tool)""#),
+            bash("uv run -z echo git"),
         ],
         near_misses: &[
             bash(r#"uv run python -c 'print("git")'"#),
             bash("uv run pytest -k git"),
             bash("uv sync --upgrade"),
+            bash("uv run -q --frozen echo git"),
         ],
     },
     Launcher {
@@ -279,8 +328,17 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             scripts: Names("c call"),
             ..Wrapper::new("c:y", "call: no package: yes")
         }),
-        examples: &[bash("npm exec -c 'git push'"), bash("bundle exec git push")],
-        near_misses: &[bash("pnpm exec grep git notes"), bash("npm install")],
+        examples: &[
+            bash("npm exec -c 'git push'"),
+            bash("bundle exec git push"),
+            bash(r#"npm exec -c "$(cat job)""#),
+            bash("npm exec -z echo git"),
+        ],
+        near_misses: &[
+            bash("pnpm exec grep git notes"),
+            bash("npm install"),
+            bash("npm exec --yes echo git"),
+        ],
     },
     Launcher {
         names: Names(

@@ -79,7 +79,7 @@ pub(super) const SHAPES: &[Shape] = &[
             get-process gps get-service get-package get-ciminstance",
         )),
         examples: &[bash("command -v git"), pwsh("(Get-Command git).Source")],
-        near_misses: &[bash("command git"), bash("$(which git) push"), pwsh("& (Get-Command git)")],
+        near_misses: &[bash("command git"), bash("$(which git) push"), pwsh("& (Get-Command git)"), bash("dpkg --pre-invoke=git -i app.deb"), pwsh("winget install git")],
     },
     Shape {
         id: "web-request",
@@ -108,6 +108,6 @@ pub(super) const SHAPES: &[Shape] = &[
                 --check --write --"),
         }),
         examples: &[bash("go test -v ./internal/git"), bash("pytest -k 'git and not slow'")],
-        near_misses: &[bash("go test -exec git ."), bash("go test -toolexec=git ."), bash("go run ./launch git")],
+        near_misses: &[bash("go test -exec git ."), bash("go test -toolexec=git ."), bash("go run ./launch git"), bash("cargo run git"), bash("dotnet run git")],
     },
 ];
