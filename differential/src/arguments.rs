@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use shellgate_cases::Shell;
 
 use crate::compare::LANES;
@@ -32,6 +32,8 @@ pub(crate) enum Command {
     Compare(CompareOptions),
     /// Join the reports of all shards into the report of the whole run
     Merge(MergeOptions),
+    /// Damage the gate, and see whether its tests notice
+    Mutants(MutantsOptions),
 }
 
 #[derive(Args)]
@@ -77,6 +79,14 @@ pub(crate) struct MergeOptions {
     pub(crate) shards: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) output: Output,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("subject").required(true)))]
+pub(crate) struct MutantsOptions {
+    /// Drop or loosen each shape, launcher and constraint in turn. It takes seconds
+    #[arg(id = "tables", long = "tables", group = "subject")]
+    _is_tables: bool,
 }
 
 #[derive(Args)]

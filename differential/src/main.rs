@@ -6,6 +6,7 @@ mod compare;
 mod corpus;
 mod gates;
 mod merge;
+mod mutants;
 mod report;
 mod save;
 mod shrink;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Compare(options) => deliver(&options.output, || compare::run(&options)),
         Command::Merge(options) => deliver(&options.output, || merge::run(&options.shards)),
+        Command::Mutants(options) => mutants::run(&options),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| {
         let (code, error) = match failure {

@@ -50,7 +50,9 @@ mod tests {
     #[test]
     fn only_a_case_that_flips_catches_a_mutant() {
         let mut mutants = mutants::all().into_iter();
-        let mut mutant = mutants.find(|it| it.name == "launcher nice: drop it").unwrap();
+        let mut mutant = mutants
+            .find(|it| it.name == "launcher nice: drop it")
+            .unwrap();
         mutant.own_cases.clear();
         let catches = |command| is_caught(&mutant, &[Request::new(Shell::Bash, command)]);
         assert!(catches("nice echo git"));

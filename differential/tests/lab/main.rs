@@ -9,6 +9,7 @@
 
 mod gates;
 mod inputs;
+mod mutants;
 mod results;
 mod shards;
 

@@ -1,0 +1,3 @@
+//! `shellgate-lab mutants`.
+
+mod tables;
