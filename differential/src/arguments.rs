@@ -87,6 +87,34 @@ pub(crate) struct MutantsOptions {
     /// Drop or loosen each shape, launcher and constraint in turn. It takes seconds
     #[arg(id = "tables", long = "tables", group = "subject")]
     _is_tables: bool,
+    #[command(flatten)]
+    pub(crate) code: Option<CodeOptions>,
+}
+
+#[derive(Args)]
+#[group(requires = "code")]
+pub(crate) struct CodeOptions {
+    /// Mutate the gate's code with cargo-mutants. All of it takes hours
+    #[arg(id = "code", long = "code", group = "subject", requires = "out")]
+    _is_chosen: bool,
+    /// The folder for the plan and the results. Give it again to resume
+    #[arg(long, value_name = "DIR", required = false)]
+    pub(crate) out: PathBuf,
+    /// Take only N mutants, drawn by the seed
+    #[arg(long, value_name = "N")]
+    pub(crate) sample: Option<NonZeroUsize>,
+    /// The seed of the mutants' order, and so of the sample
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// Take only part K of N
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    pub(crate) shard: Option<Shard>,
+    /// Take only the mutants that survived the run in DIR
+    #[arg(long, value_name = "DIR")]
+    pub(crate) survivors: Option<PathBuf>,
+    /// Try the first N mutants again with the whole suite alone, and compare results and times
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) recheck: usize,
 }
 
 #[derive(Args)]

@@ -1,3 +1,4 @@
 //! `shellgate-lab mutants`.
 
+mod code;
 mod tables;
