@@ -44,6 +44,9 @@ pub(crate) struct CompareOptions {
     /// The gate that is to be released
     #[arg(long, value_name = "GATE", default_value = "current")]
     pub(crate) new: String,
+    /// The rule that the gates are held to. A `cmd:` gate has to be given it in its own command
+    #[arg(long, value_name = "PRESET|FILE", default_value = crate::rule::DEFAULT)]
+    pub(crate) policy: String,
     /// Case files, or folders of them
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub(crate) cases: Vec<PathBuf>,

@@ -10,6 +10,7 @@ use shellgate_oracles::{Parsers, Sandbox, Session, Sight, Testimony};
 
 use crate::corpus;
 use crate::gates::Gate;
+use crate::rule::Rule;
 use crate::vocabulary::{Answer, Outcome};
 
 /// The gate recurses to a fixed depth, but reference parsers need more than a thread's default.
@@ -73,15 +74,22 @@ impl Judged {
 pub(crate) struct Bench<'a> {
     pub(crate) new: &'a dyn Gate,
     pub(crate) old: &'a dyn Gate,
+    rule: &'a Rule,
     pub(crate) parsers: Parsers,
     pub(crate) sandbox: Option<(&'a Sandbox, Session<'a>)>,
 }
 
 impl<'a> Bench<'a> {
-    pub(crate) fn new(new: &'a dyn Gate, old: &'a dyn Gate, sandbox: Option<&'a Sandbox>) -> Self {
+    pub(crate) fn new(
+        new: &'a dyn Gate,
+        old: &'a dyn Gate,
+        rule: &'a Rule,
+        sandbox: Option<&'a Sandbox>,
+    ) -> Self {
         Self {
             new,
             old,
+            rule,
             parsers: Parsers::new(),
             sandbox: sandbox.map(|it| (it, it.session())),
         }
@@ -90,17 +98,24 @@ impl<'a> Bench<'a> {
     /// Asks both gates and the reference parser.
     pub(crate) fn judge(&mut self, cases: Vec<Case>) -> Result<Vec<Judged>> {
         let testimonies = self.parsers.read(&cases)?;
-        let judged = cases.into_iter().zip(testimonies).map(|(case, parsed)| {
-            let (new, old) = (self.new.decide(&case)?, self.old.decide(&case)?);
-            Ok(Judged {
-                hash: case.hash(),
-                case,
-                new,
-                old,
-                parsed,
-                ran: Vec::new(),
-            })
-        });
+        let judged = cases
+            .into_iter()
+            .zip(testimonies)
+            .map(|(mut case, mut parsed)| {
+                self.rule.review(&case, &mut parsed);
+                // The label does not say how git is run.
+                case.runs_git
+                    .take_if(|runs_git| *runs_git && !self.rule.forbids_all());
+                let (new, old) = (self.new.decide(&case)?, self.old.decide(&case)?);
+                Ok(Judged {
+                    hash: case.hash(),
+                    case,
+                    new,
+                    old,
+                    parsed,
+                    ran: Vec::new(),
+                })
+            });
         judged.collect()
     }
 
@@ -108,6 +123,7 @@ impl<'a> Bench<'a> {
     pub(crate) fn execute(&mut self, judged: &mut Judged) -> Result<()> {
         if let (Some((_, session)), Some(case)) = (&mut self.sandbox, judged.case.executable()) {
             judged.ran = session.run(case)?;
+            self.review(judged);
         }
         Ok(())
     }
@@ -116,8 +132,15 @@ impl<'a> Bench<'a> {
     pub(crate) fn execute_afresh(&self, judged: &mut Judged) -> Result<()> {
         if let (Some((sandbox, _)), Some(case)) = (&self.sandbox, judged.case.executable()) {
             judged.ran = sandbox.confirm(case)?;
+            self.review(judged);
         }
         Ok(())
+    }
+
+    fn review(&self, judged: &mut Judged) {
+        for testimony in &mut judged.ran {
+            self.rule.review(&judged.case, testimony);
+        }
     }
 }
 

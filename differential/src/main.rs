@@ -8,6 +8,7 @@ mod gates;
 mod merge;
 mod mutants;
 mod report;
+mod rule;
 mod save;
 mod shrink;
 mod sketch;

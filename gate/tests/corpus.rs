@@ -7,7 +7,7 @@
     reason = "a test fails by panicking"
 )]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -19,11 +19,26 @@ struct Case {
     id: String,
     shell: String,
     command: String,
-    runs_git: bool,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    #[serde(flatten)]
+    label: Label,
     known_limit: Option<String>,
     #[serde(default)]
     false_alarm: bool,
 }
+
+#[derive(Deserialize, PartialEq)]
+#[serde(untagged)]
+enum Label {
+    /// What it does, which the preset `never` must forbid.
+    Fact { runs_git: bool },
+    /// What a policy must make of it.
+    Ruling { policy: String, verdict: String },
+}
+
+const RUNS_GIT: Label = Label::Fact { runs_git: true };
+const HARMLESS: Label = Label::Fact { runs_git: false };
 
 impl Case {
     fn verdict(&self) -> Verdict {
@@ -32,7 +47,15 @@ impl Case {
             "powershell" => Shell::PowerShell,
             other => panic!("{}: unknown shell {other}", self.id),
         };
-        decide(&Policy::never(), &Request::new(shell, &self.command))
+        let choice = match &self.label {
+            Label::Fact { .. } => "never",
+            Label::Ruling { policy, .. } => policy,
+        };
+        let policy = Policy::load(Some(choice), &self.files).unwrap();
+        decide(
+            &policy,
+            &Request::new(shell, &self.command).among(&self.files),
+        )
     }
 }
 
@@ -42,7 +65,9 @@ fn repository() -> &'static Path {
 
 fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
-    for entry in fs::read_dir(repository().join("corpus")).unwrap() {
+    let folders =
+        ["corpus", "corpus/policies"].map(|it| fs::read_dir(repository().join(it)).unwrap());
+    for entry in folders.into_iter().flatten() {
         let path = entry.unwrap().path();
         if path
             .extension()
@@ -76,12 +101,31 @@ fn check(selects: fn(&Case) -> bool, must_pass: bool) {
 
 #[test]
 fn commands_that_run_git_are_denied() {
-    check(|case| case.runs_git && case.known_limit.is_none(), false);
+    check(
+        |case| case.label == RUNS_GIT && case.known_limit.is_none(),
+        false,
+    );
 }
 
 #[test]
 fn harmless_commands_pass() {
-    check(|case| !case.runs_git && !case.false_alarm, true);
+    check(|case| case.label == HARMLESS && !case.false_alarm, true);
+}
+
+#[test]
+fn policies_give_their_verdicts() {
+    let (mut rulings, mut wrong) = (0, Vec::new());
+    for case in cases() {
+        let Label::Ruling { verdict, .. } = &case.label else {
+            continue;
+        };
+        rulings += 1;
+        match (verdict.as_str(), case.verdict()) {
+            ("pass", Verdict::Pass(_)) | ("deny", Verdict::Deny(_)) | ("ask", Verdict::Ask(_)) => {}
+            (_, other) => wrong.push(format!("{} {:?}: {other:?}", case.id, case.command)),
+        }
+    }
+    assert!(rulings > 0 && wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
 #[test]

@@ -26,12 +26,24 @@ pub struct Testimony {
     pub sight: Sight,
     /// The call of git that it saw, or why it abstains. It may hold any text from the case.
     pub detail: Cow<'static, str>,
+    /// The words of each call of git, if the stub recorded them.
+    #[serde(skip)]
+    pub calls: Vec<Vec<String>>,
 }
 
 impl Testimony {
     pub(crate) fn git(oracle: &'static str, call: &str) -> Self {
         let excerpt: String = call.chars().take(200).collect();
         Self::new(oracle, Sight::Git, excerpt.into())
+    }
+
+    /// `calls` holds at least one.
+    pub(crate) fn recorded(oracle: &'static str, calls: Vec<Vec<String>>) -> Self {
+        let first = calls.first().map(|call| call.join(" ")).unwrap_or_default();
+        Self {
+            calls,
+            ..Self::git(oracle, &first)
+        }
     }
 
     pub(crate) fn no_git(oracle: &'static str) -> Self {
@@ -47,6 +59,7 @@ impl Testimony {
             oracle: oracle.into(),
             sight,
             detail,
+            calls: Vec::new(),
         }
     }
 }

@@ -23,14 +23,17 @@ use crate::arguments::CompareOptions;
 use crate::bench::{Bench, Judged, lock, share_out};
 use crate::gates;
 use crate::report::{FORMAT, Report, Run};
+use crate::rule::Rule;
 use inputs::Inputs;
 use sample::Sample;
 use tally::Tally;
 
 pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
-    let open =
-        |name| gates::open(name, Duration::from_secs(options.timeout)).map_err(Failure::Misuse);
+    let rule = Rule::open(&options.policy).map_err(Failure::Misuse)?;
+    let open = |name| {
+        gates::open(name, &rule, Duration::from_secs(options.timeout)).map_err(Failure::Misuse)
+    };
     let (new, old) = (open(&options.new)?, open(&options.old)?);
     let sandbox = match options.execute {
         0 => Err("`--execute 0` was given".to_owned()),
@@ -41,7 +44,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         .or_else(|| thread::available_parallelism().ok())
         .map_or(1, NonZeroUsize::get);
     let mut benches: Vec<Bench<'_>> = (0..jobs)
-        .map(|_| Bench::new(&*new, &*old, sandbox.as_ref().ok()))
+        .map(|_| Bench::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
         .collect();
 
     let paths =
@@ -51,6 +54,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         run: Run {
             old: old.name(),
             new: new.name(),
+            policy: options.policy.clone(),
             seed: options.seed,
             generate: inputs.generated().clone(),
             cases: paths(&options.cases),

@@ -151,8 +151,12 @@ fn witness(judged: &Judged, original: &Case, run: &Run) -> Witness {
             .clone()
             .map(|it| ("known_limit".to_owned(), it.into())),
     );
+    let policy = match run.policy.as_str() {
+        crate::rule::DEFAULT => String::new(),
+        other => format!(" --policy {}", quote(other)),
+    };
     witness.reproduce = format!(
-        "printf '%s\\n' {} | shellgate-lab compare --old {} --new {} --cases /dev/stdin --out reproduced",
+        "printf '%s\\n' {} | shellgate-lab compare --old {} --new {}{policy} --cases /dev/stdin --out reproduced",
         quote(&case_line(&witness, labels)),
         quote(&run.old),
         quote(&run.new),

@@ -5,6 +5,7 @@ use shellgate::{Policy, Request, Verdict};
 use shellgate_cases::{Case, Shell};
 
 use super::Gate;
+use crate::rule::Rule;
 use crate::vocabulary::Answer;
 
 pub(super) struct Current {
@@ -13,16 +14,16 @@ pub(super) struct Current {
 }
 
 impl Current {
-    pub(super) fn whole() -> Self {
+    pub(super) fn whole(rule: &Rule) -> Self {
         Self {
             name: "current".to_owned(),
-            policy: Policy::never(),
+            policy: rule.policy.clone(),
         }
     }
 
     /// A gate with a known hole, to show that a comparison finds it.
-    pub(super) fn without(launcher: &str) -> Result<Self> {
-        let policy = Policy::never().without_launcher(launcher);
+    pub(super) fn without(rule: &Rule, launcher: &str) -> Result<Self> {
+        let policy = rule.policy.clone().without_launcher(launcher);
         Ok(Self {
             name: format!("without:{launcher}"),
             policy: policy.with_context(|| format!("the gate has no launcher `{launcher}`"))?,
@@ -44,17 +45,17 @@ impl Gate for Current {
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {
-        Ok(
-            match shellgate::decide(&self.policy, &Request::new(shell_of(case), &case.command)) {
-                Verdict::Pass(pass) => {
-                    Answer::passed_by(pass.grants.into_iter().map(|grant| grant.shape))
-                }
-                Verdict::Deny(denial) => Answer::Deny {
-                    ground: denial.ground.to_string(),
-                    cause: denial.cause,
-                },
-                other => anyhow::bail!("the lab does not know the verdict {other:?}"),
+        let request = Request::new(shell_of(case), &case.command).among(&case.files);
+        Ok(match shellgate::decide(&self.policy, &request) {
+            Verdict::Pass(pass) => {
+                Answer::passed_by(pass.grants.into_iter().map(|grant| grant.shape))
+            }
+            // The command does not run unless a person says so.
+            Verdict::Deny(denial) | Verdict::Ask(denial) => Answer::Deny {
+                ground: denial.ground.to_string(),
+                cause: denial.cause,
             },
-        )
+            other => anyhow::bail!("the lab does not know the verdict {other:?}"),
+        })
     }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use shellgate_cases::Case;
 
+use crate::rule::Rule;
 use crate::vocabulary::Answer;
 pub(crate) use current::shell_of;
 
@@ -26,12 +27,14 @@ pub(crate) trait Gate: Sync {
     }
 }
 
-pub(crate) fn open(name: &str, timeout: Duration) -> Result<Box<dyn Gate>> {
+pub(crate) fn open(name: &str, rule: &Rule, timeout: Duration) -> Result<Box<dyn Gate>> {
     Ok(match (name, name.split_once(':')) {
         ("baseline", _) => Box::new(baseline::Baseline::new()?),
-        ("current", _) => Box::new(current::Current::whole()),
-        (_, Some(("without", launcher))) => Box::new(current::Current::without(launcher)?),
-        (_, Some(("rev", revision))) => Box::new(revision::Revision::build(revision, timeout)?),
+        ("current", _) => Box::new(current::Current::whole(rule)),
+        (_, Some(("without", launcher))) => Box::new(current::Current::without(rule, launcher)?),
+        (_, Some(("rev", revision))) => {
+            Box::new(revision::Revision::build(revision, rule, timeout)?)
+        }
         (_, Some(("cmd", command))) if !command.trim().is_empty() => {
             Box::new(hook::Hook::new(command, timeout))
         }

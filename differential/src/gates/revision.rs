@@ -17,18 +17,20 @@ use shellgate_cases::Case;
 
 use super::Gate;
 use crate::bench::lock;
+use crate::rule::Rule;
 use crate::vocabulary::Answer;
 
 pub(super) struct Revision {
     commit: String,
     binary: PathBuf,
+    policy: String,
     timeout: Duration,
     idle: Mutex<Vec<Resident>>,
 }
 
 impl Revision {
     /// The revision is looked up in the repository of the working folder.
-    pub(super) fn build(revision: &str, timeout: Duration) -> Result<Self> {
+    pub(super) fn build(revision: &str, rule: &Rule, timeout: Duration) -> Result<Self> {
         let wanted = format!("{revision}^{{commit}}");
         let commit = output(Command::new("git").args([
             "rev-parse",
@@ -53,6 +55,7 @@ impl Revision {
         Ok(Self {
             commit,
             binary,
+            policy: rule.choice.clone(),
             timeout,
             idle: Mutex::default(),
         })
@@ -109,8 +112,8 @@ impl Gate for Revision {
 
     fn decide(&self, case: &Case) -> Result<Answer> {
         let waiting = lock(&self.idle).pop();
-        let resident = waiting.map_or_else(|| Resident::start(&self.binary), Ok)?;
-        let request = json!({ "shell": case.shell, "command": case.command });
+        let resident = waiting.map_or_else(|| Resident::start(&self.binary, &self.policy), Ok)?;
+        let request = json!({ "shell": case.shell, "command": case.command, "files": case.files });
         // If the process is gone, no answer comes, and that is reported below.
         _ = resident.requests.send(format!("{request}\n"));
         Ok(match resident.answers.recv_timeout(self.timeout) {
@@ -134,11 +137,11 @@ struct Resident {
 }
 
 impl Resident {
-    fn start(binary: &Path) -> Result<Self> {
+    fn start(binary: &Path, policy: &str) -> Result<Self> {
         let home = tempfile::tempdir()?;
         let mut command = Command::new(binary);
         command
-            .args(["check", "--batch"])
+            .args(["check", "--batch", "--policy", policy])
             .current_dir(&home)
             .env_clear()
             .env("HOME", home.path());

@@ -53,6 +53,7 @@ pub(crate) struct Run {
     /// The gates as they were given.
     pub(crate) old: String,
     pub(crate) new: String,
+    pub(crate) policy: String,
     pub(crate) seed: u64,
     pub(crate) generate: BTreeMap<Shell, u64>,
     pub(crate) cases: Vec<String>,

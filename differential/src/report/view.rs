@@ -147,6 +147,7 @@ impl Room {
             .map(|(shell, count)| format!("{} {shell}", number(*count)))
             .collect();
         let settings = [
+            self.fact("Policy", &run.policy),
             self.fact("Seed", &run.seed.to_string()),
             self.fact("Generated", &generated.join(", ")),
             self.fact("Cases", &run.cases.join(", ")),

@@ -29,6 +29,19 @@ impl Walker<'_> {
         if launcher.is_some_and(|it| it.tongue().is_none()) && !invocation.program.is_standard {
             actions.push(Action::Unknown(invocation.arguments.to_vec()));
         }
+        let runs = |it: &Action| {
+            matches!(
+                it,
+                Action::Evaluate { .. } | Action::Start(_) | Action::StartWithoutInput(_)
+            )
+        };
+        if self.dialect == Dialect::PowerShell
+            && launcher.is_some_and(|it| it.tongue().is_none())
+            && actions.iter().any(runs)
+            && self.facts.is_on(Channel::DefaultArguments)
+        {
+            self.opaque("it changes the default arguments of a cmdlet that runs them");
+        }
         let mut outputs = Vec::new();
         for action in &actions {
             outputs.push(self.act(action, invocation, input)?);

@@ -19,7 +19,10 @@ const LAUNCHING_METHODS: Names = Names(
 );
 
 /// Properties that lead to the same, or to the tables of functions and aliases.
-const LAUNCHING_PROPERTIES: Names = Names("startinfo invokecommand invokeprovider scriptblock");
+const LAUNCHING_PROPERTIES: Names = Names(
+    "startinfo invokecommand invokeprovider scriptblock commandnotfoundaction
+    precommandlookupaction postcommandlookupaction",
+);
 
 /// Methods that only compute with their arguments or keep them.
 const INERT_METHODS: Names = Names(

@@ -24,6 +24,8 @@ pub(super) enum Channel {
     Edited,
     /// A live mention in the name of a file that the command makes.
     FileName,
+    /// Some file is written or copied.
+    MadeFile,
     /// What `exec <…` made the shell's input.
     ReplacedInput,
     /// Variables were assigned by names that the gate cannot read.
@@ -36,6 +38,8 @@ pub(super) enum Channel {
     Integers,
     /// The shell may be in a folder that the gate cannot name.
     Lost,
+    /// PowerShell may add any argument to any call of a cmdlet.
+    DefaultArguments,
 }
 
 #[derive(Default)]

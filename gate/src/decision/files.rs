@@ -67,6 +67,7 @@ impl Walker<'_> {
         }
         self.budget.spend(file.len() + NODE_COST)?;
         self.protect_from_write(file)?;
+        self.facts.put(Channel::MadeFile, Text::default());
         self.create(file)?;
         let key = key(file);
         if key.is_empty() {
@@ -179,6 +180,7 @@ impl Walker<'_> {
     /// Notes where on disk the content of each new file comes from.
     pub(super) fn transfer(&mut self, originals: &[Text], target: &Text) -> Walk<()> {
         self.protect_from_write(target)?;
+        self.facts.put(Channel::MadeFile, Text::default());
         for original in originals {
             self.budget
                 .spend(original.len() + target.len() + NODE_COST)?;

@@ -41,15 +41,9 @@ impl<'a> Walker<'a> {
         let row = self.shape_of_program(invocation);
         let shape = row.map(|row| row.id);
         match row.map(|row| &row.matcher) {
-            Some(Matcher::Operand(_)) => {
-                for text in arguments.iter().chain(input) {
-                    self.grant(text, shape)?;
-                }
-                // A file that was written under an unknown name may stand in for the program.
-                if !self.facts.variables.read(&"PATH".to_owned()).is_empty() {
-                    self.refuse_channel(Channel::Edited)?;
-                }
-                Ok(())
+            Some(Matcher::Operand(_)) if !self.may_shadow_programs() => {
+                let mut texts = arguments.iter().chain(input);
+                texts.try_for_each(|text| self.grant(text, shape))
             }
             Some(Matcher::Selector(selector)) => {
                 let mut others = Vec::new();
@@ -69,6 +63,15 @@ impl<'a> Walker<'a> {
                 self.guess_launchers(invocation, arguments, input)
             }
         }
+    }
+
+    /// With a folder of its choice in front, a well-known name may be any program that the command
+    /// has put there.
+    fn may_shadow_programs(&mut self) -> bool {
+        let mut values = self.facts.variables.read(&"PATH".to_owned()).to_vec();
+        values.extend_from_slice(self.facts.variables.read(&"path".to_owned()));
+        !values.is_empty()
+            && (self.facts.is_on(Channel::MadeFile) || self.facts.is_on(Channel::Edited))
     }
 
     /// The user's shape that vouches for the arguments of a program which is not guarded.

@@ -24,6 +24,9 @@ const SHARED_WITH_THE_SHELL: Names =
 /// PowerShell adds the arguments in this variable to any call.
 const DEFAULT_ARGUMENTS: &str = "$psdefaultparametervalues";
 
+/// This leads to the objects that look commands up and run them.
+const ENGINE: &str = "$executioncontext";
+
 /// PowerShell's own variables that the command cannot choose. Any other may hold anything.
 const POWERSHELL_CONSTANTS: Names =
     Names("$home $pwd $pshome $psscriptroot $profile $pid $true $false");
@@ -61,6 +64,9 @@ impl Walker<'_> {
     fn touch(&mut self, variable: &Variable) -> Walk<()> {
         if variable.store == Store::Session && exact_name(variable) == DEFAULT_ARGUMENTS {
             self.opaque_if_mentioned("it changes the default arguments of cmdlets");
+            self.facts.put(Channel::DefaultArguments, Text::default());
+        } else if variable.store == Store::Session && exact_name(variable) == ENGINE {
+            self.opaque_if_mentioned("it reaches into PowerShell's engine");
         }
         self.vouch(&variable.name, Place::Name).map(drop)
     }

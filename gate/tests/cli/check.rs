@@ -56,7 +56,7 @@ fn nothing_in_a_command_reaches_the_terminal_as_a_control() {
 fn json_has_the_ground_or_the_shapes() {
     let verdict = |command| json_lines(&shellgate(&["check", "--json", command], "").stdout);
     let denial = json!({
-        "verdict": "deny", "ground": "runs", "cause": "it runs git",
+        "verdict": "deny", "ground": "runs", "cause": "it runs git", "file": null,
         "span": { "start": 4, "end": 12, "text": "git push" },
     });
     assert_eq!(verdict("é; git push"), [denial]);
@@ -119,7 +119,7 @@ fn shapes_lists_every_shape_in_both_forms() {
     let policy = ::shellgate::Policy::never();
     assert_eq!(records.len(), policy.shapes().count());
     for (shape, record) in policy.shapes().zip(records) {
-        assert_eq!(record["id"], shape.id());
-        assert!(listing.contains(&format!("{}\n  {}\n    pass", shape.id(), shape.reason())));
+        assert_eq!(record["id"], shape.id);
+        assert!(listing.contains(&format!("{}\n  {}\n    pass", shape.id, shape.reason)));
     }
 }

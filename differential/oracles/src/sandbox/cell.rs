@@ -97,14 +97,17 @@ impl Cell {
         let record = record_in(&self.folder);
         let calls = take_calls(&record)?;
 
-        // Calls in a pipeline come in any order, so the least is a steadier choice than the first.
-        let call = calls.split_terminator('\0').min();
-        let testimony = match (call, answer.as_deref()) {
-            (Some(call), _) => Testimony::git(job.oracle, call),
-            (None, Ok("clean" | "spent")) => Testimony::no_git(job.oracle),
-            (None, Ok("unlaid")) => Testimony::abstains(job.oracle, "its files cannot be laid out"),
-            (None, Err(Silence::TimedOut)) => Testimony::abstains(job.oracle, "it timed out"),
-            (None, _) => Testimony::abstains(job.oracle, "it broke the sandbox"),
+        let words = |call: &str| call.split('\u{1f}').map(str::to_owned).collect();
+        let mut calls: Vec<Vec<String>> = calls.split_terminator('\0').map(words).collect();
+        // Calls in a pipeline come in any order.
+        calls.sort_unstable();
+        calls.dedup();
+        let testimony = match answer.as_deref() {
+            _ if !calls.is_empty() => Testimony::recorded(job.oracle, calls),
+            Ok("clean" | "spent") => Testimony::no_git(job.oracle),
+            Ok("unlaid") => Testimony::abstains(job.oracle, "its files cannot be laid out"),
+            Err(Silence::TimedOut) => Testimony::abstains(job.oracle, "it timed out"),
+            _ => Testimony::abstains(job.oracle, "it broke the sandbox"),
         };
         let is_clean = matches!(answer.as_deref(), Ok("clean"));
         Ok((testimony, is_clean.then_some(self)))

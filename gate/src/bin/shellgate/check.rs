@@ -36,7 +36,7 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
         Verdict::Deny(denial) => {
             let advice = Level::HELP
                 .with_name("the agent is told")
-                .message(message::advice(denial.ground));
+                .message(message::advice(policy, denial));
             let status = if denial.ground == Ground::Input {
                 FAILURE
             } else {

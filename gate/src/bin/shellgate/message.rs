@@ -9,6 +9,9 @@ const OPENING: &str = "shellgate blocked this command on purpose";
 
 const CLOSING: &str = "Nothing in the command ran. Other work may go on.";
 
+const ON_BAD_INPUT: &str =
+    "Send a shorter or simpler command. If a short one is blocked too, tell the user.";
+
 /// How much of the command is quoted, in characters.
 const MAX_QUOTED: usize = 120;
 
@@ -24,7 +27,7 @@ pub(crate) fn for_agent(policy: &Policy, denial: &Denial, command: &str) -> Stri
         escape(&policy.message()),
         denial.ground,
         cause(denial, command),
-        advice(denial.ground),
+        advice(policy, denial),
     )
 }
 
@@ -51,9 +54,8 @@ fn cause(denial: &Denial, command: &str) -> String {
 
 pub(crate) fn for_bad_input(cause: &str) -> String {
     format!(
-        "{OPENING}, because it could not check it: {}.\n{}\n{CLOSING}",
-        quote(cause),
-        advice(Ground::Input)
+        "{OPENING}, because it could not check it: {}.\n{ON_BAD_INPUT}\n{CLOSING}",
+        quote(cause)
     )
 }
 
@@ -63,8 +65,19 @@ pub(crate) fn for_bad_policy(error: &str) -> String {
     )
 }
 
-pub(crate) fn advice(ground: Ground) -> &'static str {
-    match ground {
+pub(crate) fn advice(policy: &Policy, denial: &Denial) -> &'static str {
+    match denial.ground {
+        Ground::Runs
+            if policy.shapes().any(|it| it.call.is_some()) || !denial.cause.contains("git") =>
+        {
+            "Leave this to the user: tell them which command you would run. Do not try another \
+             route to it, such as a script, a wrapper or another shell. `shellgate shapes` lists \
+             the calls that pass; spell their words out."
+        }
+        Ground::Mention | Ground::Opaque | Ground::Input if denial.file.is_some() => {
+            "The gate cannot vouch for that file. Ask the user to run it, or to list it under \
+             `trusted` in their policy."
+        }
         Ground::Runs => {
             "Leave git to the user: tell them which git command you would run. Do not try another \
              route to it, such as a script, a wrapper or another shell."
@@ -83,7 +96,7 @@ pub(crate) fn advice(ground: Ground) -> &'static str {
             "That is the user's to change: tell them what you would change and why. Do not try \
              another route to it. To look at such a file, use the Read tool or cat."
         }
-        _ => "Send a shorter or simpler command. If a short one is blocked too, tell the user.",
+        _ => ON_BAD_INPUT,
     }
 }
 

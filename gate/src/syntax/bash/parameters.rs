@@ -58,7 +58,8 @@ impl Reader<'_> {
             // `$1x` is `$1` and then an `x`, which may be the start of anything.
             digits if digits.starts_with(|first: char| first.is_ascii_digit()) => {
                 let span = name.span();
-                Expr::Derived(vec![self.implicit_variable("@"), Expr::Literal(name)], span)
+                let any = Expr::Joined(Box::new(self.implicit_variable("@")));
+                Expr::Derived(vec![any, Expr::Literal(name)], span)
             }
             _ => Expr::Joined(Box::new(Expr::Variable(variable(name)))),
         }
