@@ -10,6 +10,7 @@
 mod gates;
 mod inputs;
 mod mutants;
+mod policies;
 mod results;
 mod shards;
 

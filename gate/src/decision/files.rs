@@ -65,8 +65,12 @@ impl Walker<'_> {
         ) {
             return Ok(());
         }
-        self.budget.spend(file.len() + NODE_COST)?;
         self.protect_from_write(file)?;
+        self.note_contents(file, contents, appends)
+    }
+
+    fn note_contents(&mut self, file: &Text, contents: &[Text], appends: bool) -> Walk<()> {
+        self.budget.spend(file.len() + NODE_COST)?;
         self.facts.put(Channel::MadeFile, Text::default());
         self.create(file)?;
         let key = key(file);
@@ -171,7 +175,7 @@ impl Walker<'_> {
                 && (from == original || !key(from).is_empty() && !key(to).is_empty())
             {
                 let is_in_pieces = !self.facts.appended.read(&key(from)).is_empty();
-                self.write(to, &contents, is_in_pieces)?;
+                self.note_contents(to, &contents, is_in_pieces)?;
             }
         }
         self.rename(copy, original)

@@ -111,7 +111,7 @@ pub(super) const SHAPES: &[Shape] = &[
           bash("git log -S\"$x\" -- --output=x"), bash("git show HEAD:$file"), bash("git show *")]),
     row("git-diff",
         Usage::inspects("git diff|diff-files|diff-index|diff-tree",
-            concat!("--cached --staged --merge-base --no-index --base --ours --theirs --no-commit-id --root",
+            concat!("--cached --staged --merge-base --no-index --base --ours --theirs --no-commit-id --root --oneline",
                 diff_options!()), Any),
         &[bash("git diff --stat -U5 HEAD~3 -- \"$file\"")],
         &[bash("git diff --ext-diff"), bash("git diff $(cat flags)"), pwsh("git diff \"--output=$PWD/a\"")]),

@@ -51,7 +51,8 @@ pub(super) fn assemble(
         .iter()
         .map(Piece::bare)
         .skip_while(|bare| *bare != "{");
-    let may_expand = after_brace.any(|bare| bare == "," || bare.contains(".."));
+    let may_expand = after_brace.any(|bare| bare == "," || bare.contains(".."))
+        && after_brace.any(|bare| bare == "}");
     if place == Place::Value || !may_expand {
         return Ok(join(pieces, place));
     }

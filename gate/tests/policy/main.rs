@@ -1,0 +1,102 @@
+//! The hook among real files: policies as people save them, and scripts that are not what they seem.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod loading;
+mod real_git;
+mod scripts;
+mod tools;
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const POLICY: &str = "home/.config/shellgate/policy.toml";
+
+/// A throw-away `home` and `project`.
+struct World(tempfile::TempDir);
+
+#[derive(Debug)]
+struct Answer {
+    verdict: String,
+    reason: String,
+}
+
+impl World {
+    fn new() -> Self {
+        let world = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(world.path("project")).unwrap();
+        world
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    fn bash(&self, command: &str) -> Answer {
+        self.call("project", &[], "Bash", &json!({ "command": command }))
+    }
+
+    /// The session began in `project`, and has moved to `folder`.
+    fn call(&self, folder: &str, arguments: &[&str], tool: &str, input: &Value) -> Answer {
+        let mut payload = tempfile::tempfile().unwrap();
+        let call = json!({ "tool_name": tool, "tool_input": input, "cwd": self.path(folder) });
+        write!(payload, "{call}").unwrap();
+        payload.rewind().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_shellgate"))
+            .arg("hook")
+            .args(arguments)
+            .current_dir(&self.0)
+            .env_clear()
+            .env("HOME", self.path("home"))
+            .env("CLAUDE_PROJECT_DIR", self.path("project"))
+            .stdin(payload)
+            .output()
+            .unwrap();
+        let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        let field = |name| {
+            answer
+                .pointer(&format!("/hookSpecificOutput/{name}"))
+                .and_then(Value::as_str)
+        };
+        let verdict = field("permissionDecision").unwrap_or("pass");
+        assert_eq!(
+            output.status.code(),
+            Some(if verdict == "deny" { 2 } else { 0 }),
+            "{output:?}"
+        );
+        Answer {
+            verdict: verdict.to_owned(),
+            reason: field("permissionDecisionReason")
+                .unwrap_or_default()
+                .to_owned(),
+        }
+    }
+}
+
+impl Answer {
+    #[track_caller]
+    fn is(&self, verdict: &str) -> &Self {
+        assert_eq!(self.verdict, verdict, "{}", self.reason);
+        self
+    }
+
+    #[track_caller]
+    fn says(&self, words: &str) -> &Self {
+        assert!(
+            self.reason.contains(words),
+            "no {words:?} in {:?}",
+            self.reason
+        );
+        self
+    }
+}

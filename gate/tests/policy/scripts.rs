@@ -1,0 +1,96 @@
+//! What `corpus/disk.jsonl` cannot hold: links, special files, encodings and sizes.
+
+use std::fs::File;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::{POLICY, World};
+
+#[test]
+fn a_denial_names_the_file() {
+    let world = World::new();
+    world
+        .write("home/bin/job", "./next")
+        .write("project/next", "git push");
+    world
+        .bash("~/bin/job")
+        .is("deny")
+        .says("/project/next): ~/bin/job");
+}
+
+#[test]
+fn a_link_to_git_is_git() {
+    let world = World::new();
+    world.write("bin/git", "\0");
+    symlink(world.path("bin/git"), world.path("project/vcs")).unwrap();
+    symlink("loop", world.path("project/loop")).unwrap();
+    world.bash("./vcs push").is("deny");
+    world.bash("./loop").is("pass");
+}
+
+/// Each would otherwise end in the watchdog's denial.
+#[test]
+fn special_and_huge_files_are_not_waited_for() {
+    let world = World::new();
+    for name in ["fifo", "Makefile", "package.json"] {
+        let made = Command::new("mkfifo")
+            .arg(world.path("project").join(name))
+            .status();
+        assert!(made.unwrap().success());
+    }
+    File::create(world.path("project/huge"))
+        .unwrap()
+        .set_len(1 << 36)
+        .unwrap();
+    world
+        .bash("sh fifo; ./fifo; make; npm test; python3 /dev/zero; sh /dev/random; sh huge")
+        .is("pass");
+}
+
+#[test]
+fn a_script_from_windows_powershell_is_read() {
+    let world = World::new();
+    let bytes: Vec<u8> = "\u{feff}git push\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    world.write("project/job.ps1", bytes);
+    world
+        .call(
+            "project",
+            &[],
+            "PowerShell",
+            &json!({ "command": r".\job.ps1" }),
+        )
+        .is("deny");
+}
+
+#[test]
+fn a_long_script_is_read_up_to_the_limit() {
+    let world = World::new();
+    let padding = |bytes: usize| format!("#{}\n", "-".repeat(bytes));
+    world.write("project/long", padding(500_000) + "git push");
+    world.write("project/installer", format!("exit\n{}", padding(3 << 20)));
+    world.bash("sh long").is("deny").says("(runs)");
+    world.bash("sh installer").is("pass");
+    world
+        .write(POLICY, "scripts = 'strict'")
+        .bash("sh installer")
+        .is("deny")
+        .says("too long");
+}
+
+#[test]
+fn a_chain_that_is_too_deep_denies() {
+    let world = World::new();
+    for index in 0..20 {
+        world.write(
+            &format!("project/job{index}"),
+            format!("./job{}", index + 1),
+        );
+    }
+    world.bash("./job10").is("pass");
+    world.bash("./job0").is("deny").says("levels deep");
+}

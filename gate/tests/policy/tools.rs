@@ -1,0 +1,66 @@
+//! The tools that run no shell text.
+
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use crate::{POLICY, World};
+
+#[test]
+fn writes_are_judged_by_their_path() {
+    let world = World::new();
+    for (path, verdict) in [
+        (POLICY, "deny"),
+        ("project/.git/config", "deny"),
+        ("home/.claude/settings.json", "ask"),
+        ("project/src/../.claude/settings.local.json", "ask"),
+        ("project/.shellgate.toml", "ask"),
+        ("project/it's $(git) *.sh", "pass"),
+        ("project/git", "pass"),
+    ] {
+        for tool in ["Write", "Edit"] {
+            let input = json!({ "file_path": world.path(path), "content": "git push" });
+            world.call("project", &[], tool, &input).is(verdict);
+        }
+    }
+    world
+        .call("project", &[], "Write", &json!({ "file_path": 1 }))
+        .is("deny")
+        .says("is not text");
+}
+
+#[test]
+fn a_link_does_not_hide_the_policy() {
+    let world = World::new();
+    world
+        .write("dotfiles/rule", "")
+        .write("home/.config/shellgate/x", "");
+    symlink(world.path("dotfiles/rule"), world.path(POLICY)).unwrap();
+    symlink(
+        world.path("home/.config/shellgate"),
+        world.path("project/here"),
+    )
+    .unwrap();
+    world.bash("echo > ../dotfiles/rule").is("deny");
+    world.bash("echo > here/new").is("deny");
+    world.bash("echo > ../dotfiles/other").is("pass");
+}
+
+#[test]
+fn only_everyday_lets_the_agent_enter_a_worktree() {
+    let world = World::new();
+    for (preset, verdict) in [
+        ("never", "deny"),
+        ("read-only", "deny"),
+        ("everyday", "pass"),
+    ] {
+        world
+            .call(
+                "project",
+                &["--policy", preset],
+                "EnterWorktree",
+                &json!({}),
+            )
+            .is(verdict);
+    }
+}
