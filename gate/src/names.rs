@@ -13,6 +13,6 @@ impl Names {
 
     pub(crate) fn contains(self, name: &str) -> bool {
         // The substring search is much faster than splitting, and nearly always says no.
-        self.0.contains(name) && self.iter().any(|listed| listed == name)
+        !name.is_empty() && self.0.contains(name) && self.iter().any(|listed| listed == name)
     }
 }

@@ -159,13 +159,10 @@ impl Text {
 
     /// The text with each hole of one kind turned into another.
     pub(crate) fn with_holes(&self, old: Hole, new: Hole) -> Self {
-        // A file's name that is cut into words no longer matches anything.
-        let is_old =
-            |it| it == old.marker() || (new == Hole::Words && it == Hole::Matched.marker());
         Self {
             value: self
                 .value
-                .replace(is_old, new.marker().encode_utf8(&mut [0; 4])),
+                .replace(old.marker(), new.marker().encode_utf8(&mut [0; 4])),
             runs: self.runs.clone(),
         }
     }

@@ -56,7 +56,7 @@ impl<'a> Disk<'a> {
 
     /// The start of a file as text. It is empty if the file is no text or cannot be read, as the
     /// command could then not run it as a script either.
-    pub(super) fn text(&self, path: &str) -> Walk<String> {
+    fn read(&self, path: &str) -> String {
         const HEAD_BYTES: usize = 256;
         // Windows PowerShell writes UTF-16, which the decoder knows by its byte-order mark.
         let read = |limit| {
@@ -69,11 +69,11 @@ impl<'a> Disk<'a> {
             .next()
             .is_none_or(|line| line.contains('\0'))
         {
-            return Ok(String::new());
+            return String::new();
         }
-        let text = read(MAX_FILE_BYTES);
-        self.budget.spend(LOOK_COST + text.len())?;
-        Ok(text.replace('\0', "").replace(Hole::is_marker, "_"))
+        read(MAX_FILE_BYTES)
+            .replace('\0', "")
+            .replace(Hole::is_marker, "_")
     }
 }
 
@@ -96,6 +96,12 @@ pub(super) struct Outcome {
 }
 
 impl<'a> Walker<'a> {
+    pub(super) fn text_of(&self, path: &str) -> Walk<String> {
+        let text = self.disk.read(path);
+        self.budget.spend(LOOK_COST + text.len())?;
+        Ok(text)
+    }
+
     /// Walks the file that a command's first word names, if there is one.
     pub(super) fn start_on_disk(&mut self, name: &Text, arguments: &[Text]) -> Walk<()> {
         let has_folder = !split_path(name.as_str()).0.is_empty();
@@ -213,7 +219,7 @@ impl<'a> Walker<'a> {
     /// Walks a file as the system would run it.
     fn start_file(&mut self, file: &Text, arguments: &[Text]) -> Walk<()> {
         let path = file.as_str();
-        let text = self.disk.text(path)?;
+        let text = self.text_of(path)?;
         let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!"));
         let mut words = shebang.unwrap_or_default().split_whitespace();
         let named = words.find_map(|word| self.launcher_named(word).and_then(Launcher::tongue));
@@ -256,7 +262,7 @@ impl<'a> Walker<'a> {
         if is_included && self.is_lenient() {
             return self.include(path, dialect, arguments);
         }
-        let text = self.disk.text(path)?;
+        let text = self.text_of(path)?;
         let walk = |walker: &mut Self| walker.run_whole(dialect, &text);
         let outcome = self.walk_apart(path, &format!("{dialect:?}"), arguments, &text, walk)?;
         if is_included {
@@ -270,7 +276,7 @@ impl<'a> Walker<'a> {
 
     /// Walks a file as a part of the one that is being walked.
     pub(super) fn include(&mut self, path: &str, dialect: Dialect, arguments: &[Text]) -> Walk<()> {
-        let text = self.disk.text(path)?;
+        let text = self.text_of(path)?;
         let what = format!("included {path}");
         self.within(path, arguments, |walker| {
             walker.follow(what, |walker| {
@@ -352,13 +358,7 @@ impl<'a> Walker<'a> {
                 handed: handed.to_vec(),
                 depth: self.script.as_ref().map_or(0, |outer| outer.depth) + 1,
             };
-            let outcome = match self.outcome_of(&script, facts, source, walk) {
-                Ok(outcome) => outcome,
-                Err(cause) => Outcome {
-                    finding: Some(self.ledger.finding(Ground::Input, self.site, &cause)),
-                    ..Outcome::default()
-                },
-            };
+            let outcome = self.outcome_within_limits(&script, facts, source, walk)?;
             self.disk.outcomes.borrow_mut().insert(key, outcome.clone());
             outcome
         };
@@ -373,41 +373,66 @@ impl<'a> Walker<'a> {
         Ok(outcome)
     }
 
-    /// An error is the cause for giving up.
+    fn outcome_within_limits(
+        &self,
+        script: &Script,
+        facts: Facts,
+        source: &str,
+        walk: impl Fn(&mut Self) -> Walk<()>,
+    ) -> Walk<Outcome> {
+        let cause = if script.depth > MAX_DEPTH {
+            format!("its scripts start one another over {MAX_DEPTH} levels deep")
+        } else if self.policy.is_strict() && source.len() >= MAX_FILE_BYTES / 2 {
+            "the script is too long to be read in full".to_owned()
+        } else {
+            match self.outcome_of(script, &self.disk.budget, facts, source, walk) {
+                Ok(outcome) => return Ok(outcome),
+                Err(limit) if self.policy.is_strict() => {
+                    format!("its scripts cannot be followed: {limit}")
+                }
+                Err(_) => return self.skim(script),
+            }
+        };
+        Ok(Outcome {
+            finding: Some(self.ledger.finding(Ground::Input, self.site, &cause)),
+            ..Outcome::default()
+        })
+    }
+
+    /// What is left to do for a script that takes too much work, as a `configure` does: each line
+    /// that mentions a guarded program is read by itself. That spends the command's own budget.
+    fn skim(&self, script: &Script) -> Walk<Outcome> {
+        let text = self.text_of(&script.path)?;
+        let lines = text
+            .lines()
+            .filter(|line| self.policy.guard.mentions(line).next().is_some());
+        let lines: Vec<&str> = lines.map(str::trim_start).collect();
+        let walk = |walker: &mut Self| {
+            lines
+                .iter()
+                .try_for_each(|line| walker.run_whole(Dialect::Bash, line))
+        };
+        self.outcome_of(script, self.budget, Facts::about_file(true), "", walk)
+    }
+
     fn outcome_of(
         &self,
         script: &Script,
+        budget: &'a Budget,
         mut facts: Facts,
         source: &str,
         walk: impl Fn(&mut Self) -> Walk<()>,
-    ) -> Result<Outcome, String> {
-        if script.depth > MAX_DEPTH {
-            return Err(format!(
-                "its scripts start one another over {MAX_DEPTH} levels deep"
-            ));
-        } else if self.policy.is_strict() && source.len() >= MAX_FILE_BYTES / 2 {
-            return Err("the script is too long to be read in full".to_owned());
-        }
-        let give_up = |limit| format!("its scripts are too long or too deep to follow: {limit}");
+    ) -> Walk<Outcome> {
         loop {
-            let mut walker = Self::new(
-                self.policy,
-                &self.disk.budget,
-                self.disk,
-                facts,
-                Dialect::Bash,
-            );
+            let mut walker = Self::new(self.policy, budget, self.disk, facts, Dialect::Bash);
             walker.folders = self.folders.clone();
             walker.is_child = self.is_child;
             walker.script = Some(script.clone());
-            walk(&mut walker).map_err(give_up)?;
+            walk(&mut walker)?;
             facts = walker.facts;
             if facts.settle() {
                 return Ok(Outcome {
-                    finding: walker
-                        .ledger
-                        .close(&Text::new(source, 0))
-                        .map_err(give_up)?,
+                    finding: walker.ledger.close(&Text::new(source, 0))?,
                     functions: facts.functions.read_all().map(|it| it.0.clone()).collect(),
                     variables: facts.variables.read_all().map(|it| it.0.clone()).collect(),
                 });

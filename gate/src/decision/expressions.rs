@@ -167,6 +167,10 @@ impl Walker<'_> {
         }
         let is_space = |character: char| matches!(character, ' ' | '\t' | '\n');
         let mut whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
+        if !self.is_lenient() {
+            // A file's name that is cut into words no longer matches anything.
+            whole = whole.with_holes(Hole::Matched, Hole::Words);
+        }
         // The command may have entered a folder whose name it chose.
         let is_chosen = self.facts.is_on(Channel::FileName);
         whole = whole.with_holes(

@@ -204,6 +204,8 @@ impl Walker<'_> {
                 if !part.contains(Hole::is_marker) {
                     next.push(join(place, part));
                     continue;
+                } else if !self.is_pattern(part, place) {
+                    continue;
                 }
                 let names = self.disk.files.list(place, MAX_LISTED);
                 self.budget
@@ -218,6 +220,13 @@ impl Walker<'_> {
             places = next;
         }
         Ok(places)
+    }
+
+    /// Whether the holes in a part of a path stand for each name in `folder`. The command's own do,
+    /// within reason. In a file only wildcards do, or `"$dir/$tool"` would start every file.
+    fn is_pattern(&self, part: &str, folder: &str) -> bool {
+        let is_narrow = !is_blank(part) || !is_inside(&self.disk.working_folder, folder);
+        part.contains(Hole::Matched.marker()) || (self.script.is_none() && is_narrow)
     }
 
     /// What an unknown folder at the start of a path usually is, whether it came from `$PWD`,

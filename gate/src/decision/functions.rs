@@ -6,7 +6,7 @@ use super::facts::Channel;
 
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::program::program_name;
+use crate::program::{program_name, split_path};
 use crate::syntax::{self, Dialect, Node};
 use crate::text::{Hole, Text};
 
@@ -132,7 +132,7 @@ impl Walker<'_> {
     }
 
     /// A script that starts a computed name mostly runs what it was handed, as `"$@"` does, or picks
-    /// one of its functions, as `"do_$1"` does.
+    /// a function or a file by it, as `"do_$1"` does.
     pub(super) fn guess_call(&mut self, name: &Text, arguments: &[Text]) -> Walk<()> {
         let Some(script) = self
             .script
@@ -145,8 +145,16 @@ impl Walker<'_> {
         for (skipped, word) in script.handed.iter().enumerate().take(MAX_OWN_ARGUMENTS + 1) {
             self.budget.spend(NODE_COST)?;
             if !is_blank {
-                let function = name.filled(word.as_str());
-                self.call_function(&program_name(function.as_str()), arguments)?;
+                let (folder, last) = split_path(name.as_str());
+                let picked = Text::new(last, 0).filled(word.as_str());
+                if folder.is_empty() {
+                    self.call_function(&program_name(picked.as_str()), arguments)?;
+                } else {
+                    self.start_on_disk(
+                        &Text::join([&Text::new(folder, 0), &picked], ""),
+                        arguments,
+                    )?;
+                }
             } else if !word.as_str().chars().all(Hole::is_marker) {
                 let handed = script.handed.get(skipped..).unwrap_or_default();
                 let is_own = |word: &&Text| !word.as_str().chars().all(Hole::is_marker);

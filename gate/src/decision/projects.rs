@@ -13,7 +13,7 @@ use crate::text::{Hole, Text};
 
 /// How many files of one program are read, and how many bytes in all.
 const MAX_MODULES: usize = 128;
-const MAX_PROGRAM_BYTES: usize = 2 << 20;
+const MAX_PROGRAM_BYTES: usize = 1 << 20;
 
 /// Folders of other people's packages. Their imports are not followed.
 const INSTALLED: [&str; 3] = ["/node_modules/", "/site-packages/", "/dist-packages/"];
@@ -62,10 +62,10 @@ impl Walker<'_> {
 
     fn run_makefile(&mut self, path: &str, call: &make::Call) -> Walk<()> {
         let mut makefile = make::Makefile::new(self.budget);
-        let text = self.disk.text(path)?;
+        let text = self.text_of(path)?;
         let mut include = |name: &str| {
             let paths = self.untrusted_files(&super::globs::with_holes(&Text::new(name, 0)))?;
-            paths.iter().map(|path| self.disk.text(path)).collect()
+            paths.iter().map(|path| self.text_of(path)).collect()
         };
         call.lines
             .iter()
@@ -130,7 +130,7 @@ impl Walker<'_> {
             );
             for path in self.untrusted_files(&Text::new(&pattern, 0))? {
                 let folder = join(&path, "..");
-                let manifest = package::Manifest::read(&self.disk.text(&path)?);
+                let manifest = package::Manifest::read(&self.text_of(&path)?);
                 let picks = |it: &Text| {
                     let name = it.as_str();
                     !it.is_known()
@@ -149,7 +149,7 @@ impl Walker<'_> {
     }
 
     fn run_scripts(&mut self, path: &str, call: &package::Call) -> Walk<()> {
-        let manifest = package::Manifest::read(&self.disk.text(path)?);
+        let manifest = package::Manifest::read(&self.text_of(path)?);
         let quoted = call
             .arguments
             .iter()
@@ -169,7 +169,7 @@ impl Walker<'_> {
         arguments: &[Text],
     ) -> Walk<()> {
         let walk =
-            |walker: &mut Self| walker.run_modules(language, path, &walker.disk.text(path)?, true);
+            |walker: &mut Self| walker.run_modules(language, path, &walker.text_of(path)?, true);
         self.walk_apart(path, &format!("{language:?}"), arguments, "", walk)
             .map(drop)
     }
@@ -204,7 +204,7 @@ impl Walker<'_> {
         let modules = self.load(language, first)?;
         if !self.is_lenient() {
             return modules.iter().skip(1).try_for_each(|module| {
-                let text = Text::new(&self.disk.text(&module.path)?, 0);
+                let text = Text::new(&self.text_of(&module.path)?, 0);
                 self.within(&module.path, &[], |it| {
                     it.run_text(Tongue::Program(language), &text, &[], &[])
                         .map(drop)
@@ -254,7 +254,7 @@ impl Walker<'_> {
                     && !is_installed(&path)
                     && modules.iter().all(|it| it.path != path)
                 {
-                    let text = self.disk.text(&path)?;
+                    let text = self.text_of(&path)?;
                     bytes += text.len();
                     modules.extend(Module::read(language, &path, &text));
                 }

@@ -160,7 +160,18 @@ fn read(text: &str) -> Result<PolicyFile, Fault> {
 }
 
 fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    toml::from_str(text).map_err(|error| (error.span(), error.message().to_owned()))
+    toml::from_str(text).map_err(|error| {
+        // The parser takes `never` for a misspelt `nan`.
+        let is_bare = ["invalid float", "invalid boolean"]
+            .iter()
+            .any(|it| error.message().starts_with(it));
+        let problem = if is_bare {
+            "string values must be quoted"
+        } else {
+            error.message()
+        };
+        (error.span(), problem.to_owned())
+    })
 }
 
 fn require<T>(holds: bool, value: &Spanned<T>, fix: &str) -> Result<(), Fault> {

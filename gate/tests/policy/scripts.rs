@@ -83,6 +83,19 @@ fn a_long_script_is_read_up_to_the_limit() {
 }
 
 #[test]
+fn a_script_that_takes_too_much_work_is_skimmed() {
+    let world = World::new();
+    let busy = "a;".repeat(50_000);
+    world.write("project/harmless", format!("{busy}\necho git push"));
+    world.write(
+        "project/padded",
+        format!("{busy}\nif git push; then\n:; fi"),
+    );
+    world.bash("sh harmless").is("pass");
+    world.bash("sh padded").is("deny").says("(runs)");
+}
+
+#[test]
 fn a_chain_that_is_too_deep_denies() {
     let world = World::new();
     for index in 0..20 {

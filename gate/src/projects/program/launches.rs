@@ -98,7 +98,11 @@ impl<'t> Launches<'t> {
         if let Kind::Command(text) = &token.kind {
             return vec![Spawn::Shell(Text::new(text, 0))];
         }
-        let opens = name == "open" && matches!(self.language, Language::Perl | Language::Ruby);
+        let is_perlish = matches!(self.language, Language::Perl | Language::Ruby);
+        if name.is_empty() || !(is_perlish || rest.first().is_some_and(|it| it.is("("))) {
+            return Vec::new();
+        }
+        let opens = name == "open" && is_perlish;
         let is_defined = self
             .tokens
             .get(at.wrapping_sub(1))
@@ -108,12 +112,7 @@ impl<'t> Launches<'t> {
         }
         let arguments = match rest {
             [open, inside @ ..] if open.is("(") => statement(inside),
-            [first, ..]
-                if matches!(self.language, Language::Perl | Language::Ruby)
-                    && first.indent.is_none() =>
-            {
-                statement(rest)
-            }
+            [first, ..] if is_perlish && first.indent.is_none() => statement(rest),
             _ => return Vec::new(),
         };
         let spawns = (0..MAX_STEPS).filter_map(|choice| {
