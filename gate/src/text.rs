@@ -124,6 +124,11 @@ impl Text {
         self.len() == 1 && self.has(hole)
     }
 
+    /// Whether the text has nothing but holes.
+    pub(crate) fn is_blank(&self) -> bool {
+        !self.is_empty() && self.value.chars().all(Hole::is_marker)
+    }
+
     /// Whether the text is a value from before the command, and nothing else.
     pub(crate) fn is_inherited(&self) -> bool {
         self.len() == 1 && self.has_inherited()

@@ -158,9 +158,9 @@ impl Walker<'_> {
             .iter()
             .map(|it| it.with_holes(Hole::Block, Hole::Computed))
             .collect();
-        let was_child = std::mem::replace(&mut self.is_child, true);
+
         let output = self.scoped(|walker| walker.start(&words, &[], input));
-        self.is_child = was_child;
+
         self.dialect = outer;
         output
     }

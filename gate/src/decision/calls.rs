@@ -19,6 +19,10 @@ const LOOKUP_COST: usize = 8 * NODE_COST;
 const LIST_FILES: Names =
     Names("ls dir find fd tree du rg grep get-childitem gci get-item resolve-path");
 
+/// Launchers that start their command in the working folder, unless the table says otherwise.
+const STAY_IN_PLACE: Names =
+    Names(". bash command dash env eval exec nice nohup sh source stdbuf time timeout zsh");
+
 /// Programs that never touch their input.
 const LEAVE_INPUT: Names = Names(
     ": true false echo printf cd set export ls mkdir pwd test [ touch write-output write-host",
@@ -168,7 +172,10 @@ impl Walker<'_> {
         };
         self.run_project(&program, arguments)?;
         let assigned = self.assigned.len();
+        let was_elsewhere = self.may_be_elsewhere;
+        self.may_be_elsewhere |= !STAY_IN_PLACE.contains(&program.name);
         output.extend(self.carry_out(self.launcher_for(&program), &invocation, input)?);
+        self.may_be_elsewhere = was_elsewhere;
         if has_namesake {
             self.assigned.truncate(assigned);
             return self.blur_stream(&output);

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use super::facts::Facts;
 use super::files::{extension, key};
 use super::folders::LOOK_COST;
-use super::functions::Library;
+
 use super::ledger::Finding;
 use super::{Walk, Walker};
 use crate::budget::Budget;
@@ -93,6 +93,18 @@ pub(super) struct Outcome {
     finding: Option<Finding>,
     pub(super) functions: Vec<String>,
     pub(super) variables: Vec<String>,
+    pub(super) steers_git: bool,
+    pub(super) changes_folder: bool,
+}
+
+pub(super) fn language_of(file: &Text) -> Option<Language> {
+    match extension(file).as_str() {
+        "py" => Some(Language::Python),
+        "js" | "mjs" | "cjs" | "ts" | "mts" => Some(Language::JavaScript),
+        "pl" => Some(Language::Perl),
+        "rb" => Some(Language::Ruby),
+        _ => None,
+    }
 }
 
 impl<'a> Walker<'a> {
@@ -108,7 +120,10 @@ impl<'a> Walker<'a> {
         let mut names = self.on_search_path(name);
         // The system's own programs are unknown programs, even those that are scripts.
         let is_standard = Program::named_by(name).is_some_and(|it| it.is_standard);
+        // `uv run` and its kin take a script by its bare name.
+        let is_run = self.may_be_elsewhere && language_of(name).is_some();
         if (has_folder && !is_standard)
+            || is_run
             || (!has_folder && self.dialect == Dialect::Cmd)
             || name.has(Hole::Matched)
         {
@@ -227,8 +242,14 @@ impl<'a> Walker<'a> {
             ("ps1", ..) => Tongue::Shell(Dialect::PowerShell),
             (_, Some(tongue), _) => tongue,
             ("cmd" | "bat", ..) => Tongue::Shell(Dialect::Cmd),
+            (_, None, line) if let Some(language) = language_of(file) => {
+                // Without a `#!` line, a shell takes it for a script of its own.
+                if line.is_none() && !self.may_be_elsewhere {
+                    self.walk_file(path, Tongue::Shell(Dialect::Bash), arguments, false)?;
+                }
+                Tongue::Program(language)
+            }
             (_, None, None) => Tongue::Shell(Dialect::Bash),
-            ("py", ..) => Tongue::Program(Language::Python),
             (_, None, Some(line)) => {
                 let mut words = Text::new(line.trim(), 0).split(char::is_whitespace);
                 words.push(file.clone());
@@ -266,10 +287,7 @@ impl<'a> Walker<'a> {
         let walk = |walker: &mut Self| walker.run_whole(dialect, &text);
         let outcome = self.walk_apart(path, &format!("{dialect:?}"), arguments, &text, walk)?;
         if is_included {
-            self.take_in(
-                Library::new(path, dialect, outcome.functions),
-                &outcome.variables,
-            );
+            self.take_in(path, dialect, outcome);
         }
         Ok(())
     }
@@ -426,13 +444,16 @@ impl<'a> Walker<'a> {
         loop {
             let mut walker = Self::new(self.policy, budget, self.disk, facts, Dialect::Bash);
             walker.folders = self.folders.clone();
-            walker.is_child = self.is_child;
+            walker.may_be_elsewhere = self.may_be_elsewhere;
             walker.script = Some(script.clone());
             walk(&mut walker)?;
+            let steers_git = walker.steers_git(true);
             facts = walker.facts;
             if facts.settle() {
                 return Ok(Outcome {
                     finding: walker.ledger.close(&Text::new(source, 0))?,
+                    steers_git,
+                    changes_folder: facts.folders.count(&()) > 0,
                     functions: facts.functions.read_all().map(|it| it.0.clone()).collect(),
                     variables: facts.variables.read_all().map(|it| it.0.clone()).collect(),
                 });

@@ -148,6 +148,7 @@ impl Walker<'_> {
             self.opaque(LAUNCHES);
             return self.computed_from(&[]);
         };
+        self.follow_side_effects(name, &given)?;
         match (class.unwrap_or_default(), name) {
             ("process", "start") => {
                 for combination in self.combinations(arguments)? {
@@ -188,6 +189,23 @@ impl Walker<'_> {
             sources.push(word.into());
         }
         self.computed_from(&sources)
+    }
+
+    /// What a method does besides that which decides how its arguments are judged.
+    fn follow_side_effects(&mut self, name: &str, given: &[Text]) -> Walk<()> {
+        match (name, given) {
+            ("setenvironmentvariable", [variable, value, ..]) => {
+                self.set_by_name(variable, value.clone(), false)
+            }
+            (
+                "delete" | "move" | "copy" | "replace" | "create" | "createtext" | "appendtext"
+                | "openwrite",
+                _,
+            ) => given
+                .iter()
+                .try_for_each(|path| self.protect_from_argument(path)),
+            _ => Ok(()),
+        }
     }
 
     fn create_block(&mut self, code: &[Fields]) -> Walk<Value> {

@@ -38,6 +38,10 @@ pub(super) enum Channel {
     Integers,
     /// The shell may be in a folder that the gate cannot name.
     Lost,
+    /// A sourced file sets a variable that steers git.
+    Steered,
+    /// Files are removed whose names are computed, or come through a pipe.
+    RemovedUnknown,
     /// PowerShell may add any argument to any call of a cmdlet.
     DefaultArguments,
 }

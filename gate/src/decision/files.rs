@@ -189,7 +189,11 @@ impl Walker<'_> {
             self.budget
                 .spend(original.len() + target.len() + NODE_COST)?;
             let name = original.tail(split_path(original.as_str()).0.len());
-            self.protect_from_write(&Text::join([target, &name], "/"))?;
+            let copy = Text::join([target, &name], "/");
+            self.protect_from_write(&copy)?;
+            if matches!(name.as_str(), "." | ".claude") {
+                self.protect_folder(&copy)?;
+            }
             for key in [key(original), key(target)] {
                 self.note_original(key, original);
             }

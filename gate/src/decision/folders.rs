@@ -247,8 +247,7 @@ impl Walker<'_> {
     /// Whether a word names something on disk, for a program that first enters `folders`. It is
     /// `None` if that cannot be told.
     pub(super) fn is_path(&mut self, folders: &[&Text], word: &Text) -> Option<bool> {
-        // Another program may have moved to another folder, or another machine.
-        let is_here = !self.is_child && self.scripts == 1 && !self.facts.is_on(Channel::Lost);
+        let is_here = !self.may_be_elsewhere && !self.facts.is_on(Channel::Lost);
         let has_search_path = !self.facts.variables.read(&"CDPATH".to_owned()).is_empty();
         if !is_here
             || has_search_path

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::disk::Outcome;
 use super::facts::Channel;
 
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 use crate::program::{program_name, split_path};
 use crate::syntax::{self, Dialect, Node};
-use crate::text::{Hole, Text};
+use crate::text::Text;
 
 /// How many of its own arguments a wrapper may have before the command that it runs.
 const MAX_OWN_ARGUMENTS: usize = 3;
@@ -34,16 +35,6 @@ pub(super) struct Library {
     path: String,
     dialect: Dialect,
     functions: Vec<String>,
-}
-
-impl Library {
-    pub(super) fn new(path: &str, dialect: Dialect, functions: Vec<String>) -> Self {
-        Self {
-            path: path.to_owned(),
-            dialect,
-            functions,
-        }
-    }
 }
 
 impl PartialEq for Library {
@@ -81,13 +72,25 @@ impl Walker<'_> {
     }
 
     /// Takes over what a sourced file leaves in the shell.
-    pub(super) fn take_in(&mut self, library: Library, variables: &[String]) {
+    pub(super) fn take_in(&mut self, path: &str, dialect: Dialect, outcome: Outcome) {
         // Scopes end at positions in this list, so an entry is blanked and not removed.
         self.assigned
             .iter_mut()
-            .filter(|name| variables.contains(name))
+            .filter(|name| outcome.variables.contains(name))
             .for_each(String::clear);
-        self.facts.put(Channel::Lost, Text::default());
+        for (holds, channel) in [
+            (outcome.changes_folder, Channel::Lost),
+            (outcome.steers_git, Channel::Steered),
+        ] {
+            if holds {
+                self.facts.put(channel, Text::default());
+            }
+        }
+        let library = Library {
+            path: path.to_owned(),
+            dialect,
+            functions: outcome.functions,
+        };
         self.facts.libraries.add((), library);
     }
 
@@ -141,10 +144,10 @@ impl Walker<'_> {
         else {
             return Ok(());
         };
-        let is_blank = name.as_str().chars().all(Hole::is_marker);
+
         for (skipped, word) in script.handed.iter().enumerate().take(MAX_OWN_ARGUMENTS + 1) {
             self.budget.spend(NODE_COST)?;
-            if !is_blank {
+            if !name.is_blank() {
                 let (folder, last) = split_path(name.as_str());
                 let picked = Text::new(last, 0).filled(word.as_str());
                 if folder.is_empty() {
@@ -155,9 +158,9 @@ impl Walker<'_> {
                         arguments,
                     )?;
                 }
-            } else if !word.as_str().chars().all(Hole::is_marker) {
+            } else if !word.is_blank() && !word.is_empty() {
                 let handed = script.handed.get(skipped..).unwrap_or_default();
-                let is_own = |word: &&Text| !word.as_str().chars().all(Hole::is_marker);
+                let is_own = |word: &&Text| !word.is_blank();
                 let words: Vec<Text> = handed
                     .iter()
                     .chain(arguments.iter().filter(is_own))

@@ -1,41 +1,20 @@
 //! Holds a call of a guarded program to the shapes that the policy permits.
 
-use super::facts::Channel;
 use super::ledger::Finding;
 use super::values::Stream;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::guard::GIT;
+use crate::guard::{GIT, is_subcommand_of_git};
 use crate::names::Names;
 use crate::policy::Preset;
 use crate::program::{Program, program_name};
-use crate::shapes::{self, COMPUTED, Misfit, Usage};
+use crate::shapes::{self, COMPUTED, Misfit, Shape, Usage};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
 /// Options before git's subcommand that only take something away.
 const PLAIN_GLOBALS: Names =
     Names("-P --no-pager --no-optional-locks --no-replace-objects --no-advice --literal-pathspecs");
-
-/// Endings of the names of variables that make git or one of its hooks run a program, or skip one.
-const STEERING_ENDINGS: Names = Names("PAGER EDITOR VISUAL ASKPASS SSH SSH_COMMAND EXTERNAL_DIFF");
-
-/// Other variables that choose git's configuration, its libraries, its name or its hooks.
-const STEERING: Names = Names(
-    "HOME XDG_CONFIG_HOME GNUPGHOME LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES
-    DYLD_LIBRARY_PATH ARGV0 HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE
-    SKIP_SIMPLE_GIT_HOOKS",
-);
-
-/// What may follow `GIT_` in an exported variable's name: git's own harmless settings, and the
-/// names under which builds commonly pass on a version. Any other may be one that steers git.
-const HARMLESS_SETTINGS: Names = Names(
-    "AUTHOR COMMITTER TERMINAL OPTIONAL MERGE LFS BRANCH COMMIT COMMITS DATE DESCRIBE DIRTY HASH HEAD
-    REF REPO REV REVISION ROOT SHA SHA1 SHORT STATUS TAG TREE URL VERSION",
-);
-
-/// A pager or an editor that does nothing.
-const IDLE_PROGRAMS: Names = Names("cat true :");
 
 /// A call with git's own options taken off.
 struct Call<'w> {
@@ -54,7 +33,8 @@ impl<'a> Walker<'a> {
     ) -> Walk<Stream> {
         let program = program_name(name.as_str());
         let is_plain = Program::named_by(name).is_some() && !name.may_split();
-        match self.permit(&program, arguments) {
+        let guessed = self.guessed(&program, arguments);
+        match self.permit(&program, guessed.as_deref().unwrap_or(arguments)) {
             Ok((shape, usage)) if is_plain => {
                 self.check_surroundings(&program, usage, arguments, input)?;
                 self.ledger.account(name, Some(shape), "")?;
@@ -129,7 +109,7 @@ impl<'a> Walker<'a> {
         input: &[Text],
     ) -> Walk<()> {
         self.budget.spend(self.facts.variables.keys() * NODE_COST)?;
-        if program == GIT && self.steers_git() {
+        if program == GIT && self.steers_git(usage.changes) {
             self.refuse_call(
                 program,
                 "it runs git with a variable that can make it run a program or skip a hook",
@@ -138,43 +118,54 @@ impl<'a> Walker<'a> {
         if !usage.changes {
             return Ok(());
         }
+        for argument in arguments.iter().filter(|it| !it.as_str().contains(' ')) {
+            self.protect_hooks(argument);
+        }
         // Hooks and editors are unknown programs, and an editor takes its commands from the input.
-        let reads_message = arguments
-            .iter()
-            .any(|it| Names("- -F- --file=-").contains(it.as_str()));
+        let is_input = |word: &Text| {
+            matches!(
+                word.as_str().rsplit(['F', '=']).next(),
+                Some("-" | "/dev/stdin")
+            )
+        };
+        let reads_message = arguments.iter().any(is_input);
         self.hand_to_unknown(&[], if reads_message { &[] } else { input })
     }
 
-    fn steers_git(&mut self) -> bool {
-        let is_lenient = self.is_lenient();
-        // `set -a` exports every variable, under the name `_`.
-        let exported: Vec<String> = self
-            .facts
-            .exported
-            .read_all()
-            .map(|(name, _)| name.to_uppercase())
-            .collect();
-        let is_exported = |name: &str| exported.iter().any(|it| it == name || it == "_");
-        let steers = |name: &str| match name.strip_prefix("GIT_") {
-            Some(setting) if is_exported(name) => {
-                !HARMLESS_SETTINGS.contains(setting.split('_').next().unwrap_or_default())
+    /// A call in a file, with what can be guessed of its unknown words. A helper such as
+    /// `git "$@"` runs what it was handed, and a computed operand of a subcommand that only inspects
+    /// is a commit or a path.
+    fn guessed(&self, program: &str, arguments: &[Text]) -> Option<Vec<Text>> {
+        let script = self
+            .script
+            .as_ref()
+            .filter(|_| self.is_lenient() && program == GIT)?;
+        let plain =
+            |words: &[Text]| -> Vec<Text> { words.iter().map(|word| word.filled("x")).collect() };
+        let filled = plain(arguments);
+        let (globals, rest) =
+            arguments.split_at(arguments.len() - Call::new(program, &filled).arguments.len());
+        let handed = script
+            .handed
+            .iter()
+            .skip_while(|it| it.as_str() != "-C" && !is_subcommand_of_git(it.as_str()));
+        let words: Vec<Text> = match rest.split_first()? {
+            (first, others) if first.is_blank() && handed.clone().next().is_some() => {
+                handed.chain(others).cloned().collect()
             }
-            // Scripts set the others for their own ends.
-            None if is_lenient => false,
-            _ => STEERING.contains(name) || STEERING_ENDINGS.iter().any(|it| name.ends_with(it)),
+            _ => rest.to_vec(),
         };
-        let is_idle = |name: &str, word: &Text| {
-            let names_program = name.ends_with("PAGER") || name.ends_with("EDITOR");
-            names_program && (word.is_empty() || IDLE_PROGRAMS.contains(word.as_str()))
-        };
-        self.facts.is_on(Channel::Clobbered)
-            || self.facts.variables.read_all().any(|(name, cases)| {
-                steers(name)
-                    && !cases
-                        .iter()
-                        .flat_map(|it| &it.words)
-                        .all(|word| is_idle(name, word))
-            })
+        let call = Call::new(program, &words);
+        let mut inspecting = shapes::added_by(Preset::ReadOnly).filter_map(Shape::usage);
+        let only_inspects =
+            inspecting.any(|it| it.always_inspects() && it.rest(program, call.arguments).is_some());
+        Some(
+            [
+                plain(globals),
+                if only_inspects { plain(&words) } else { words },
+            ]
+            .concat(),
+        )
     }
 }
 

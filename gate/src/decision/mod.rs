@@ -25,6 +25,7 @@ mod projects;
 mod protection;
 mod receivers;
 mod scripts;
+mod steering;
 mod values;
 mod variables;
 
@@ -125,8 +126,8 @@ struct Walker<'a> {
     unread_script: Option<Text>,
     /// The folders in which the shell may be by now.
     folders: Rc<[String]>,
-    /// Whether the place being walked is in a program that another one started.
-    is_child: bool,
+    /// Whether a launcher may have moved to another folder, or to another machine.
+    may_be_elsewhere: bool,
     /// The file on disk that is being walked, unless it is the command itself.
     script: Option<Script>,
     /// The calls of functions from files on disk that have been walked.
@@ -159,7 +160,7 @@ impl<'a> Walker<'a> {
             captured: None,
             unread_script: None,
             folders: Rc::new([disk.working_folder.clone()]),
-            is_child: false,
+            may_be_elsewhere: false,
             script: None,
             calls: BTreeSet::new(),
         }

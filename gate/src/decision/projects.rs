@@ -1,10 +1,13 @@
 //! Runs what a project's own files say: make targets, package scripts and programs.
 
+use super::disk::language_of;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 use crate::files::{Entry, ancestors, join};
-use crate::languages::{Language, Spawn};
+use crate::guard::{GIT, is_subcommand_of_git};
+use crate::languages::Language;
 use crate::launchers::Tongue;
+use crate::names::Names;
 use crate::program::Program;
 use crate::projects::program::{self, Module};
 use crate::projects::{make, package};
@@ -14,6 +17,10 @@ use crate::text::{Hole, Text};
 /// How many files of one program are read, and how many bytes in all.
 const MAX_MODULES: usize = 128;
 const MAX_PROGRAM_BYTES: usize = 1 << 20;
+
+/// Programs outside the launcher table whose first script among their arguments is run.
+const RUNNERS: Names =
+    Names("bun coverage deno direnv dotenv ipython ipython3 nodemon  pipx vite-node zx");
 
 /// Folders of other people's packages. Their imports are not followed.
 const INSTALLED: [&str; 3] = ["/node_modules/", "/site-packages/", "/dist-packages/"];
@@ -26,8 +33,24 @@ impl Walker<'_> {
         } else if let Some(call) = package::Call::new(&program.name, arguments) {
             self.run_package(&call, arguments)?;
         }
+        if RUNNERS.contains(&program.name) {
+            self.run_first_script(arguments)?;
+        }
         self.folders = folders;
         Ok(())
+    }
+
+    fn run_first_script(&mut self, arguments: &[Text]) -> Walk<()> {
+        // With these, what follows is a tool and the files that it checks.
+        let is_tool = |word: &Text| Names("-m build check fmt lint report").contains(word.as_str());
+        let mut words = arguments.iter().take_while(|word| !is_tool(word));
+        match words.find(|word| language_of(word).is_some() || word.as_str().starts_with("./")) {
+            Some(file) if let Some(language) = language_of(file) => {
+                self.run_on_disk(file, Tongue::Program(language), &[], false)
+            }
+            Some(file) => self.start_on_disk(file, &[]),
+            None => Ok(()),
+        }
     }
 
     fn untrusted_files(&mut self, path: &Text) -> Walk<Vec<String>> {
@@ -42,6 +65,9 @@ impl Walker<'_> {
     }
 
     fn run_make(&mut self, call: &make::Call, arguments: &[Text]) -> Walk<()> {
+        if call.is_query {
+            return Ok(());
+        }
         call.folders
             .iter()
             .try_for_each(|folder| self.enter(folder))?;
@@ -216,17 +242,31 @@ impl Walker<'_> {
             .as_ref()
             .map(|it| it.handed.clone())
             .unwrap_or_default();
-        for (file, spawn) in program::spawns(&modules) {
-            if !judges_first && file == path {
+        for launch in program::launches(&modules, self.budget)? {
+            if (!judges_first && launch.file == path)
+                || (launch.is_guess && !self.reads_as_guarded_call(&launch.words))
+            {
                 continue;
             }
-            self.within(file, &handed, |walker| match &spawn {
-                Spawn::Shell(command) => walker.run_step(command.as_str()),
-                Spawn::Program(words) => walker.start_child(words, &[]).map(drop),
-                Spawn::Unknown(_) => Ok(()),
+            self.within(launch.file, &handed, |walker| match launch.words.first() {
+                Some(line) if line.as_str().contains(' ') => walker.run_step(line.as_str()),
+                _ => walker.start_child(&launch.words, &[]).map(drop),
             })?;
         }
         Ok(())
+    }
+
+    /// `["git", "push"]` does, and a list of tools such as `["git", "make"]` does not.
+    fn reads_as_guarded_call(&self, words: &[Text]) -> bool {
+        let mut words = words
+            .iter()
+            .flat_map(|word| word.as_str().split_whitespace());
+        words
+            .next()
+            .zip(words.next())
+            .is_some_and(|(program, next)| {
+                self.policy.guard.covers(program) && (program != GIT || is_subcommand_of_git(next))
+            })
     }
 
     /// The module with all that it loads from the project, nearest first.

@@ -1,6 +1,7 @@
 //! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
 //! settings, and the places where git finds programs to run.
 
+use super::facts::Channel;
 use super::folders::{LOOK_COST, fits};
 use super::ledger::Finding;
 use super::{Walk, Walker};
@@ -16,14 +17,18 @@ use crate::verdict::Ground;
 const READERS: Names = Names(
     ": [ ag bat base64 basename cat cd cmp code comm copy cp cut diff dir dirname du echo egrep fd
     fgrep file find findstr gc gci gi grep head jq less ls md md5sum mkdir more nl od open printf
-    pushd readlink realpath rg sha256sum shasum sls sort stat strings tail test tree type uniq wc
-    xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
+    pushd readlink realpath rg sha256sum shasum shellgate sls sort stat strings tac tail test type uniq
+    wc xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
     resolve-path select-string set-location split-path test-path write-host write-output",
 );
 
 /// Programs that take a folder away with all that is in it.
 const REMOVERS: Names =
     Names("rm mv rmdir rd del ri move ren trash remove-item move-item rename-item");
+
+/// Readers that print the paths which they are given.
+const LISTERS: Names =
+    Names("dir echo fd find gci gi ls printf realpath get-childitem get-item resolve-path");
 
 const LINKERS: Names = Names("ln link mklink");
 
@@ -51,7 +56,9 @@ fn leads_to(path: &[String], parts: &str) -> bool {
     let names: Vec<&str> = parts.trim_end_matches('/').split('/').collect();
     // An unknown start could be anything, and is not taken for a protected name.
     let may_be = |(part, name): (&String, &&str)| {
-        let is_wildcard = part.contains(Hole::Matched.marker()) && !name.starts_with('.');
+        let is_wildcard = part.contains(Hole::Matched.marker())
+            && parts.starts_with('.')
+            && !name.starts_with('.');
         (is_wildcard || !part.starts_with(Hole::is_marker)) && fits(part, name)
     };
     let is_match = |window: &[String]| {
@@ -71,6 +78,10 @@ impl Walker<'_> {
         if let Some(protected) = self.protected_at(file)? {
             self.protect(protected, file);
         }
+        self.protect_trusted(file)
+    }
+
+    fn protect_trusted(&mut self, file: &Text) -> Walk<()> {
         let trusted = &self.policy.settings.trusted;
         if !trusted.is_empty()
             && self
@@ -78,46 +89,99 @@ impl Walker<'_> {
                 .iter()
                 .any(|path| self.is_trusted(path))
         {
-            self.find_protected(file, "it changes a script that the policy trusts", true);
+            self.find_protected(file, "it may change a script that the policy trusts", true);
         }
         Ok(())
     }
 
     /// Any program but a known reader may change the files that it is given.
     pub(super) fn protect_from_program(&mut self, call: &Invocation<'_>) -> Walk<()> {
-        let program = &call.program.name;
-        let deletes = || call.arguments.iter().any(|it| it.as_str() == "-delete");
-        if self.is_lenient() || (READERS.contains(program) && !deletes()) {
+        let (program, arguments) = (&call.program.name, call.arguments);
+        if self.is_lenient() {
             return Ok(());
         }
-        self.protect_wiring(program, call.arguments);
-        let is_remover = REMOVERS.contains(program);
-        for argument in call.arguments {
+        let is_remover =
+            REMOVERS.contains(program) || arguments.iter().any(|it| it.as_str() == "-delete");
+        let mut operands = arguments
+            .iter()
+            .filter(|it| !it.as_str().starts_with('-'))
+            .peekable();
+        if is_remover
+            && (operands.peek().is_none()
+                || operands.any(|it| it.is_blank() && !it.has(Hole::Matched)))
+        {
+            self.facts.put(Channel::RemovedUnknown, Text::default());
+        }
+        let is_reader = READERS.contains(program) && !is_remover;
+        if !is_reader || program == "shellgate" {
+            self.protect_wiring(program, arguments);
+        }
+        // What a lister prints may be what is removed.
+        if is_reader && !(LISTERS.contains(program) && self.facts.is_on(Channel::RemovedUnknown)) {
+            return Ok(());
+        }
+        for argument in arguments {
             // As in `of=FILE` and `--output=FILE`.
             let path = argument
                 .split_once('=')
                 .map_or_else(|| argument.clone(), |it| it.1);
             self.protect_from_argument(&path)?;
+            self.protect_hooks(&path);
             // Whatever is written to a link reaches its target.
             if LINKERS.contains(program) {
                 self.protect_from_write(&path)?;
             }
-            if is_remover && file_name(path.as_str().trim_end_matches(['/', '\\'])) == ".claude" {
-                self.protect(Protected::Settings, argument);
+            if REMOVERS.contains(program) {
+                self.protect_folder(&path)?;
             }
         }
         Ok(())
     }
 
-    /// An inline program that can write files may write any that it names.
+    /// A folder that is removed or copied over takes the files in it along.
+    pub(super) fn protect_folder(&mut self, folder: &Text) -> Walk<()> {
+        ["settings.json", "shellgate"]
+            .into_iter()
+            .try_for_each(|name| {
+                let inside = Text::join([folder, &Text::new(name, folder.origin(0))], "/");
+                let is_named =
+                    folder.as_str().contains(".claude") || folder.as_str().contains(".config");
+                if is_named {
+                    self.protect_from_argument(&inside)
+                } else {
+                    Ok(())
+                }
+            })
+    }
+
+    /// Once git may commit, any program that is given a hook may be switching it off.
+    pub(super) fn protect_hooks(&mut self, path: &Text) {
+        let is_hook = |place: &String| place.to_lowercase().contains("/.git/hooks");
+        if self.policy.settings.preset == Preset::Everyday && self.spelled(path).iter().any(is_hook)
+        {
+            self.protect(Protected::Repository, path);
+        }
+    }
+
+    /// An inline program that can write files may write any that it names, also in parts.
     pub(super) fn protect_from_code(&mut self, code: &Text, arguments: &[Text]) -> Walk<()> {
-        let quoted = code.split(|it| matches!(it, '"' | '\''));
-        let mut paths = quoted.iter().skip(1).chain(arguments);
-        paths.try_for_each(|path| self.protect_from_argument(path))
+        let pieces = code.split(|it| matches!(it, '"' | '\'' | '`'));
+        for path in pieces.iter().skip(1).chain(arguments) {
+            self.protect_from_argument(path)?;
+            self.protect_trusted(path)?;
+        }
+        for window in pieces.windows(3) {
+            if let [folder, between, name] = window
+                && matches!(between.as_str().trim(), "," | "/")
+            {
+                self.protect_from_argument(&Text::join([folder, name], "/"))?;
+            }
+        }
+        Ok(())
     }
 
     /// Many programs are given a path in `.git/` to look at, so only a certain write counts there.
-    fn protect_from_argument(&mut self, path: &Text) -> Walk<()> {
+    pub(super) fn protect_from_argument(&mut self, path: &Text) -> Walk<()> {
         let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
         if is_path
             && let Some(protected) = self.protected_by_name(&self.spelled(path))?
@@ -140,8 +204,11 @@ impl Walker<'_> {
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
                 self.find_protected(word, "it changes how shellgate is installed", false);
             }
-            let is_plugin = Names("plugin plugins").contains(word.as_str());
-            if before == "claude" && is_plugin && has(Names("disable uninstall remove rm")) {
+            let sets = Names("plugin plugins config").contains(word.as_str())
+                && has(Names("disable uninstall remove rm set"));
+            if (before == "claude" && sets)
+                || (before == "uninstall" && word.as_str() == "shellgate")
+            {
                 self.protect(Protected::Settings, word);
             }
         }

@@ -56,11 +56,13 @@ fn start_process(call: &Invocation<'_>) -> Plan {
         None if bound.get("verb").is_some() => vec![Action::StartWithoutInput(words)],
         None => vec![Action::Start(words)],
     };
-    actions.push(Action::Settings(Vec::from_iter(word(
-        &bound,
-        "workingdirectory",
-    ))));
-    actions.extend(word(&bound, "environment").map(|table| Action::Unknown(vec![table])));
+    actions.insert(
+        0,
+        Action::Settings(Vec::from_iter(word(&bound, "workingdirectory"))),
+    );
+    if let Some(table) = word(&bound, "environment") {
+        actions.extend([Action::Unknown(vec![table]), Action::SetAnyVariable]);
+    }
     for stream in ["redirectstandardoutput", "redirectstandarderror"] {
         actions.extend(word(&bound, stream).map(|file| Action::overwrite(&file, Content::Unknown)));
     }
@@ -185,10 +187,25 @@ fn get_command(call: &Invocation<'_>) -> Plan {
 }
 
 fn join_path(call: &Invocation<'_>) -> Plan {
-    let is_plain = call.grouped.len() > 1 && call.grouped.iter().all(|it| it.form == Form::Plain);
+    let parts = match (call.grouped, bind(call, "path childpath", "", "")) {
+        (parts @ [_, _, ..], _) if parts.iter().all(|it| it.form == Form::Plain) => {
+            Some(call.arguments.to_vec())
+        }
+        (parts, Ok(bound))
+            if parts
+                .iter()
+                .all(|it| matches!(it.form, Form::Plain | Form::Parameter)) =>
+        {
+            ["path", "childpath"]
+                .iter()
+                .map(|key| word(&bound, key))
+                .collect()
+        }
+        _ => None,
+    };
     prints(
         call,
-        is_plain.then(|| Text::join(call.arguments, "/").with_holes(Hole::Words, Hole::Computed)),
+        parts.map(|it| Text::join(&it, "/").with_holes(Hole::Words, Hole::Computed)),
     )
 }
 

@@ -190,6 +190,19 @@ impl Interpreter {
 /// A module is a program of that name, and may be a file that the command wrote.
 fn python_module(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
     let tongue = Tongue::Program(Language::Python);
+    let runs_script = Names("cProfile coverage pdb profile trace").contains(module.as_str());
+    let script = arguments
+        .iter()
+        .find(|it| runs_script && it.as_str().rsplit('.').next() == Some("py"));
+    let script = script.map(|file| Action::evaluate(tongue, Source::File(file.clone()), &[]));
+    module_itself(module, arguments)
+        .into_iter()
+        .chain(script)
+        .collect()
+}
+
+fn module_itself(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
+    let tongue = Tongue::Program(Language::Python);
     match module.as_str() {
         "pytest" => vec![Action::Start([vec![module.clone()], arguments].concat())],
         "json.tool" | "py_compile" => {

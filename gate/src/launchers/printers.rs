@@ -235,6 +235,28 @@ pub(super) fn which(call: &Invocation<'_>) -> Plan {
     prints(call, name)
 }
 
+/// A link is followed later, where the file is looked for.
+fn real_path(call: &Invocation<'_>) -> Plan {
+    let path = match (call.program.name.as_str(), call.arguments) {
+        ("realpath", [path]) => Some(path),
+        ("readlink", [option, path]) if matches!(option.as_str(), "-e" | "-f") => Some(path),
+        _ => None,
+    };
+    let path = path.filter(|it| {
+        it.is_known() && !it.as_str().starts_with('-') && !it.as_str().ends_with(['.', '/'])
+    });
+    prints(
+        call,
+        path.map(|it| {
+            if it.as_str().starts_with('/') {
+                it.clone()
+            } else {
+                somewhere(it)
+            }
+        }),
+    )
+}
+
 /// The path is not followed, and is taken for one that was there before the command.
 pub(super) fn own_path(call: &Invocation<'_>) -> Plan {
     let is_plain = call
@@ -313,6 +335,16 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         method: Method::Custom(which),
         examples: &[bash("$(which git) push")],
         near_misses: &[bash("$(which node) --version")],
+    },
+    Launcher {
+        names: Names("realpath readlink"),
+        scope: Scope::Any,
+        method: Method::Custom(real_path),
+        examples: &[
+            bash("$(realpath /usr/bin/git) push"),
+            bash("$(readlink vcs) push"),
+        ],
+        near_misses: &[bash(r#""$(readlink -f build.sh)""#)],
     },
     Launcher {
         names: Names("pwd mktemp"),

@@ -291,7 +291,25 @@ fn timeout(call: &Invocation<'_>) -> Plan {
     .plan(call)
 }
 
+/// cmd's `set` takes the rest of its line for the value.
+fn set(call: &Invocation<'_>) -> Plan {
+    let assignment = Text::join(call.arguments, " ").split_once('=');
+    let set = assignment.map(|(name, value)| Action::Set {
+        name,
+        value,
+        is_certain: false,
+    });
+    Ok(ordinary(call).into_iter().chain(set).collect())
+}
+
 pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: Names("set"),
+        scope: Scope::Cmd,
+        method: Method::Custom(set),
+        examples: &[pwsh("cmd /c 'set BASH_FUNC_ls=x&& bash -c ls'")],
+        near_misses: &[pwsh("cmd /c 'set CI=1&& make'")],
+    },
     Launcher {
         names: Names("pwsh powershell pwsh-preview"),
         scope: Scope::Any,

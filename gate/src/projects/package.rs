@@ -36,6 +36,9 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(program: &str, arguments: &[Text]) -> Option<Self> {
+        if let ("corepack", Some((manager, rest))) = (program, arguments.split_first()) {
+            return Self::new(manager.as_str().trim_start_matches("corepack"), rest);
+        }
         let runs_all = Names("npm-run-all run-p run-s").contains(program);
         let is_node =
             program == "node" && arguments.first().is_some_and(|it| it.as_str() == "--run");
@@ -43,7 +46,7 @@ impl Call {
             return None;
         }
         let mut call = Self::default();
-        let mut operands = call.take_options(arguments).into_iter();
+        let mut operands = call.take_options(program, arguments)?.into_iter();
         let mut next = || operands.next().map(|it| it.as_str().to_owned());
         let mut command =
             next().unwrap_or_else(|| if program == "yarn" { "install" } else { "" }.to_owned());
@@ -78,8 +81,8 @@ impl Call {
         Some(call)
     }
 
-    /// Returns the operands before `--`.
-    fn take_options(&mut self, arguments: &[Text]) -> Vec<Text> {
+    /// Returns the operands before `--`, or `None` if the call only asks for help.
+    fn take_options(&mut self, program: &str, arguments: &[Text]) -> Option<Vec<Text>> {
         let mut operands = Vec::new();
         let mut rest = arguments.iter();
         while let Some(word) = rest.next() {
@@ -89,7 +92,14 @@ impl Call {
             let mut value = || attached.clone().or_else(|| rest.next().cloned());
             match name.as_str() {
                 "--" => self.arguments.extend(rest.by_ref().cloned()),
-                "--loglevel" | "--registry" | "--script-shell" => _ = value(),
+                // After a script's name, the other managers hand these on to it.
+                "--help" | "-h" | "--version" | "-v" if operands.is_empty() || program == "npm" => {
+                    return None;
+                }
+                "-w" if program == "pnpm" => {}
+                "--cache" | "--loglevel" | "--registry" | "--script-shell" | "--userconfig" => {
+                    _ = value()
+                }
                 option if FOLDER_OPTIONS.contains(option) => self.folder = value(),
                 option if PACKAGE_OPTIONS.contains(option) => self.packages.extend(value()),
                 option if ALL_PACKAGES.contains(option) => {
@@ -99,7 +109,7 @@ impl Call {
                 _ => operands.push(word.clone()),
             }
         }
-        operands
+        Some(operands)
     }
 }
 

@@ -22,12 +22,11 @@ const fn row(
     }
 }
 
-const STASH_OPTIONS: &str =
-    "-k -q -u -S -m= --keep-index --no-keep-index --quiet --include-untracked --staged --message=";
+const STASH_OPTIONS: &str = "-a -k -q -u -S -m= --all --keep-index --no-keep-index --quiet --include-untracked --staged --message=";
 
 macro_rules! merge_options {
     () => {
-        " -q -v -X= --quiet --verbose --ff --no-ff --ff-only --squash --no-squash --commit --no-commit
+        " -q -v -n -S[=] -X= --edit --progress --quiet --verbose --ff --no-ff --ff-only --squash --no-squash --commit --no-commit
         --no-edit --stat --no-stat --log[=] --signoff --no-gpg-sign --autostash --no-autostash
         --allow-unrelated-histories --strategy-option= "
     };
@@ -46,11 +45,11 @@ pub(super) const SHAPES: &[Shape] = &[
         &[bash("git mv -v -- \"$old\" new")],
         &[bash("git mv -f old new")]),
     row("git-rm-cached",
-        Usage::changes("git rm", "-n -q -r --cached --dry-run --quiet --ignore-unmatch", Any).requiring("--cached"),
+        Usage::changes("git rm", "-f -n -q -r --cached --force --dry-run --quiet --ignore-unmatch", Any).requiring("--cached"),
         &[bash("git rm -r --cached -- \"$folder\"")],
-        &[bash("git rm a"), bash("git rm -- --cached"), bash("git rm -f --cached a")]),
+        &[bash("git rm a"), bash("git rm -- --cached"), bash("git rm --cached --no-cached a")]),
     row("git-restore-staged",
-        Usage::changes("git restore", "-q -S --quiet --staged", Any).requiring("-S --staged"),
+        Usage::changes("git restore", "-q -S -s= --quiet --staged --source=", Any).requiring("-S --staged"),
         &[bash("git restore --staged -- \"$file\"")],
         &[bash("git restore a"), bash("git restore -SW a")]),
     row("git-unstage",
@@ -62,7 +61,7 @@ pub(super) const SHAPES: &[Shape] = &[
             "-a -i -o -q -s -v -S[=] -m= -F= -C= --all --include --only --quiet --signoff --verbose
             --gpg-sign[=] --no-gpg-sign --message= --file= --reuse-message= --amend --no-edit --fixup=
             --squash= --author= --date= --reset-author --allow-empty --allow-empty-message --cleanup=
-            --trailer= --dry-run", Any),
+            --trailer= --dry-run -e -c= --edit --reedit-message= --verify --no-signoff", Any),
         &[bash("git commit -am \"$(cat <<'EOF'\nNever git push -f\nEOF\n)\""), bash("git commit -m \"$(date)\" -- \"$x\""),
           bash("git commit -F - <<< 'on git'"), pwsh("git commit --amend -m 'Fix: \"quoting\"'")],
         &[bash("git commit -nm wip"), bash("git commit --no-verify"), bash("git commit -m $text"),
@@ -83,11 +82,11 @@ pub(super) const SHAPES: &[Shape] = &[
           bash("git checkout -f main"), bash("cd \"$x\"; git checkout a"), bash("git checkout \"a$x\""),
           bash(r"find . -execdir git checkout a \;")]),
     row("git-branch-new",
-        Usage::changes("git branch", "-d -q -t -u= --delete --quiet --track[=] --no-track --set-upstream-to=", Any),
+        Usage::changes("git branch", "-d -q -t -v -u= --delete --quiet --track[=] --no-track --set-upstream-to=", Any),
         &[bash("git branch topic main"), bash("git branch -d -- \"$merged\"")],
         &[bash("git branch -D topic"), bash("git branch -df topic"), bash("git branch -M main")]),
     row("git-tag-new",
-        Usage::changes("git tag", "-a -s -m= -F= --annotate --sign --no-sign --message= --file=", Any),
+        Usage::changes("git tag", "-a -s -m= -u= -F= --annotate --sign --no-sign --message= --file=", Any),
         &[bash("git tag -am Release -- \"$version\"")],
         &[bash("git tag -f v1"), bash("git tag -d v1")]),
     row("git-worktree-add",
@@ -109,35 +108,37 @@ pub(super) const SHAPES: &[Shape] = &[
     row("git-fetch",
         Usage::changes("git fetch",
             "-n -p -q -t -v --all --prune --quiet --verbose --tags --no-tags --dry-run --depth= --deepen=
-            --unshallow --no-recurse-submodules", Refspecs),
+            --unshallow --recurse-submodules[=] --no-recurse-submodules --progress --multiple -j= --jobs= --filter=", Refspecs),
         &[bash("git fetch --prune origin pull/1/head:review")],
         &[bash("git fetch origin +main:main"), bash("git fetch -p origin 'refs/*:refs/*'"), bash("git fetch --upload-pack=x")]),
     row("git-pull",
-        Usage::changes("git pull", concat!("-p -r --all --prune --tags --no-tags --rebase[=] --no-rebase", merge_options!()), Refspecs),
+        Usage::changes("git pull", concat!("-p -r --all --prune --tags --no-tags --rebase[=] --no-rebase --depth= --unshallow
+            --recurse-submodules[=]", merge_options!()), Refspecs),
         &[bash("git pull --rebase origin main")],
         &[bash("git pull --force"), bash("git pull origin +a:b")]),
     row("git-merge",
-        Usage::changes("git merge", concat!("-m= -F= --message= --file= --continue --abort", merge_options!()), Any),
+        Usage::changes("git merge", concat!("-m= -F= --message= --file= --continue --abort --quit", merge_options!()), Any),
         &[bash("git merge --no-ff -m 'Merge it' -- \"$topic\"")],
         &[bash("git merge --no-verify topic"), bash("git merge -s tool topic")]),
     row("git-pick",
         Usage::changes("git cherry-pick|revert",
             "-n -s -x -m= -X= --no-commit --no-edit --signoff --ff --mainline= --allow-empty --no-gpg-sign
-            --continue --abort", Plain),
+            -e --edit --keep-redundant-commits --continue --abort --quit", Plain),
         &[bash("git cherry-pick -x abc123"), bash("git revert --no-edit HEAD")],
         &[bash("git cherry-pick --strategy=tool a"), bash("git revert -- \"$x\"")]),
     row("git-rebase",
         Usage::changes("git rebase",
             "-i -q -r -v -X= --interactive --quiet --verbose --onto= --keep-base --root --autosquash
             --no-autosquash --autostash --no-autostash --rebase-merges[=] --update-refs --signoff
-            --no-gpg-sign --continue --abort --show-current-patch", Any),
+            --no-gpg-sign --continue --abort --quit --show-current-patch --no-ff --fork-point
+            --committer-date-is-author-date --reapply-cherry-picks", Any),
         &[bash("GIT_EDITOR=true git rebase --continue"), bash("git rebase --onto main -- \"$base\"")],
         &[bash("git rebase -ix tool main"), bash("git rebase --exec=tool main"), bash("git rebase --skip"),
           bash("GIT_SEQUENCE_EDITOR=./tool git rebase -i main")]),
     row("git-push",
         Usage::changes("git push",
             "-n -q -u -v --dry-run --quiet --set-upstream --verbose --all --tags --follow-tags --atomic
-            --porcelain --progress", Refspecs),
+            --porcelain --progress -o= --push-option= --recurse-submodules=", Refspecs),
         &[bash("git push -u origin HEAD:refs/heads/topic")],
         &[bash("git push -uf"), bash("git push --force-with-lease"), bash("git push origin :main"),
           bash("git push origin +main"), bash("git push origin -- \"$branch\""), bash("git push origin \"0$x\""),

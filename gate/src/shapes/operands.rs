@@ -1,6 +1,7 @@
 //! What the operands of a permitted call may be.
 
 use super::usage::{COMPUTED, FORBIDDEN, Misfit, Sorted, may_be_option};
+use crate::names::Names;
 use crate::text::{Hole, Text};
 
 /// Whether a word names something on disk, or `None` if that cannot be told.
@@ -16,6 +17,10 @@ pub(crate) enum Operands {
     Any,
     /// Any that cannot be options. These commands drop the `--` and read the rest again.
     Plain,
+    /// The same, but git takes one word after `--` for the file, whatever it is.
+    Revised,
+    /// One known name that is no subcommand of `git reflog`.
+    Reference,
     /// Only after `--`, since another word would be a subcommand.
     Paths,
     /// One, for a command that would assign a second.
@@ -42,13 +47,21 @@ impl Operands {
         let all = || before.iter().chain(after).copied();
         let refuse =
             |word: Option<&'w Text>, cause| word.map_or(Ok(()), |it| Err((Some(it), cause)));
-        if !matches!(self, Self::Any | Self::Paths | Self::Unstaged) {
+        let is_one_file = self == Self::Revised
+            && matches!(after.as_slice(), [file] if !file.may_split() && !file.has(Hole::Words));
+        if !(is_one_file || matches!(self, Self::Any | Self::Paths | Self::Unstaged)) {
             let is_open = |word: &&Text| may_be_option(word) || word.may_split();
             refuse(all().find(is_open), COMPUTED)?;
         }
         let first = before.first().copied();
         match self {
-            Self::Any | Self::Plain => Ok(()),
+            Self::Any | Self::Plain | Self::Revised => Ok(()),
+            Self::Reference => {
+                let is_open = |word: &&Text| {
+                    !word.is_known() || Names("delete drop expire write").contains(word.as_str())
+                };
+                refuse(all().find(is_open).or(all().nth(1)), FORBIDDEN)
+            }
             Self::None => refuse(all().next(), FORBIDDEN),
             Self::Paths => refuse(first, FORBIDDEN),
             Self::Last => refuse(first.filter(|_| sorted.is_permuted), FORBIDDEN),
@@ -75,13 +88,20 @@ impl Operands {
                     MAY_BE_PATH,
                 )?;
                 // These make a pathspec, and none can be in a branch's name.
-                let is_pattern = |name: &Text| name.as_str().contains(['*', '?', '[', ':', '\\']);
+                let is_pattern = |name: &Text| {
+                    let name = name.as_str();
+                    name.contains(['*', '?', '[', ':', '\\'])
+                        || name.starts_with(['.', '/'])
+                        || name.ends_with('/')
+                };
                 let may_be_path = |name: &&Text| is_pattern(name) || is_path(name) != Some(false);
                 refuse(first.filter(may_be_path), MAY_BE_PATH)
             }
             Self::Unstaged => {
                 // git refuses a name that is both a path and a commit, unless `--` follows.
-                let mut is_file = |word: &Text| !sorted.has_dashes && is_path(word) == Some(true);
+                let mut is_file = |word: &Text| {
+                    !sorted.has_dashes && (word.has(Hole::Matched) || is_path(word) == Some(true))
+                };
                 refuse(
                     first.filter(|it| it.as_str() != "HEAD" && !is_file(it)),
                     FORBIDDEN,

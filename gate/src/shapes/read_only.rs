@@ -3,7 +3,7 @@
 //! A row lists no option that writes a file or names a program, such as `--output`, `--ext-diff`
 //! and `git grep -O`. An option has a bare `=` only if git takes the next word for its value.
 
-use super::Operands::{Any, Key, Last, None, One, Plain, Refspecs};
+use super::Operands::{Any, Key, Last, None, One, Plain, Reference, Refspecs, Revised};
 use super::{Matcher, Shape, Usage};
 use crate::verdict::{Request, bash, pwsh};
 
@@ -35,7 +35,8 @@ macro_rules! diff_options {
         --ignore-all-space --ignore-space-change --ignore-space-at-eol --ignore-cr-at-eol
         --ignore-blank-lines --ignore-submodules[=] --submodule[=] --function-context
         --inter-hunk-context= --src-prefix= --dst-prefix= --no-prefix --no-ext-diff --no-textconv
-        --cc "
+        --cc --irreversible-delete --break-rewrites[=] --indent-heuristic --default-prefix
+        --ws-error-highlight= "
     };
 }
 
@@ -57,7 +58,7 @@ macro_rules! log_options {
     () => {
         concat!(
             "-q -L= --decorate[=] --no-decorate --source --follow --full-diff --mailmap
-            --diff-merges= --merge",
+            --diff-merges= --merge --use-mailmap --show-notes[=] --log-size",
             revision_options!(),
             diff_options!()
         )
@@ -94,7 +95,7 @@ pub(super) const SHAPES: &[Shape] = &[
         &[bash("git --version")],
         &[bash("git st"), bash("git --exec-path=. status"), bash("git -c core.pager=x log"), bash("git -p log")]),
     row("git-about",
-        Usage::inspects("git version|help|count-objects", "-v -H --verbose --human-readable --build-options", None),
+        Usage::inspects("git version|help|count-objects|submodule|notes", "-v -H --verbose --human-readable --build-options", None),
         &[bash("git count-objects -vH")],
         &[bash("git help -w"), bash("git help log")]),
     row("git-status",
@@ -111,7 +112,7 @@ pub(super) const SHAPES: &[Shape] = &[
           bash("git log -S\"$x\" -- --output=x"), bash("git show HEAD:$file"), bash("git show *")]),
     row("git-diff",
         Usage::inspects("git diff|diff-files|diff-index|diff-tree",
-            concat!("--cached --staged --merge-base --no-index --base --ours --theirs --no-commit-id --root --oneline",
+            concat!("--cached --staged --merge-base --no-index --base --ours --theirs --no-commit-id --root --oneline --pretty[=]",
                 diff_options!()), Any),
         &[bash("git diff --stat -U5 HEAD~3 -- \"$file\"")],
         &[bash("git diff --ext-diff"), bash("git diff $(cat flags)"), pwsh("git diff \"--output=$PWD/a\"")]),
@@ -131,9 +132,9 @@ pub(super) const SHAPES: &[Shape] = &[
         Usage::inspects("git blame|annotate",
             "-L= -b -c -e -f -l -n -p -s -t -w -M[=] -C[=] --porcelain --line-porcelain --incremental
             --root --show-email --show-name --show-number --date= --since= --abbrev[=] --reverse
-            --first-parent --ignore-rev= --ignore-revs-file=", Plain),
-        &[bash("git blame -L 10,20 -- src/lib.rs")],
-        &[bash("git blame --output=x a"), bash("git blame -- a --output=x")]),
+            --first-parent --ignore-rev= --ignore-revs-file= --color-lines --color-by-age", Revised),
+        &[bash("git blame -L 10,20 HEAD -- \"$file\"")],
+        &[bash("git blame --output=x a"), bash("git blame -- a --output=x"), bash("git blame -- $files")]),
     row("git-grep",
         Usage::inspects("git grep",
             "-NUM -a -c -E -F -G -h -H -i -I -l -L -n -o -p -P -q -r -v -w -W -z -A= -B= -C= -e= -f= -m=
@@ -157,7 +158,7 @@ pub(super) const SHAPES: &[Shape] = &[
     row("git-ls-files",
         Usage::inspects("git ls-files|ls-tree",
             "-c -d -i -k -l -m -o -r -s -t -u -v -z -x= --cached --deleted --modified --others --ignored
-            --stage --unmerged --directory --no-empty-directory --exclude= --exclude-standard
+            --stage --unmerged --directory --no-empty-directory --exclude= --exclude-from= --exclude-standard
             --error-unmatch --full-name --full-tree --name-only --name-status --object-only --long
             --eol --debug --deduplicate --recurse-submodules --abbrev[=] --format=", Any),
         &[bash("git ls-files -z -- \"$folder\""), bash("git ls-tree -r --name-only HEAD")],
@@ -222,11 +223,11 @@ pub(super) const SHAPES: &[Shape] = &[
         &[bash("git stash show -p 'stash@{1}'"), bash("git stash list")],
         &[bash("git stash"), bash("git stash list --output=x"), bash("git stash list -- --output=x")]),
     row("git-reflog",
-        Usage::inspects("git reflog", "-NUM -n= --all --oneline --format[=] --pretty[=] --date[=] --since=", None),
-        &[bash("git reflog -10 --date=iso")],
-        &[bash("git reflog expire --all"), bash("git reflog --output=x")]),
+        Usage::inspects("git reflog", "-NUM -n= --all --oneline --format[=] --pretty[=] --date[=] --since= --stat[=]", Reference),
+        &[bash("git reflog -10 --date=iso main")],
+        &[bash("git reflog expire --all"), bash("git reflog --output=x"), bash("git reflog \"e$x\"")]),
     row("git-reflog-show",
-        Usage::inspects("git reflog show|HEAD", log_options!(), Plain),
+        Usage::inspects("git reflog show", log_options!(), Plain),
         &[bash("git reflog show -5 main")],
         &[bash("git reflog show --output=x"), bash("git reflog show -- \"$x\"")]),
     row("git-remote",

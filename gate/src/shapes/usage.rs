@@ -92,6 +92,15 @@ impl<'a> Usage<'a> {
         }
     }
 
+    /// Whether no operand and no missing option can make the subcommand do more than inspect.
+    pub(crate) fn always_inspects(&self) -> bool {
+        let is_open = matches!(
+            self.operands,
+            Operands::Any | Operands::Plain | Operands::Revised
+        );
+        !self.changes && is_open && self.requires.0.is_empty()
+    }
+
     pub(crate) fn program(&self) -> &'a str {
         self.command.split(' ').next().unwrap_or_default()
     }

@@ -84,8 +84,12 @@ impl<'a> Variables<'a> {
         };
         if function == "shell" {
             let command = self.expand(arguments)?;
+            let found = ["which ", "command -v "]
+                .iter()
+                .find_map(|it| command.strip_prefix(it)?.split(' ').next());
+            let value = found.unwrap_or(UNKNOWN).to_owned();
             self.commands.push(command);
-            return Ok(UNKNOWN.to_owned());
+            return Ok(value);
         }
         let arguments = split_outside_references(arguments, ',')
             .into_iter()
@@ -112,7 +116,8 @@ impl<'a> Variables<'a> {
             .get(name)
             .filter(|_| !self.open.iter().any(|it| it == name));
         let Some(values) = values.filter(|it| !it.is_empty()).cloned() else {
-            return Ok(UNKNOWN.to_owned());
+            // It comes from the environment, or is empty.
+            return Ok(self.choose(&[UNKNOWN.to_owned(), String::new()]));
         };
         self.budget.spend(values.iter().map(String::len).sum())?;
         let value = self.choose(&values);

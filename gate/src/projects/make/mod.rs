@@ -24,6 +24,8 @@ pub(crate) struct Call {
     pub(crate) lines: Vec<String>,
     /// Whether it only prints the recipes.
     pub(crate) is_dry: bool,
+    /// Whether it reads no makefile at all.
+    pub(crate) is_query: bool,
 }
 
 impl Call {
@@ -61,6 +63,7 @@ impl Call {
                 "f" | "--file" | "--makefile" => call.files.extend(value()),
                 "E" | "--eval" => call.lines.extend(value().map(|it| it.as_str().to_owned())),
                 "I" | "o" | "W" => _ = value(),
+                "--help" | "--version" => call.is_query = true,
                 "--dry-run" | "--just-print" | "--recon" => call.is_dry = true,
                 _ => {}
             }
@@ -105,7 +108,7 @@ mod tests {
     fn variables_and_functions_are_expanded() {
         assert_eq!(
             commands("A ?= x\nA += y\nall:\n\t$(A) ${B} $$c", ""),
-            "x y ? $c"
+            "x y ? $c | x y  $c"
         );
         assert_eq!(commands("A = x\nall:\n\t$(A)", "A=z"), "z");
         assert_eq!(
@@ -117,7 +120,11 @@ mod tests {
             "go up"
         );
         assert_eq!(commands("all:\n\t$(MAKE) \\\n\tsub", ""), "make \\\n\tsub");
-        assert_eq!(commands("A = $(A) x\nall:\n\t$(A)", ""), "? x");
+        assert_eq!(commands("A = $(A) x\nall:\n\t$(A)", ""), "? x | x");
+        assert_eq!(
+            commands("A := $(shell which x)\nall:\n\t$(A) y", ""),
+            "which x | x y"
+        );
     }
 
     #[test]

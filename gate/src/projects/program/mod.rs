@@ -3,18 +3,20 @@
 mod launches;
 mod regions;
 mod tokens;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::languages::{Language, Spawn};
+use crate::budget::{Budget, Limit};
+use crate::languages::Language;
 use crate::names::Names;
-use crate::text::Hole;
-use launches::Launches;
+use crate::text::{Hole, Text};
+use launches::{Helpers, Launches, Words, known_start};
 use regions::{MAIN, Regions};
 use tokens::{Kind, Token};
 
 /// How many functions may hand a command on before one starts it.
-const MAX_WRAPPERS: usize = 3;
+const MAX_HELPERS: usize = 3;
 
 /// One file of a program.
 pub(crate) struct Module {
@@ -36,6 +38,20 @@ impl Module {
             regions: Regions::new(language, &tokens),
             tokens,
         })
+    }
+
+    /// Python and JavaScript need a module for that, so that `run` is otherwise just a name.
+    fn can_launch(&self) -> bool {
+        let names = match self.language {
+            Language::Python => Names("subprocess os asyncio pty pexpect"),
+            Language::JavaScript => {
+                Names("child_process node:child_process cross-spawn execa shelljs zx $ Bun")
+            }
+            _ => return true,
+        };
+        self.tokens
+            .iter()
+            .any(|it| names.contains(it.quoted().unwrap_or(it.word())))
     }
 
     /// The paths of the files that it may load, from its own folder or from the working folder.
@@ -112,42 +128,94 @@ impl Module {
     }
 }
 
-/// What the program may start, each with the file that does. The first module is the one that runs.
-pub(crate) fn spawns(modules: &[Module]) -> Vec<(&str, Spawn)> {
+/// Something that a program may start.
+pub(crate) struct Launch<'m> {
+    pub(crate) file: &'m str,
+    /// A program with its arguments, or one command line.
+    pub(crate) words: Vec<Text>,
+    /// Whether it is only a literal in a program that starts something unknown.
+    pub(crate) is_guess: bool,
+}
+
+/// What the program may start. The first module is the one that runs.
+pub(crate) fn launches<'m>(
+    modules: &'m [Module],
+    budget: &'m Budget,
+) -> Result<Vec<Launch<'m>>, Limit> {
+    if !modules.iter().any(Module::can_launch) {
+        return Ok(Vec::new());
+    }
     let live = live_functions(modules);
-    let launches: Vec<_> = modules
+    let finders: Vec<_> = modules
         .iter()
-        .map(|it| Launches::new(it.language, &it.tokens))
+        .map(|it| Launches::new(it.language, &it.tokens, budget))
         .collect();
-    let mut wrappers = BTreeSet::new();
-    let mut spawns = Vec::new();
-    for _ in 0..=MAX_WRAPPERS {
-        let known = wrappers.clone();
-        spawns.clear();
-        for (index, (module, launches)) in modules.iter().zip(&launches).enumerate() {
-            for at in 0..module.tokens.len() {
-                let owner = module.regions.owner(at);
-                let can_run = if owner == MAIN {
-                    index == 0
-                } else {
-                    live.contains(owner)
-                };
-                for spawn in if can_run {
-                    launches.at(at, &known)
-                } else {
-                    Vec::new()
-                } {
-                    let is_open = matches!(&spawn, Spawn::Program(words) if words.first().is_some_and(|it| it.is(Hole::Computed)));
-                    wrappers.extend((is_open && !owner.is_empty()).then_some(owner));
-                    spawns.push((module.path.as_str(), spawn));
-                }
+    let mut places = Vec::new();
+    for (index, (module, finder)) in modules.iter().zip(&finders).enumerate() {
+        let can_run = |owner| {
+            if owner == MAIN {
+                index == 0
+            } else {
+                live.contains(owner)
+            }
+        };
+        let tokens = (0..module.tokens.len()).filter(|at| can_run(module.regions.owner(*at)));
+        places.extend(tokens.map(|at| (module, finder, at)));
+    }
+
+    let mut helpers = Helpers::new();
+    let mut found: Vec<(&Module, usize, Words)> = Vec::new();
+    for _ in 0..=MAX_HELPERS {
+        let known = helpers.clone();
+        found.clear();
+        for &(module, finder, at) in &places {
+            budget.spend(8)?;
+            found.extend(
+                finder
+                    .at(at, &known)
+                    .into_iter()
+                    .map(|words| (module, at, words)),
+            );
+        }
+        for (module, at, words) in &found {
+            let owner = Some(module.regions.owner(*at)).filter(|it| !it.is_empty());
+            if let Some((owner, start)) = owner.zip(known_start(words)) {
+                helpers.entry(owner).or_default().insert(start);
             }
         }
-        if wrappers == known {
+        if helpers == known {
             break;
         }
     }
-    spawns
+
+    let is_open = found
+        .iter()
+        .any(|(.., words)| known_start(words).is_some_and(|it| it.is_empty()));
+    // The calls of a helper say what it starts.
+    let called: BTreeSet<&str> = found
+        .iter()
+        .filter_map(|(module, at, _)| Some(module.tokens.get(*at)?.word()))
+        .collect();
+    found.retain(|(module, at, words)| {
+        let owner = module.regions.owner(*at);
+        !(helpers.contains_key(owner)
+            && called.contains(owner)
+            && known_start(words).is_some_and(|it| !it.is_empty()))
+    });
+    let guesses = places
+        .iter()
+        .filter(|_| is_open)
+        .filter_map(|&(module, finder, at)| Some((module, finder.literal_at(at)?, true)));
+    let all = found
+        .into_iter()
+        .map(|(module, _, words)| (module, words, false))
+        .chain(guesses);
+    let launch = |(module, words, is_guess): (&'m Module, Words, bool)| Launch {
+        file: &module.path,
+        words: words.iter().map(|word| Text::new(word, 0)).collect(),
+        is_guess,
+    };
+    Ok(all.map(launch).collect())
 }
 
 fn live_functions(modules: &[Module]) -> BTreeSet<&str> {

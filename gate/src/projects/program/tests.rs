@@ -1,17 +1,24 @@
 use super::*;
-use crate::text::Text;
+
 use Language::{JavaScript, Perl, Python, Ruby};
 
 /// Each source with the commands that it starts. `?` stands for a hole.
 #[track_caller]
 fn check(language: Language, cases: &[(&str, &str)]) {
     for (source, expected) in cases {
-        let modules = [Module::read(language, "main", source).unwrap()];
-        let commands = spawns(&modules).into_iter().map(|(_, spawn)| match spawn {
-            Spawn::Program(words) => Text::join(&words, ","),
-            Spawn::Shell(text) => text,
-            Spawn::Unknown(_) => Text::default(),
-        });
+        let source = format!(
+            "{}\n{source}",
+            if language == Python { "os" } else { "Bun;" }
+        );
+        let (modules, budget) = (
+            [Module::read(language, "main", &source).unwrap()],
+            Budget::default(),
+        );
+        let launches = launches(&modules, &budget)
+            .unwrap()
+            .into_iter()
+            .filter(|it| !it.is_guess);
+        let commands = launches.map(|it| Text::join(&it.words, ","));
         let commands = Text::join(&commands.collect::<Vec<_>>(), " | ").filled("?");
         assert_eq!(commands.as_str(), *expected, "{source}");
     }
@@ -27,7 +34,9 @@ fn python() {
         ("A = 'a'\nrun([A, *more])", "a,?"),
         ("run('a b'.split()); run(shlex.split('c d'))", "a b | c d"),
         ("run([sys.executable, os.path.join(here, 'x.py')])", "python,?/x.py"),
-        ("for c in ['a b', 'c d']:\n    os.system(c)", "a b | c d"),
+        ("c = ['a']\nc += ['b']\nc.append('c')\nrun(c)", "a,b,c"),
+        ("from subprocess import run as r\nA = 'a'\nr(f'{A} b')", "a b"),
+        ("def a(*more):\n    run(['a', *more])\na('b', 'c')", "a,b,c"),
         ("os.execvp('a', ['a', 'b'])", "a,b"),
         ("# run('a')\n'''run('b')'''\nprint('c d')", ""),
         ("def f():\n    run('a')\ndef g():\n    run('b')\nif __name__ == '__main__':\n    g()", "b"),

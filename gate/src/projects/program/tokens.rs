@@ -7,7 +7,7 @@ use crate::text::Hole;
 pub(super) enum Kind {
     /// A name, with Perl's sigil if it has one.
     Word(String),
-    /// A string, with a hole for each interpolation.
+    /// A string. Each interpolation in it stands between two holes.
     Quoted(String),
     /// The same in backquotes, which a shell runs.
     Command(String),
@@ -26,6 +26,13 @@ impl Token {
         match &self.kind {
             Kind::Word(word) => word,
             _ => "",
+        }
+    }
+
+    pub(super) fn quoted(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Quoted(text) => Some(text),
+            _ => None,
         }
     }
 
@@ -140,7 +147,10 @@ impl<'a> Lexer<'a> {
         } else if next == '/' && self.language != Language::Python && self.expects_value() {
             self.quoted(false);
         } else if "'\"`".contains(next) {
-            let is_tagged = self.tokens.last().is_some_and(|it| it.word() == "$");
+            let is_tagged = self
+                .tokens
+                .last()
+                .is_some_and(|it| matches!(it.word(), "$" | "execa"));
             let text = self.quoted(
                 self.language != Language::Python && (next == '`' || (next == '"' && !is_script)),
             );
@@ -244,15 +254,33 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    fn opening_of_interpolation(&self) -> &'static str {
+        match self.language {
+            Language::Python => "{",
+            Language::Ruby => "#{",
+            _ => "${",
+        }
+    }
+
+    /// The interpolation that would begin here.
+    fn interpolation(&self) -> Option<&'a str> {
+        const MAX_BYTES: usize = 200;
+        let mut ahead = self.rest.char_indices().take(MAX_BYTES).skip(1);
+        let end = if self.rest.starts_with(self.opening_of_interpolation()) {
+            ahead.find(|(_, next)| *next == '}')?.0 + 1
+        } else if self.language == Language::Perl && self.rest.starts_with('$') {
+            ahead.find(|(_, next)| !is_name(*next))?.0
+        } else {
+            return None;
+        };
+        self.rest.get(..end)
+    }
+
     fn until(&mut self, closing: &str, opening: Option<&str>, interpolates: bool) -> String {
         // Where a line ends a string, a misread one cannot swallow the rest of the file.
         let is_one_line =
             closing == "/" || (!self.is_perlish() && closing.len() == 1 && closing != "`");
-        let interpolation = match self.language {
-            Language::Python => "{",
-            Language::Ruby => "#{",
-            _ => "${",
-        };
+        let interpolation = self.opening_of_interpolation();
         let (mut text, mut depth) = (String::new(), 0);
         while let Some(next) = self
             .rest
@@ -266,10 +294,17 @@ impl<'a> Lexer<'a> {
             }
             depth += i32::from(opening.is_some_and(|it| self.rest.starts_with(it)))
                 - i32::from(self.rest.starts_with(closing));
-            if interpolates && self.rest.starts_with(interpolation) {
-                self.skip_to("}");
-                self.skip(1);
-                text.push(Hole::Computed.marker());
+            if let Some(code) = self.interpolation().filter(|_| interpolates) {
+                let name = self
+                    .skip(code.len())
+                    .trim_start_matches(interpolation)
+                    .trim_end_matches('}');
+                text.extend(
+                    [Hole::Computed.marker()]
+                        .into_iter()
+                        .chain(name.chars())
+                        .chain([Hole::Computed.marker()]),
+                );
                 continue;
             }
             self.skip(next.len_utf8());

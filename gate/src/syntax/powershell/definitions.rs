@@ -75,7 +75,15 @@ impl Reader<'_> {
                 operands.push(default);
             }
             let span = reader.cursor.span_since(start);
-            let value = Expr::Derived(operands, span);
+            let literal = operands
+                .last()
+                .filter(|it| matches!(it, Expr::Literal(_)))
+                .cloned();
+            let unknown = Expr::Derived(operands, span);
+            let value = match literal {
+                Some(default) => Expr::Either(vec![default, unknown]),
+                None => unknown,
+            };
             reader.assign(variable, Operator::Replace, value, span, nodes)?;
             Ok(())
         })
