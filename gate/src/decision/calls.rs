@@ -152,6 +152,7 @@ impl Walker<'_> {
         let mut sources = Vec::new();
         if LIST_FILES.contains(&program.name) {
             sources.extend(self.facts.on(Channel::FileName));
+            self.note_listing(&program.name, arguments);
         }
         for argument in arguments {
             sources.extend(self.written_to(argument)?);

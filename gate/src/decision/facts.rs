@@ -74,6 +74,8 @@ pub(super) struct Facts {
     /// The files on disk from which a file of this name may have been made. Under the empty name
     /// are those whose content may have been written anywhere.
     pub(super) originals: Table<String, Text>,
+    /// The paths that a listing may print.
+    pub(super) listed: Table<(), Text>,
     channels: Table<Channel, Text>,
     walks: usize,
 }
@@ -121,6 +123,7 @@ impl Facts {
             self.exported.settle(),
             self.folders.settle(),
             self.originals.settle(),
+            self.listed.settle(),
             self.channels.settle(),
         ];
         // Further walks would only add doubt.

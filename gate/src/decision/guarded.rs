@@ -142,6 +142,14 @@ impl<'a> Walker<'a> {
             .filter(|_| self.is_lenient() && program == GIT)?;
         let plain =
             |words: &[Text]| -> Vec<Text> { words.iter().map(|word| word.filled("x")).collect() };
+        // An unquoted folder may be empty, and `-C` then takes the subcommand for it.
+        if let [option, first, rest @ ..] = arguments
+            && option.as_str() == "-C"
+            && is_subcommand_of_git(first.as_str())
+            && !rest.iter().any(|it| is_subcommand_of_git(it.as_str()))
+        {
+            return self.guessed(program, arguments.get(1..)?);
+        }
         let filled = plain(arguments);
         let (globals, rest) =
             arguments.split_at(arguments.len() - Call::new(program, &filled).arguments.len());
@@ -173,8 +181,9 @@ impl<'w> Call<'w> {
     /// Any other option stays, and then fits no shape.
     fn new(program: &str, mut arguments: &'w [Text]) -> Self {
         let mut folders = Vec::new();
-        while program == GIT {
+        loop {
             arguments = match arguments {
+                _ if program != GIT => break,
                 [option, rest @ ..] if PLAIN_GLOBALS.contains(option.as_str()) => rest,
                 [option, folder, rest @ ..]
                     if option.as_str() == "-C"

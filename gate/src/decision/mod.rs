@@ -20,6 +20,7 @@ mod functions;
 mod globs;
 mod guarded;
 mod ledger;
+mod lookup;
 mod nodes;
 mod projects;
 mod protection;

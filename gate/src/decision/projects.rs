@@ -1,6 +1,6 @@
 //! Runs what a project's own files say: make targets, package scripts and programs.
 
-use super::disk::language_of;
+use super::lookup::language_of;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 use crate::files::{Entry, ancestors, join};

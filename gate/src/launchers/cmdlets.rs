@@ -214,7 +214,8 @@ fn runs_scripts(call: &Invocation<'_>) -> Plan {
     let imports = Names("import-module ipmo").contains(&call.program.name);
     let is_script = |word: &&Text| {
         let path = word.as_str().to_lowercase();
-        path.ends_with(".ps1") || path.ends_with(".psm1") || (imports && path.contains(['/', '\\']))
+        matches!(path.rsplit_once('.'), Some((_, "ps1" | "psm1")))
+            || (imports && path.contains(['/', '\\']))
     };
     let files = call
         .arguments

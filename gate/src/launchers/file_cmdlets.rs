@@ -1,6 +1,7 @@
 //! PowerShell's cmdlets that make files which the same command may run.
 
 use super::binding::{Bound, bind, word};
+use super::file_writers::doubt_link;
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
 use crate::names::Names;
 use crate::text::Text;
@@ -65,24 +66,27 @@ fn new_item(call: &Invocation<'_>) -> Plan {
     let kind = word(&bound, "itemtype").map(|kind| kind.as_str().to_lowercase());
     // The other kinds are links, and may be abbreviated.
     let is_link = kind.is_some_and(|kind| !kind.starts_with(['f', 'd']));
+    let doubt = files.iter().filter(|_| is_link).find_map(doubt_link);
     with_effects(
         call,
-        [match (word(&bound, "value"), files.as_slice()) {
-            (Some(original), [copy]) if is_link => Action::Copy {
-                originals: vec![original],
-                copy: copy.clone(),
-            },
-            _ if is_link => Action::Write {
-                files,
-                content: Content::Unknown,
-                appends: false,
-            },
-            (text, _) => Action::Write {
-                files,
-                content: text.map_or(Content::Input, Content::Text),
-                appends: false,
-            },
-        }],
+        doubt
+            .into_iter()
+            .chain([match (word(&bound, "value"), files.as_slice()) {
+                (Some(original), [copy]) if is_link => Action::Copy {
+                    originals: vec![original],
+                    copy: copy.clone(),
+                },
+                _ if is_link => Action::Write {
+                    files,
+                    content: Content::Unknown,
+                    appends: false,
+                },
+                (text, _) => Action::Write {
+                    files,
+                    content: text.map_or(Content::Input, Content::Text),
+                    appends: false,
+                },
+            }]),
     )
 }
 

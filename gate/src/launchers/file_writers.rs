@@ -66,12 +66,26 @@ pub(super) fn copy(call: &Invocation<'_>) -> Plan {
             target,
         }),
     };
+    let links = Names("ln mklink").contains(&call.program.name)
+        || call
+            .arguments
+            .iter()
+            .any(|it| Names("-s -l --link --symbolic-link").contains(it.as_str()));
+    let doubt = target.as_ref().filter(|_| links).and_then(doubt_link);
     let naming = match target.filter(is_file) {
         Some(copy) => Action::Copy { originals, copy },
         // In a folder, each copy keeps its name.
         None => Action::Create(originals),
     };
-    with_effects(call, [naming].into_iter().chain(transfer))
+    with_effects(call, [naming].into_iter().chain(transfer).chain(doubt))
+}
+
+/// Whatever is written to any file may reach the target of a link whose name is computed.
+pub(super) fn doubt_link(link: &Text) -> Option<Action> {
+    let is_computed = link.tail(split_path(link.as_str()).0.len()).is_computed();
+    is_computed.then_some(Action::OpaqueIfMentioned(
+        "it makes a link with a computed name",
+    ))
 }
 
 /// The files that `-o` and its kin name. Any cluster of letters with an `o` in it may be one.

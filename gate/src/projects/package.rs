@@ -98,12 +98,12 @@ impl Call {
                 }
                 "-w" if program == "pnpm" => {}
                 "--cache" | "--loglevel" | "--registry" | "--script-shell" | "--userconfig" => {
-                    _ = value()
+                    _ = value();
                 }
                 option if FOLDER_OPTIONS.contains(option) => self.folder = value(),
                 option if PACKAGE_OPTIONS.contains(option) => self.packages.extend(value()),
                 option if ALL_PACKAGES.contains(option) => {
-                    self.packages.push(Text::hole(Hole::Computed, 0))
+                    self.packages.push(Text::hole(Hole::Computed, 0));
                 }
                 option if option.starts_with('-') => {}
                 _ => operands.push(word.clone()),

@@ -181,7 +181,6 @@ impl<'a> Usage<'a> {
             let attached = letters.as_str();
             match self.takes(&name).ok_or((Some(word), FORBIDDEN))? {
                 Takes::Nothing => continue,
-                Takes::AttachedValue => {}
                 // `git log` and its kin do not know every letter in a cluster, and go on to take
                 // the value for an option.
                 Takes::Value if attached.is_empty() => {
@@ -194,7 +193,7 @@ impl<'a> Usage<'a> {
                 Takes::Value if attached.chars().all(Hole::is_marker) && !rest.is_empty() => {
                     return Err((Some(word), COMPUTED));
                 }
-                Takes::Value => {}
+                Takes::Value | Takes::AttachedValue => {}
             }
             break;
         }

@@ -89,7 +89,7 @@ fn blocks(source: &str) -> Vec<Vec<Line>> {
             Some(block)
                 if first.is_empty() || first.starts_with('#') || CONTINUING.contains(first) =>
             {
-                block.push(line)
+                block.push(line);
             }
             _ => blocks.push(vec![line]),
         }

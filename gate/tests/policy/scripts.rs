@@ -1,12 +1,14 @@
 //! What `corpus/disk.jsonl` cannot hold: links, special files, encodings and sizes.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use serde_json::json;
+use shellgate::{Ground, Policy, Request, Shell, Verdict, decide};
 
-use crate::{POLICY, World};
+use crate::World;
 
 #[test]
 fn a_denial_names_the_file() {
@@ -67,32 +69,41 @@ fn a_script_from_windows_powershell_is_read() {
         .is("deny");
 }
 
+/// In process, since the hook's watchdog could end these on a busy machine.
+fn ground(script: String, policy: &str) -> Option<Ground> {
+    let files = BTreeMap::from([
+        ("job".to_owned(), script),
+        ("p.toml".to_owned(), policy.to_owned()),
+    ]);
+    let policy = Policy::load(Some("p.toml"), &files).unwrap();
+    match decide(&policy, &Request::new(Shell::Bash, "sh job").among(&files)) {
+        Verdict::Deny(denial) | Verdict::Ask(denial) => Some(denial.ground),
+        _ => None,
+    }
+}
+
 #[test]
 fn a_long_script_is_read_up_to_the_limit() {
-    let world = World::new();
     let padding = |bytes: usize| format!("#{}\n", "-".repeat(bytes));
-    world.write("project/long", padding(500_000) + "git push");
-    world.write("project/installer", format!("exit\n{}", padding(3 << 20)));
-    world.bash("sh long").is("deny").says("(runs)");
-    world.bash("sh installer").is("pass");
-    world
-        .write(POLICY, "scripts = 'strict'")
-        .bash("sh installer")
-        .is("deny")
-        .says("too long");
+    assert_eq!(
+        ground(padding(500_000) + "git push", ""),
+        Some(Ground::Runs)
+    );
+    assert_eq!(ground(padding(3 << 20), ""), None);
+    assert_eq!(
+        ground(padding(3 << 20), "scripts = 'strict'"),
+        Some(Ground::Input)
+    );
 }
 
 #[test]
 fn a_script_that_takes_too_much_work_is_skimmed() {
-    let world = World::new();
     let busy = "a;".repeat(50_000);
-    world.write("project/harmless", format!("{busy}\necho git push"));
-    world.write(
-        "project/padded",
-        format!("{busy}\nif git push; then\n:; fi"),
+    assert_eq!(ground(format!("{busy}\necho git push"), ""), None);
+    assert_eq!(
+        ground(format!("{busy}\nif git push; then\n:; fi"), ""),
+        Some(Ground::Runs)
     );
-    world.bash("sh harmless").is("pass");
-    world.bash("sh padded").is("deny").says("(runs)");
 }
 
 #[test]

@@ -117,7 +117,7 @@ impl<'t> Values<'t> {
         for item in split(statement(items), ",") {
             match item {
                 [name, sign, value @ ..] if sign.is("=") && name.word() == "args" => {
-                    words.extend(self.words(value, way))
+                    words.extend(self.words(value, way));
                 }
                 // Options: a keyword, a table or a callback.
                 [first, ..] if first.is("{") || split(item, "=:").len() > 1 => {}

@@ -203,7 +203,7 @@ fn control_flow_is_only_possible() {
 #[rustfmt::skip]
 fn definitions_keep_their_code() {
     check(&[
-        ("function a([int]$b = 'c') {d}", "function(a $b=derived([int] 'c') <'d'>)"),
+        ("function a([int]$b = 'c') {d}", "function(a $b=either('c' derived([int] 'c')) <'d'>)"),
         ("[a(b = {c})]\nparam($d) end {e} begin {f}", "test(derived([a] {<'c'>})) $d=derived() maybe(<'f'>) maybe(<'e'>) :b"),
         ("class a : b { $c = (d); a() : base(1) {e} }", "test([b]) test({test(out(<'d'>))}) test({test(derived(N)) <'e'>}) :a :c :a"),
         ("enum a { b; c = 1 }", "test({test(N)}) :a :b :c"),
