@@ -135,10 +135,12 @@ fn an_unknown_policy_blocks() {
 
 #[test]
 fn a_payload_that_never_ends_is_denied_by_the_watchdog() {
+    let home = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_shellgate"));
     command
         .arg("hook")
         .env_clear()
+        .env("HOME", home.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped());
@@ -151,4 +153,7 @@ fn a_payload_that_never_ends_is_denied_by_the_watchdog() {
             .unwrap()
             .contains("ran out of time")
     );
+    let log = home.path().join(".local/state/shellgate/denials.jsonl");
+    let entry = std::fs::read_to_string(log).unwrap();
+    assert!(entry.contains("ran out of time"), "{entry}");
 }

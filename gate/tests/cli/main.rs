@@ -20,9 +20,12 @@ struct Outcome {
 }
 
 fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Outcome {
+    // Without HOME, the command would look up the real one, for its policy and its log.
+    let home = tempfile::tempdir().unwrap();
     let mut child = Command::new(env!("CARGO_BIN_EXE_shellgate"))
         .args(arguments)
         .env_clear()
+        .env("HOME", home.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -1,13 +1,13 @@
 //! The command line.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use shellgate::{Files, Policy, Shell};
 
-use crate::message;
+use crate::{message, settings};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
@@ -26,12 +26,24 @@ pub(crate) enum Command {
     Hook(Rule),
     /// Show the verdict on a command, and the text that decided it
     ///
-    /// The command is only read, never run. Exits 0 if it passes, 1 if it is denied or the user would be
-    /// asked, and 2 for
-    /// misuse or bad input.
+    /// The command is only read, never run. Exits 0 if it passes, 1 if it is denied or the user
+    /// would be asked, and 2 for misuse or bad input.
     Check(CheckOptions),
     /// List the shapes in which a command may mention or call git
     Shapes(ShapesOptions),
+    /// Add the hook to Claude Code's settings, by default to yours for all projects
+    ///
+    /// The rest of the file is kept, and an earlier shellgate hook in it is replaced. The hook names
+    /// this binary by its path, so install again if you move it.
+    Install(InstallOptions),
+    /// Remove the hook from Claude Code's settings, by default from yours for all projects
+    Uninstall(Target),
+    /// Try the installed hook, and show the policy in force in this folder
+    ///
+    /// Exits 0 if a session that starts here is protected, and 1 if not or if something is broken.
+    Doctor(DoctorOptions),
+    /// Show the latest commands that the hook denied or asked about
+    Log(LogOptions),
 }
 
 #[derive(Args)]
@@ -82,6 +94,44 @@ pub(crate) struct ShapesOptions {
     #[command(flatten)]
     pub(crate) rule: Rule,
     /// Print one line of JSON for each shape
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct InstallOptions {
+    #[command(flatten)]
+    pub(crate) target: Target,
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+}
+
+#[derive(Args)]
+pub(crate) struct Target {
+    /// Change .claude/settings.json in this folder, which a team shares
+    #[arg(long, conflicts_with = "local")]
+    pub(crate) project: bool,
+    /// Change .claude/settings.local.json in this folder, which is yours alone
+    #[arg(long)]
+    pub(crate) local: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct DoctorOptions {
+    /// The folder that holds managed-settings.json
+    #[arg(long, value_name = "FOLDER", default_value = settings::MANAGED_FOLDER)]
+    pub(crate) managed: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct LogOptions {
+    /// How many entries to show
+    #[arg(short = 'n', long, default_value_t = 20)]
+    pub(crate) count: usize,
+    /// Print one line of JSON for each entry
     #[arg(long)]
     pub(crate) json: bool,
 }

@@ -8,6 +8,7 @@ use std::{panic, process, thread};
 use shellgate::{Request, Verdict, decide};
 
 use crate::arguments::Rule;
+use crate::log::{self, Entry};
 use crate::machine::Machine;
 use crate::{FAILURE, claude, message};
 
@@ -27,7 +28,7 @@ pub(crate) fn run(rule: &Rule) -> u8 {
         Ok(_) => answer(rule),
         Err(error) => Err(format!("the gate could not start its watchdog: {error}")),
     };
-    status.unwrap_or_else(|cause| deny(&message::for_bad_input(&cause)))
+    status.unwrap_or_else(|cause| deny_unchecked(&cause))
 }
 
 /// Answers the call, and returns the exit status. An error is the cause for a denial.
@@ -41,18 +42,26 @@ fn answer(rule: &Rule) -> Result<u8, String> {
         .map_err(|error| format!("the working folder is not known: {error}"))?;
     let policy = match rule.load(&machine) {
         Ok(policy) => policy,
-        Err(error) => return Ok(deny(&message::for_bad_policy(&error.to_string()))),
+        Err(error) => {
+            let cause = error.to_string();
+            let entry = Entry::bad_input(&cause, Some(&call));
+            return Ok(deny(&message::for_bad_policy(&cause), entry));
+        }
     };
     match decide(
         &policy,
         &Request::new(call.shell, &call.command).among(&machine),
     ) {
         Verdict::Pass(_) => Ok(0),
-        Verdict::Deny(denial) => Ok(deny(&message::for_agent(&policy, &denial, &call.command))),
+        Verdict::Deny(denial) => Ok(deny(
+            &message::for_agent(&policy, &denial, &call.command),
+            Entry::denial(&denial, &call),
+        )),
         Verdict::Ask(denial) => {
             let question = claude::question(&message::for_user(&denial, &call.command));
             writeln!(io::stdout(), "{question}")
                 .map_err(|error| format!("the user cannot be asked: {error}"))?;
+            log::append(Entry::question(&denial, &call));
             Ok(0)
         }
         _ => Err("the verdict is of an unknown kind".to_owned()),
@@ -75,13 +84,21 @@ pub(crate) fn read_input() -> io::Result<String> {
     })
 }
 
-fn deny(reason: &str) -> u8 {
+fn deny(reason: &str, entry: Entry) -> u8 {
     // The exit code blocks the command even if neither stream can be written.
     _ = writeln!(io::stdout(), "{}", claude::denial(reason));
     _ = writeln!(io::stderr(), "{reason}");
+    log::append(entry);
     FAILURE
 }
 
+fn deny_unchecked(cause: &str) -> u8 {
+    deny(
+        &message::for_bad_input(cause),
+        Entry::bad_input(cause, None),
+    )
+}
+
 fn deny_and_exit(cause: &str) -> ! {
-    process::exit(deny(&message::for_bad_input(cause)).into())
+    process::exit(deny_unchecked(cause).into())
 }

@@ -4,10 +4,15 @@ mod arguments;
 mod batch;
 mod check;
 mod claude;
+mod doctor;
 mod hook;
+mod install;
+mod log;
 mod machine;
 mod message;
+mod places;
 mod record;
+mod settings;
 mod shapes;
 
 use std::io::{self, Write};
@@ -25,6 +30,10 @@ fn main() -> ExitCode {
         Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
+        Command::Install(options) => install::install(&options),
+        Command::Uninstall(target) => install::uninstall(&target),
+        Command::Doctor(options) => doctor::run(&options),
+        Command::Log(options) => log::run(&options),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough needs no complaint.

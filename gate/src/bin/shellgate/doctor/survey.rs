@@ -1,0 +1,94 @@
+//! Finds our hooks, in the settings files and in the plugin.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::layers::Layers;
+use super::plugin;
+use super::report::Report;
+use crate::settings::Scope;
+use crate::settings::file::SettingsFile;
+use crate::settings::format::Handler;
+use crate::settings::wiring::Wiring;
+
+pub(super) struct Installed {
+    pub(super) file: PathBuf,
+    /// That of the file, or of the one that enables the plugin.
+    pub(super) scope: Scope,
+    pub(super) plugin_root: Option<PathBuf>,
+    pub(super) matcher: String,
+    pub(super) handler: Handler,
+    pub(super) wiring: Wiring,
+}
+
+pub(super) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
+    let mut found = Vec::new();
+    // The highest file that names a plugin decides.
+    let mut plugins = BTreeMap::new();
+    for (scope, file) in &layers.files {
+        found.extend(ours(file, *scope, None, report));
+        let ids = file.settings.enabled_plugins.iter();
+        for (id, value) in ids.filter(|(id, _)| plugin::marketplace(id).is_some()) {
+            plugins.insert(id, (*value == true, *scope, file));
+        }
+    }
+    for (id, (is_enabled, scope, file)) in plugins {
+        let path = file.path.display();
+        if !is_enabled {
+            report.warning(&format!("the plugin {id} is disabled in {path}"));
+            continue;
+        }
+        match in_plugin(id, scope, &layers.project, report) {
+            Ok(hooks) => found.extend(hooks),
+            Err(error) => report.problem(&format!(
+                "the plugin {id} is enabled in {path}, but {error}"
+            )),
+        }
+    }
+    found
+}
+
+fn in_plugin(
+    id: &str,
+    scope: Scope,
+    project: &Path,
+    report: &mut Report,
+) -> io::Result<Vec<Installed>> {
+    let root = plugin::root(id, project)?.ok_or_else(|| io::Error::other("it is not installed"))?;
+    let file = SettingsFile::read(&root.join("hooks").join("hooks.json"))?;
+    let hooks = ours(&file, scope, Some(&root), report);
+    if hooks.is_empty() {
+        let path = file.path.display();
+        return Err(io::Error::other(format!("{path} holds no hook of ours")));
+    }
+    Ok(hooks)
+}
+
+fn ours(
+    file: &SettingsFile,
+    scope: Scope,
+    plugin_root: Option<&Path>,
+    report: &mut Report,
+) -> Vec<Installed> {
+    let mut found = Vec::new();
+    for hook in file.settings.hooks() {
+        let line = hook.handler.command_line();
+        match Wiring::of(hook.handler) {
+            Some(wiring) => found.push(Installed {
+                file: file.path.clone(),
+                scope,
+                plugin_root: plugin_root.map(Path::to_owned),
+                matcher: hook.matcher.to_owned(),
+                handler: hook.handler.clone(),
+                wiring,
+            }),
+            None if line.contains("shellgate") => report.warning(&format!(
+                "a hook in {} is more than a plain call of shellgate, so it is not tried: {line}",
+                file.path.display()
+            )),
+            None => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,125 @@
+//! The keys of a settings file that bear on hooks. A plugin's `hooks.json` has the same form.
+//!
+//! Claude Code ignores a whole file if one `PreToolUse` hook in it is malformed, so other people's
+//! hooks are held to the form too.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::{fmt, io};
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Settings {
+    hooks: Object<Events>,
+    pub(crate) disable_all_hooks: Option<bool>,
+    pub(crate) allow_managed_hooks_only: bool,
+    pub(crate) enabled_plugins: BTreeMap<String, Value>,
+    pub(crate) env: BTreeMap<String, Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct Events {
+    #[serde(default, rename = "PreToolUse")]
+    pre_tool_use: Vec<Object<Group>>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    #[serde(default)]
+    matcher: String,
+    hooks: Vec<Object<Handler>>,
+}
+
+#[derive(Clone, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Handler {
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) command: Option<String>,
+    /// With these the command is a program, and without them a line for a shell.
+    pub(crate) args: Option<Vec<String>>,
+    pub(crate) timeout: Option<f64>,
+    pub(crate) on_failure: Option<String>,
+    pub(crate) shell: Option<String>,
+    #[serde(rename = "if")]
+    pub(crate) filter: Option<String>,
+    #[serde(default, rename = "async")]
+    pub(crate) is_async: bool,
+}
+
+impl Handler {
+    /// For a person to read, so nothing is quoted.
+    pub(crate) fn command_line(&self) -> String {
+        let words = self.command.iter().chain(self.args.iter().flatten());
+        words.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A `PreToolUse` hook, with its place in the file.
+pub(crate) struct Hook<'a> {
+    pub(crate) group: usize,
+    pub(crate) index: usize,
+    pub(crate) matcher: &'a str,
+    pub(crate) handler: &'a Handler,
+}
+
+impl Settings {
+    pub(crate) fn parse(json: &str) -> io::Result<Self> {
+        let Object::<Self>(settings) = serde_json::from_str(json).map_err(|error| {
+            io::Error::other(if error.is_data() {
+                format!("it has an unexpected form: {error}")
+            } else {
+                format!("it is not JSON, which has no comments or trailing commas: {error}")
+            })
+        })?;
+        let is_empty = |it: &Hook<'_>| it.handler.kind == "command" && it.handler.command.is_none();
+        if let Some(Hook { group, index, .. }) = settings.hooks().find(is_empty) {
+            return Err(io::Error::other(format!(
+                "it has an unexpected form: hooks.PreToolUse[{group}].hooks[{index}] has no `command`"
+            )));
+        }
+        Ok(settings)
+    }
+
+    pub(crate) fn hooks(&self) -> impl Iterator<Item = Hook<'_>> {
+        let groups = self.hooks.0.pre_tool_use.iter().enumerate();
+        groups.flat_map(|(group, Object(Group { matcher, hooks }))| {
+            let hooks = hooks.iter().enumerate();
+            hooks.map(move |(index, Object(handler))| Hook {
+                group,
+                index,
+                matcher,
+                handler,
+            })
+        })
+    }
+}
+
+/// A struct that must be written as an object. serde would fill one from an array too.
+#[derive(Default)]
+struct Object<T>(T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(ObjectVisitor(PhantomData))
+    }
+}
+
+struct ObjectVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
+    type Value = Object<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map)).map(Object)
+    }
+}

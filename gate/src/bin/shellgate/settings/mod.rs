@@ -1,0 +1,48 @@
+//! Claude Code's settings files: where they are, what they say about hooks, and how ours gets in.
+
+pub(crate) mod edit;
+pub(crate) mod file;
+pub(crate) mod format;
+pub(crate) mod wiring;
+
+use std::path::{self, Path, PathBuf};
+use std::{env, io};
+
+use crate::places;
+
+/// Whom a settings file is for, from the lowest rank to the highest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    User,
+    Project,
+    Local,
+    Managed,
+}
+
+/// Where Claude Code keeps the user's settings and plugins.
+pub(crate) fn user_folder() -> io::Result<PathBuf> {
+    match env::var_os("CLAUDE_CONFIG_DIR").filter(|it| !it.is_empty()) {
+        Some(folder) => path::absolute(folder),
+        None => Ok(places::home()?.join(".claude")),
+    }
+}
+
+pub(crate) fn user_file() -> io::Result<PathBuf> {
+    Ok(user_folder()?.join("settings.json"))
+}
+
+pub(crate) fn project_file(project: &Path) -> PathBuf {
+    project.join(".claude").join("settings.json")
+}
+
+pub(crate) fn local_file(project: &Path) -> PathBuf {
+    project.join(".claude").join("settings.local.json")
+}
+
+pub(crate) const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};

@@ -1,0 +1,99 @@
+//! The hook that `install` writes, and how a hook of ours is told from other people's.
+
+use std::env;
+use std::path::Path;
+
+use super::format::Handler;
+
+/// The same as in `hooks/hooks.json`.
+pub(crate) const MATCHER: &str =
+    "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|EnterWorktree";
+
+/// In seconds. Longer than the hook's own watchdog.
+pub(crate) const TIMEOUT: f64 = 10.0;
+
+pub(crate) const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
+pub(crate) const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
+
+/// The variables that a hook of ours may hold.
+const VARIABLES: [&str; 3] = ["HOME", PROJECT_VARIABLE, PLUGIN_VARIABLE];
+
+const LAUNCHER: &str = "${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh";
+
+/// The exec form, which needs no shell and no quoting.
+pub(crate) fn handler(program: String, policy: Option<String>) -> Handler {
+    let policy = policy
+        .into_iter()
+        .flat_map(|it| ["--policy".to_owned(), it]);
+    Handler {
+        kind: "command".to_owned(),
+        command: Some(program),
+        args: Some(["hook".to_owned()].into_iter().chain(policy).collect()),
+        timeout: Some(TIMEOUT),
+        on_failure: Some("block".to_owned()),
+        ..Handler::default()
+    }
+}
+
+/// A hook that starts shellgate and does nothing else.
+pub(crate) struct Wiring {
+    pub(crate) program: String,
+    pub(crate) arguments: Vec<String>,
+}
+
+impl Wiring {
+    pub(crate) fn of(handler: &Handler) -> Option<Self> {
+        let command = handler.command.as_ref();
+        let command = command.filter(|_| handler.kind == "command")?;
+        let (program, arguments) = match &handler.args {
+            Some(arguments) => (command.clone(), arguments.clone()),
+            None => plain_call(command)?,
+        };
+        let is_gate = is_named_shellgate(&program)
+            || env::current_exe().is_ok_and(|it| it == Path::new(&program));
+        let is_hook = is_gate && arguments.first().is_some_and(|it| it == "hook");
+        (is_hook || program == LAUNCHER).then_some(Self { program, arguments })
+    }
+
+    /// The value of `--policy`.
+    pub(crate) fn policy(&self) -> Option<&str> {
+        let mut arguments = self.arguments.iter();
+        match arguments.find_map(|it| it.strip_prefix("--policy"))? {
+            "" => arguments.next().map(String::as_str),
+            joined => joined.strip_prefix('='),
+        }
+    }
+}
+
+pub(crate) fn is_named_shellgate(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    name == "shellgate" || name.eq_ignore_ascii_case("shellgate.exe")
+}
+
+/// The words of a shell line that is one call, perhaps with `|| exit 2`. Any other line may do the
+/// user's own work too, so it is not ours to remove or to run.
+fn plain_call(line: &str) -> Option<(String, Vec<String>)> {
+    let line = match line.split_once("||") {
+        Some((call, rest)) if rest.trim() == "exit 2" => call,
+        _ => line,
+    };
+    let bare = VARIABLES
+        .iter()
+        .fold(line.to_owned(), |line, name| expand(&line, name, ""));
+    let is_plain = |it: char| it.is_alphanumeric() || " /\\.,:_-+=@~\"'".contains(it);
+    if !bare.chars().all(is_plain) {
+        return None;
+    }
+    let mut words = shlex::split(line)?.into_iter();
+    // With `=` it would be an assignment, and the next word the program.
+    let program = words.next().filter(|it| !it.contains('='))?;
+    Some((program, words.collect()))
+}
+
+/// Puts in a folder for the variable that names it.
+pub(crate) fn expand(text: &str, name: &str, folder: &str) -> String {
+    // Without braces, only a slash or a quote shows that the name has ended.
+    text.replace(&format!("${{{name}}}"), folder)
+        .replace(&format!("${name}/"), &format!("{folder}/"))
+        .replace(&format!("${name}\""), &format!("{folder}\""))
+}

@@ -1,0 +1,353 @@
+//! `shellgate doctor`. The tests of the plugin hold its findings to the real client.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{GATE, LOCAL, Outcome, POLICY, PROJECT, USER, World, outcome, repository, settings};
+
+const MANAGED: &str = "managed/managed-settings.json";
+const PROTECTED: &str = "is protected";
+
+impl World {
+    fn installed() -> Self {
+        let world = Self::new();
+        world.run(&["install"]).assert(0, "Changed");
+        world
+    }
+
+    /// Never with this machine's managed settings.
+    fn doctor_command(&self) -> Command {
+        let mut command = self.command(GATE, &["doctor", "--managed"]);
+        command.arg(self.path("managed"));
+        command
+    }
+
+    fn doctor(&self) -> Outcome {
+        outcome(&mut self.doctor_command())
+    }
+
+    /// Puts a program at `name` that runs `behaviour`, and returns a hook that calls it.
+    fn fake_gate(&self, name: &str, behaviour: &str) -> Value {
+        self.link(name, repository().join("gate/tests/setup/fake-gate"));
+        self.write("home/behaviour", behaviour);
+        json!({ "type": "command", "command": self.path(name), "args": ["hook"] })
+    }
+
+    fn add_plugin(&self, root: &str) {
+        self.link(&format!("{root}/hooks"), repository().join("hooks"));
+        self.link(&format!("{root}/libexec/shellgate"), GATE);
+        self.write(USER, r#"{"enabledPlugins": {"shellgate@team": true}}"#);
+    }
+}
+
+fn real_hook() -> Value {
+    json!({ "type": "command", "command": GATE, "args": ["hook"], "onFailure": "block" })
+}
+
+#[test]
+fn a_healthy_hook_is_tried_and_leaves_no_log() {
+    let world = World::installed();
+    world.write(POLICY, "preset = 'everyday'");
+    world.write("project/.shellgate.toml", "preset = 'read-only'");
+    let report = world.doctor();
+    let gate = fs::canonicalize(GATE).unwrap();
+    let text = (report.assert(0, PROTECTED).stdout)
+        .replace(gate.to_str().unwrap(), "/bin/shellgate")
+        .replace(world.root.to_str().unwrap(), "");
+    insta::assert_snapshot!(text);
+    assert!(!world.path("home/.local").exists());
+}
+
+#[test]
+fn each_scope_and_preset_is_found() {
+    for (file, preset) in [
+        (PROJECT, "never"),
+        (LOCAL, "read-only"),
+        (MANAGED, "everyday"),
+        ("managed/managed-settings.d/gate.json", "everyday"),
+    ] {
+        let world = World::new();
+        world
+            .doctor()
+            .assert(1, "none is installed")
+            .assert(1, "preset: never");
+        world
+            .run(&["install", "--policy", preset])
+            .assert(0, "Changed");
+        fs::rename(world.path(USER), world.prepare(file)).unwrap();
+        world
+            .doctor()
+            .assert(0, file)
+            .assert(0, &format!("preset: {preset}"));
+    }
+}
+
+#[test]
+fn below_a_repositorys_root_only_its_local_settings_count() {
+    let world = World::new();
+    world.write("project/.git", "");
+    world.write("project/src/file", "");
+    let doctor = || {
+        outcome(
+            world
+                .doctor_command()
+                .current_dir(world.path("project/src")),
+        )
+    };
+    world.run(&["install", "--project"]).assert(0, "Changed");
+    doctor().assert(1, "none is installed");
+    world.run(&["install", "--local"]).assert(0, "Changed");
+    doctor().assert(0, PROTECTED);
+}
+
+#[test]
+fn a_hook_in_shell_form_is_tried() {
+    let world = World::new();
+    world.link("home/bin/shellgate", GATE);
+    world.write("home/rule.toml", "preset = 'read-only'");
+    for line in [
+        r#""$HOME/bin/shellgate" hook --policy=read-only || exit 2"#,
+        "~/bin/shellgate hook --policy read-only",
+        r#"shellgate hook --policy "$HOME/rule.toml""#,
+    ] {
+        world.write(
+            USER,
+            settings("", &json!([{ "type": "command", "command": line }])),
+        );
+        outcome(world.doctor_command().env("PATH", world.path("home/bin")))
+            .assert(0, "preset: read-only")
+            .assert(0, "if the hook times out");
+    }
+}
+
+#[test]
+fn a_policy_may_ask_in_place_of_denying() {
+    let world = World::installed();
+    world.write(POLICY, "ask = ['runs', 'mention', 'opaque']");
+    world.doctor().assert(0, "as the policy says");
+}
+
+#[test]
+fn a_broken_policy_is_a_problem() {
+    let world = World::installed();
+    world.write(POLICY, "\npreset = 'sometimes'");
+    world.doctor().assert(1, "policy.toml, line 2");
+}
+
+#[test]
+fn the_users_shapes_are_tried_on_their_cases() {
+    let world = World::installed();
+    for (guard, example, miss, code, finding) in [
+        ("gh", "gh pr view 1", "gh pr merge", 0, "its examples pass"),
+        (
+            "gh",
+            "gh pr list",
+            "gh pr merge",
+            1,
+            "`gh pr list` does not pass",
+        ),
+        (
+            "gh",
+            "gh pr view 1",
+            "gh pr view 2",
+            1,
+            "`gh pr view 2` passes",
+        ),
+        (
+            "hub",
+            "gh pr view 1",
+            "gh pr merge",
+            1,
+            "listed under `guard`",
+        ),
+    ] {
+        let shape = "[[shape]]\nid = 'view'\ncommand = 'gh pr view'";
+        let cases = format!("examples = ['{example}']\nnear_misses = ['{miss}']");
+        world.write(POLICY, format!("guard = ['{guard}']\n{shape}\n{cases}"));
+        world.doctor().assert(code, finding);
+    }
+}
+
+#[test]
+fn text_from_files_stays_text() {
+    let world = World::installed();
+    world.write(POLICY, r#"message = "\u001b[2J\u009b""#);
+    let hook = json!({ "type": "command", "command": "shellgate \u{1b}[2J" });
+    world.write(PROJECT, settings("", &json!([hook])));
+    let report = world.doctor();
+    report
+        .assert(0, r"message: \u{1b}[2J\u{9b}")
+        .assert(0, r"shellgate \u{1b}[2J");
+}
+
+#[test]
+fn switches_and_broken_settings_are_noticed() {
+    for (file, content, finding) in [
+        (
+            PROJECT,
+            r#"{"disableAllHooks": true}"#,
+            "disableAllHooks in",
+        ),
+        (
+            MANAGED,
+            r#"{"disableAllHooks": true}"#,
+            "disableAllHooks in",
+        ),
+        (
+            MANAGED,
+            r#"{"allowManagedHooksOnly": true}"#,
+            "allowManagedHooksOnly in",
+        ),
+        (
+            MANAGED,
+            r#"{"env": {"CLAUDE_CODE_SAFE_MODE": 1}}"#,
+            "SAFE_MODE in",
+        ),
+        (
+            PROJECT,
+            r#"{"env": {"XDG_CONFIG_HOME": "/a"}}"#,
+            "another policy",
+        ),
+        (USER, "{,}", "not JSON"),
+        (LOCAL, "{,}", "not JSON"),
+    ] {
+        let world = World::installed();
+        world.write(file, content);
+        world.doctor().assert(1, finding);
+    }
+    let world = World::installed();
+    let doctor = |value| outcome(world.doctor_command().env("CLAUDE_CODE_SIMPLE", value));
+    doctor("1").assert(1, "CLAUDE_CODE_SIMPLE in the environment");
+    doctor("0").assert(0, PROTECTED);
+}
+
+#[test]
+fn a_project_can_neither_restrict_hooks_nor_bring_them_back() {
+    let world = World::installed();
+    world.write(
+        PROJECT,
+        r#"{"allowManagedHooksOnly": true, "disableAllHooks": false}"#,
+    );
+    world.doctor().assert(0, PROTECTED);
+    let mut disabled = world.json(USER);
+    disabled["disableAllHooks"] = json!(true);
+    world.write(USER, disabled.to_string());
+    world.doctor().assert(1, "disableAllHooks in");
+}
+
+#[test]
+fn a_matcher_must_take_in_every_shell_tool() {
+    let world = World::new();
+    for (matcher, code, finding) in [
+        ("Bash", 1, "takes in PowerShell;"),
+        ("bash|Shell", 1, "takes in Bash, PowerShell, Monitor;"),
+        ("(", 1, "takes in Bash, PowerShell, Monitor;"),
+        ("Bash, PowerShell", 0, "takes in Write,"),
+        ("^Bash$|Shell|Mon", 0, "takes in Write,"),
+        ("*", 0, "ok       Bash, PowerShell"),
+    ] {
+        world.write(USER, settings(matcher, &json!([real_hook()])));
+        world.doctor().assert(code, finding);
+    }
+    world.write(USER, settings("Bash", &json!([real_hook()])));
+    world.write(LOCAL, settings("PowerShell", &json!([real_hook()])));
+    world.doctor().assert(0, PROTECTED);
+}
+
+#[test]
+fn a_hook_that_the_host_cannot_heed_does_not_count() {
+    let world = World::new();
+    for (key, value, finding) in [
+        ("async", json!(true), "`async`"),
+        ("if", json!("Bash(git *)"), "`if`"),
+        ("command", json!(world.path("gone/shellgate")), "is missing"),
+        ("args", json!(["hook", "--no-such-option"]), "blocks even"),
+    ] {
+        let mut hook = real_hook();
+        hook[key] = value;
+        world.write(USER, settings("*", &json!([hook])));
+        world.doctor().assert(1, finding);
+    }
+}
+
+#[test]
+fn a_gate_that_answers_wrongly_is_a_problem() {
+    let answer = |decision| {
+        let answer = json!({ "hookSpecificOutput": { "permissionDecision": decision } });
+        format!("echo '{answer}'")
+    };
+    for (behaviour, finding) in [
+        ("exit 0", "lets `git doctor-probe` run"),
+        ("echo no >&2; exit 2", "blocks even `echo hello`: no"),
+        ("exit 101", "fails (exit status: 101)"),
+        (&answer("ask"), "only asks"),
+        (&answer("allow"), "no answer of ours"),
+    ] {
+        let world = World::new();
+        let hook = world.fake_gate("bin/shellgate", behaviour);
+        // The healthy hook beside it does not make up for it.
+        world.write(USER, settings("*", &json!([hook, real_hook()])));
+        world.doctor().assert(1, finding);
+    }
+}
+
+#[test]
+fn a_gate_that_hangs_is_given_up() {
+    let world = World::new();
+    world.make_fifo("home/silent");
+    let mut hook = world.fake_gate("bin/shellgate", r#"read -r line <"$HOME/silent""#);
+    hook["timeout"] = json!(0.1);
+    world.write(USER, settings("*", &json!([hook])));
+    world.doctor().assert(1, "gives no answer in 0.1 s");
+}
+
+#[test]
+fn other_peoples_programs_are_not_run() {
+    let world = World::installed();
+    let mark = r#": >"$HOME/ran""#;
+    let linter = world.fake_gate("bin/linter", mark);
+    let namesake = world.fake_gate("project/shellgate", mark);
+    let chained = json!({ "type": "command", "command": format!("{mark}; shellgate hook") });
+    world.write(PROJECT, settings("*", &json!([linter, chained])));
+    world.doctor().assert(0, "more than a plain call");
+    world.write(PROJECT, settings("*", &json!([namesake])));
+    world.doctor().assert(1, "comes with the project");
+    // In single quotes this is a path in the project, though it reads like the user's own gate.
+    world.link("home/shellgate", GATE);
+    world.fake_gate("project/$HOME/shellgate", mark);
+    let quoted = json!({ "type": "command", "command": "'$HOME/shellgate' hook" });
+    world.write(LOCAL, settings("*", &json!([quoted])));
+    world.doctor().assert(1, "comes with the project");
+    assert!(!world.path("home/ran").exists());
+
+    // The control: the user's own settings may name it.
+    fs::rename(world.path(PROJECT), world.path(USER)).unwrap();
+    world.doctor().assert(1, "lets");
+    assert!(world.path("home/ran").exists());
+}
+
+#[test]
+fn a_downloaded_plugin_is_tried_in_its_copy() {
+    let world = World::new();
+    world.add_plugin("copy");
+    world.doctor().assert(1, "it is not installed");
+
+    let copies = json!([
+        { "installPath": world.path("other"), "projectPath": world.path("elsewhere") },
+        { "installPath": world.path("copy") },
+    ]);
+    let records = json!({ "version": 2, "plugins": { "shellgate@team": copies } });
+    world.write(
+        "home/.claude/plugins/installed_plugins.json",
+        records.to_string(),
+    );
+    world.doctor().assert(0, "copy/hooks/hooks.json");
+
+    fs::remove_file(world.path("copy/libexec/shellgate")).unwrap();
+    let mut command = world.doctor_command();
+    outcome(command.env("PATH", world.path("empty"))).assert(1, "its binary is not in the plugin");
+    world.write(LOCAL, r#"{"enabledPlugins": {"shellgate@team": false}}"#);
+    world.doctor().assert(1, "is disabled in");
+}
