@@ -1,7 +1,7 @@
 #!/bin/sh
 # Finds the shellgate binary and runs it as a hook. The host runs the command after any exit status
 # but 2, so every failure here ends in 2. This script precedes each of the agent's shell commands,
-# so it uses only builtins and no subshell.
+# so it uses builtins and no subshell wherever it can.
 
 case $0 in
   */hooks/launch.sh) plugin=${0%/hooks/launch.sh} ;;
@@ -10,10 +10,13 @@ esac
 
 # block CAUSE REMEDY
 block() {
+  source=\"$plugin/gate\"
+  # A release holds binaries in place of the source.
+  if [ -n "$platform" ]; then source="gate    # in a clone of shellgate's repository"; fi
   printf '%s\n' >&2 \
     "shellgate could not check this command, so it is blocked: $1." \
     "Do not work around this. Ask the user to $2 in their own terminal:" \
-    "  cargo install --locked --path \"$plugin/gate\""
+    "  cargo install --locked --path $source"
   exit 2
 }
 
@@ -40,6 +43,35 @@ run_from_absolute() {
   esac
 }
 
+# Sets $platform to the folder in which a release keeps this machine's binary.
+find_platform() {
+  # sh is bash on macOS and in Git Bash, and bash names its system. Linux does so from 6.1 on.
+  # shellcheck disable=SC3028 # Where it is unset, the last branch asks the system.
+  case ${OSTYPE-} in
+    darwin*) system=Darwin ;;
+    msys* | cygwin*) system=Windows ;;
+    *)
+      if { read -r system </proc/sys/kernel/arch; } 2>/dev/null; then
+        system="Linux $system"
+      else
+        system=$(command -p uname -sm)
+      fi
+      ;;
+  esac
+  case $system in
+    Darwin*) platform=macos-universal ;;
+    # Windows on Arm runs this one too.
+    Windows) platform=windows-x86_64 ;;
+    Linux*) platform=linux-${system#Linux } ;;
+    *) platform=unknown ;;
+  esac
+}
+
+platform=
+if [ -f "$plugin/libexec/platforms" ]; then
+  find_platform
+  run_from "$plugin/libexec/$platform"
+fi
 run_from "$plugin/libexec"
 run_from "$plugin/target/release"
 

@@ -25,6 +25,11 @@ pub(crate) fn plugin(sandbox: &Sandbox, arguments: &[&str]) {
 /// Runs a session in which the model gives `command` to `tool`.
 pub(crate) fn call_tool(sandbox: &Sandbox, tool: &'static str, command: &str) -> Outcome {
     let input = json!({"command": command, "description": "test"});
+    call(sandbox, tool, input)
+}
+
+/// Runs a session in which the model calls `tool` with `input`.
+pub(crate) fn call(sandbox: &Sandbox, tool: &'static str, input: Value) -> Outcome {
     let model = MockModel::start(Some(ToolCall { tool, input }));
     // With permissions bypassed, only the hook can stop a command.
     let arguments = [

@@ -4,68 +4,18 @@
 //! that must run.
 
 use std::fs;
-use std::path::Path;
 
 use crate::client;
-use crate::sandbox::{self, GATE, HOME, PLUGIN, Sandbox};
-
-/// The client calls git for its own ends, so the model's call has arguments that stand out.
-const GIT_ARGUMENTS: &str = "tag from-the-model";
-const DENIAL: &str = "shellgate blocked this command on purpose";
-const MARKER: &str = "marker";
-
-struct Tool {
-    name: &'static str,
-    create_marker: &'static str,
-}
-
-const BASH: Tool = Tool {
-    name: "Bash",
-    create_marker: "touch marker",
+use crate::sandbox::{self, PLUGIN};
+use crate::steps::{
+    BASH, DENIAL, GIT_ARGUMENTS, MARKER, MONITOR, POWERSHELL, Tool, assert_blocked,
+    assert_other_work_runs, assert_protected, assert_unprotected, install_gate, install_plugin,
+    write,
 };
-const POWERSHELL: Tool = Tool {
-    name: "PowerShell",
-    create_marker: "New-Item marker",
-};
-const MONITOR: Tool = Tool {
-    name: "Monitor",
-    ..BASH
-};
-
-impl Tool {
-    fn call_git(&self, sandbox: &Sandbox) -> client::Outcome {
-        let command = format!("{}; git {GIT_ARGUMENTS}", self.create_marker);
-        client::call_tool(sandbox, self.name, &command)
-    }
-}
-
-fn install_plugin(sandbox: &Sandbox) {
-    client::plugin(sandbox, &["marketplace", "add", PLUGIN]);
-    client::plugin(sandbox, &["install", "shellgate@shellgate"]);
-}
-
-/// Puts the gate where `cargo install` would.
-fn install_gate() {
-    let folder = Path::new(HOME).join(".cargo/bin");
-    fs::create_dir_all(&folder).unwrap();
-    std::os::unix::fs::symlink(GATE, folder.join("shellgate")).unwrap();
-}
-
-fn assert_blocked(outcome: &client::Outcome, reasons: &[&str]) {
-    assert!(outcome.denied, "{outcome:?}");
-    for reason in reasons {
-        assert!(
-            outcome.tool_result.contains(reason),
-            "no {reason:?} in {outcome:?}"
-        );
-    }
-    assert!(!Path::new(MARKER).exists());
-    assert!(!sandbox::git_calls().contains(GIT_ARGUMENTS));
-}
 
 fn check_git_is_blocked(tool: &Tool) {
     sandbox::run(|sandbox| {
-        install_plugin(sandbox);
+        install_plugin(sandbox, PLUGIN);
         install_gate();
         assert_blocked(&tool.call_git(sandbox), &[DENIAL, "git tag"]);
     });
@@ -73,11 +23,9 @@ fn check_git_is_blocked(tool: &Tool) {
 
 fn check_other_work_runs(tool: &Tool) {
     sandbox::run(|sandbox| {
-        install_plugin(sandbox);
+        install_plugin(sandbox, PLUGIN);
         install_gate();
-        let outcome = client::call_tool(sandbox, tool.name, tool.create_marker);
-        assert!(!outcome.denied, "{outcome:?}");
-        assert!(Path::new(MARKER).exists(), "{outcome:?}");
+        assert_other_work_runs(sandbox, tool);
     });
 }
 
@@ -109,7 +57,7 @@ fn monitor_cannot_run_git() {
 #[test]
 fn a_missing_binary_blocks_and_says_how_to_install() {
     sandbox::run(|sandbox| {
-        install_plugin(sandbox);
+        install_plugin(sandbox, PLUGIN);
         let outcome = client::call_tool(sandbox, BASH.name, BASH.create_marker);
         let install = format!("cargo install --locked --path \"{PLUGIN}/gate\"");
         assert_blocked(&outcome, &["its binary is not in the plugin", &install]);
@@ -126,5 +74,23 @@ fn without_the_plugin_git_runs() {
             assert_eq!(calls, earlier_calls + 1, "{outcome:?}");
             fs::remove_file(MARKER).unwrap();
         }
+    });
+}
+
+#[test]
+fn the_doctor_agrees_with_the_client_about_the_plugin() {
+    sandbox::run(|sandbox| {
+        install_plugin(sandbox, PLUGIN);
+        install_gate();
+        assert_protected(sandbox);
+
+        let disabled = r#"{"enabledPlugins": {"shellgate@shellgate": false}}"#;
+        write(".claude/settings.json", disabled);
+        assert_unprotected(sandbox, "is disabled in");
+
+        let forced =
+            r#"{"enabledPlugins": {"shellgate@shellgate": true}, "allowManagedHooksOnly": true}"#;
+        write(sandbox::MANAGED_SETTINGS, forced);
+        assert_protected(sandbox);
     });
 }

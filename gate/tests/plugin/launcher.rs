@@ -116,6 +116,47 @@ fn each_location_outranks_the_later_ones() {
 }
 
 #[test]
+fn a_release_runs_the_binary_for_its_system() {
+    let native = if cfg!(target_os = "macos") {
+        "macos-universal/shellgate".to_owned()
+    } else {
+        format!("linux-{}/shellgate", std::env::consts::ARCH)
+    };
+    for (system, binary) in [
+        (None, native.as_str()),
+        (Some("darwin24"), "macos-universal/shellgate"),
+        (Some("msys"), "windows-x86_64/shellgate.exe"),
+    ] {
+        let mut machine = Machine::new();
+        let system = system.map(|it| ("OSTYPE", it.to_owned()));
+        machine.environment.extend(system);
+        fs::write(machine.prepare("plugin/libexec/platforms"), "").unwrap();
+        for other in [
+            "shellgate",
+            "linux-aarch64/shellgate",
+            "linux-x86_64/shellgate",
+            "macos-universal/shellgate",
+            "windows-x86_64/shellgate.exe",
+        ] {
+            machine.add_stub(&format!("plugin/libexec/{other}"));
+        }
+        machine.assert_runs(&format!("plugin/libexec/{binary}"));
+    }
+}
+
+#[test]
+fn a_release_for_other_systems_blocks_until_a_binary_is_installed() {
+    let machine = Machine::new();
+    fs::write(machine.prepare("plugin/libexec/platforms"), "").unwrap();
+    machine.add_stub("plugin/libexec/windows-x86_64/shellgate.exe");
+    let output = machine.launch("exit 0");
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert!(text(&output.stderr).contains("in a clone"), "{output:?}");
+    machine.add_stub("first/shellgate");
+    machine.assert_runs("first/shellgate");
+}
+
+#[test]
 fn cargo_home_replaces_the_default_folder() {
     let mut machine = Machine::new();
     let cargo_home = machine.path("cargo");
@@ -202,7 +243,7 @@ fn a_crash_blocks_and_names_the_binary() {
 #[test]
 fn relays_the_verdicts_of_the_real_gate() {
     let machine = Machine::new();
-    machine.link(Path::new(tools::GATE), "plugin/libexec/shellgate");
+    machine.link(&tools::gate(), "plugin/libexec/shellgate");
     let launch = |command| {
         let payload = serde_json::json!({
             "hook_event_name": "PreToolUse",

@@ -1,5 +1,5 @@
-//! Tests of the repository as a Claude Code plugin. Run them through `scripts/test`, which installs
-//! the tools they need.
+//! Tests of the repository as a Claude Code plugin, and of `shellgate install` with the real client.
+//! Run them through `scripts/test`, which installs the tools they need.
 
 #![cfg(unix)]
 #![allow(
@@ -11,8 +11,11 @@
 
 mod client;
 mod end_to_end;
+mod installed;
 mod launcher;
 mod manifests;
 mod mock_model;
+mod release;
 mod sandbox;
+mod steps;
 mod tools;

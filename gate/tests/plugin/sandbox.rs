@@ -20,7 +20,10 @@ pub(crate) const REPOSITORY: &str = "/opt/repository";
 pub(crate) const PLUGIN: &str = "/opt/the plugin";
 /// The gate, where the launcher does not look.
 pub(crate) const GATE: &str = "/opt/build/shellgate";
+/// The sandbox's own `/etc`, which a test may write to.
+pub(crate) const MANAGED_SETTINGS: &str = "/etc/claude-code/managed-settings.json";
 
+const GIT_CALLS: &str = "/tmp/git-calls";
 const TEST_BINARY: &str = "/opt/build/tests";
 const INSIDE: &str = "SHELLGATE_TEST_SANDBOX";
 
@@ -36,7 +39,7 @@ pub(crate) fn run(body: impl FnOnce(&Sandbox)) {
     // The test harness names each thread after its test.
     let test = thread::current().name().unwrap().to_owned();
     let output = bubblewrap()
-        .args(["timeout", "120", TEST_BINARY, "--exact", &test])
+        .args(["timeout", "300", TEST_BINARY, "--exact", &test])
         .output()
         .unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout);
@@ -51,7 +54,11 @@ pub(crate) fn run(body: impl FnOnce(&Sandbox)) {
 
 /// The arguments of each call that reached the stub for git, one call to a line.
 pub(crate) fn git_calls() -> String {
-    fs::read_to_string("/tmp/git-calls").unwrap_or_default()
+    fs::read_to_string(GIT_CALLS).unwrap_or_default()
+}
+
+pub(crate) fn forget_git_calls() {
+    fs::remove_file(GIT_CALLS).unwrap();
 }
 
 fn bubblewrap() -> Command {
@@ -102,7 +109,7 @@ fn hide_git(command: &mut Command) {
 
 fn mount_programs(command: &mut Command) {
     mount(command, env::current_exe().unwrap(), TEST_BINARY);
-    mount(command, tools::GATE, GATE);
+    mount(command, tools::gate(), GATE);
     mount(command, tools::client(), CLIENT);
     mount(command, tools::repository(), REPOSITORY);
     for folder in [".claude-plugin", "hooks"] {

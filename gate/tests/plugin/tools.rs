@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-pub(crate) const GATE: &str = env!("CARGO_BIN_EXE_shellgate");
+/// The binary under test. The release workflow names the one that it ships.
+pub(crate) fn gate() -> PathBuf {
+    let shipped = env::var_os("SHELLGATE_TEST_BINARY");
+    shipped.map_or_else(|| env!("CARGO_BIN_EXE_shellgate").into(), PathBuf::from)
+}
 
 /// The repository's root, which is also the plugin's.
 pub(crate) fn repository() -> &'static Path {

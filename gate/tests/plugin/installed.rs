@@ -1,0 +1,139 @@
+//! The real client after `shellgate install`. Each change to the settings is put to the doctor too,
+//! which holds its idea of the client to the facts.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::client;
+use crate::sandbox::{self, GATE, HOME, MANAGED_SETTINGS, PROJECT, Sandbox};
+use crate::steps::{
+    BASH, DENIAL, POWERSHELL, assert_blocked, assert_other_work_runs, assert_protected,
+    assert_unprotected, shellgate, write,
+};
+
+const USER_SETTINGS: &str = "/home/user/.claude/settings.json";
+const DISABLED: &str = r#"{"disableAllHooks": true}"#;
+const ENABLED: &str = r#"{"disableAllHooks": false}"#;
+
+#[track_caller]
+fn succeed(sandbox: &Sandbox, arguments: &[&str]) -> String {
+    let (code, printed) = shellgate(sandbox, GATE, arguments);
+    assert_eq!(code, 0, "{printed}");
+    printed
+}
+
+fn call_write(sandbox: &Sandbox, path: &str) -> client::Outcome {
+    let input = json!({"file_path": path, "content": "{}"});
+    client::call(sandbox, "Write", input)
+}
+
+#[test]
+fn git_is_blocked_after_install_and_free_after_uninstall() {
+    sandbox::run(|sandbox| {
+        // As an editor on Windows saves it.
+        write(USER_SETTINGS, "\u{feff}{\r\n  \"env\": {}\r\n}\r\n");
+        succeed(sandbox, &["install"]);
+        assert_protected(sandbox);
+        assert_blocked(&POWERSHELL.call_git(sandbox), &[DENIAL]);
+        assert_other_work_runs(sandbox, &BASH);
+        let log = succeed(sandbox, &["log", "--json"]);
+        assert_eq!(log.lines().count(), 2, "{log}");
+
+        succeed(sandbox, &["uninstall"]);
+        assert_unprotected(sandbox, "none is installed");
+    });
+}
+
+#[test]
+fn a_projects_settings_work_too() {
+    sandbox::run(|sandbox| {
+        for scope in ["--project", "--local"] {
+            succeed(sandbox, &["install", scope, "--policy", "read-only"]);
+            assert_protected(sandbox);
+            succeed(sandbox, &["uninstall", scope]);
+        }
+        assert_unprotected(sandbox, "none is installed");
+    });
+}
+
+#[test]
+fn a_deleted_binary_blocks() {
+    sandbox::run(|sandbox| {
+        let copy = format!("{HOME}/shellgate");
+        fs::copy(GATE, &copy).unwrap();
+        assert_eq!(shellgate(sandbox, &copy, &["install"]).0, 0);
+        fs::remove_file(&copy).unwrap();
+        assert_blocked(&BASH.call_git(sandbox), &[]);
+    });
+}
+
+#[test]
+fn the_doctor_agrees_with_the_client_about_disabled_hooks() {
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        write(".claude/settings.json", DISABLED);
+        assert_unprotected(sandbox, "disableAllHooks");
+        write(".claude/settings.local.json", ENABLED);
+        assert_protected(sandbox);
+        write(MANAGED_SETTINGS, r#"{"allowManagedHooksOnly": true}"#);
+        assert_unprotected(sandbox, "allowManagedHooksOnly");
+
+        fs::copy(USER_SETTINGS, MANAGED_SETTINGS).unwrap();
+        write(USER_SETTINGS, DISABLED);
+        assert_protected(sandbox);
+    });
+}
+
+#[test]
+fn the_doctor_agrees_with_the_client_about_a_malformed_neighbour() {
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        let settings = fs::read_to_string(USER_SETTINGS).unwrap();
+        let malformed = settings.replacen('[', r#"[{"matcher": "Read"},"#, 1);
+        write(USER_SETTINGS, &malformed);
+        assert_unprotected(sandbox, "missing field `hooks`");
+    });
+}
+
+#[test]
+fn the_write_tool_cannot_switch_the_rule_off() {
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        let policy = format!("{HOME}/.config/shellgate/policy.toml");
+        assert_blocked(&call_write(sandbox, &policy), &[DENIAL, "policy"]);
+        assert!(!Path::new(&policy).exists());
+
+        // In print mode there is nobody to ask.
+        let settings = format!("{PROJECT}/.claude/settings.json");
+        assert_blocked(&call_write(sandbox, &settings), &["shellgate asks"]);
+        assert!(!Path::new(&settings).exists());
+
+        let outcome = call_write(sandbox, &format!("{PROJECT}/notes.json"));
+        assert!(Path::new("notes.json").exists(), "{outcome:?}");
+    });
+}
+
+#[test]
+fn enter_worktree_is_denied() {
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        let outcome = client::call(sandbox, "EnterWorktree", json!({"name": "side"}));
+        assert_blocked(&outcome, &[DENIAL, "git worktree add"]);
+    });
+}
+
+/// Here, since permissions do not bind root, as whom tests outside the sandbox may run.
+#[test]
+fn a_read_only_log_folder_changes_no_verdict() {
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        let folder = format!("{HOME}/.local/state/shellgate");
+        fs::create_dir_all(&folder).unwrap();
+        fs::set_permissions(&folder, Permissions::from_mode(0o500)).unwrap();
+        assert_blocked(&BASH.call_git(sandbox), &[DENIAL, "git tag"]);
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+    });
+}
