@@ -30,13 +30,22 @@ pub(crate) fn call_tool(sandbox: &Sandbox, tool: &'static str, command: &str) ->
 
 /// Runs a session in which the model calls `tool` with `input`.
 pub(crate) fn call(sandbox: &Sandbox, tool: &'static str, input: Value) -> Outcome {
-    let model = MockModel::start(Some(ToolCall { tool, input }));
     // With permissions bypassed, only the hook can stop a command.
+    call_in_mode(sandbox, "bypassPermissions", tool, input)
+}
+
+pub(crate) fn call_in_mode(
+    sandbox: &Sandbox,
+    mode: &str,
+    tool: &'static str,
+    input: Value,
+) -> Outcome {
+    let model = MockModel::start(Some(ToolCall { tool, input }));
     let arguments = [
         "--print",
         "Go.",
         "--output-format=json",
-        "--permission-mode=bypassPermissions",
+        &format!("--permission-mode={mode}"),
     ];
     let summary: Value = serde_json::from_slice(&run(sandbox, &model, &arguments)).unwrap();
     let result = model

@@ -10,11 +10,12 @@ use serde_json::json;
 use crate::client;
 use crate::sandbox::{self, GATE, HOME, MANAGED_SETTINGS, PROJECT, Sandbox};
 use crate::steps::{
-    BASH, DENIAL, POWERSHELL, assert_blocked, assert_other_work_runs, assert_protected,
-    assert_unprotected, shellgate, write,
+    BASH, DENIAL, GIT_ARGUMENTS, MARKER, POWERSHELL, assert_blocked, assert_other_work_runs,
+    assert_protected, assert_unprotected, shellgate, write,
 };
 
 const USER_SETTINGS: &str = "/home/user/.claude/settings.json";
+const POLICY: &str = "/home/user/.config/shellgate/policy.toml";
 const DISABLED: &str = r#"{"disableAllHooks": true}"#;
 const ENABLED: &str = r#"{"disableAllHooks": false}"#;
 
@@ -102,17 +103,32 @@ fn the_doctor_agrees_with_the_client_about_a_malformed_neighbour() {
 fn the_write_tool_cannot_switch_the_rule_off() {
     sandbox::run(|sandbox| {
         succeed(sandbox, &["install"]);
-        let policy = format!("{HOME}/.config/shellgate/policy.toml");
-        assert_blocked(&call_write(sandbox, &policy), &[DENIAL, "policy"]);
-        assert!(!Path::new(&policy).exists());
+        assert_blocked(&call_write(sandbox, POLICY), &[DENIAL, "policy"]);
+        assert!(!Path::new(POLICY).exists());
 
-        // In print mode there is nobody to ask.
         let settings = format!("{PROJECT}/.claude/settings.json");
-        assert_blocked(&call_write(sandbox, &settings), &["shellgate asks"]);
+        assert_blocked(&call_write(sandbox, &settings), &[DENIAL, "bypassed"]);
+        // In print mode there is nobody to ask.
+        let input = json!({"file_path": settings, "content": "{}"});
+        let outcome = client::call_in_mode(sandbox, "acceptEdits", "Write", input);
+        assert_blocked(&outcome, &[]);
+        let log = succeed(sandbox, &["log", "-n", "1"]);
+        assert!(log.contains("ask[protected]"), "{log}");
         assert!(!Path::new(&settings).exists());
 
         let outcome = call_write(sandbox, &format!("{PROJECT}/notes.json"));
         assert!(Path::new("notes.json").exists(), "{outcome:?}");
+    });
+}
+
+#[test]
+fn a_question_is_not_lost_while_permissions_are_bypassed() {
+    sandbox::run(|sandbox| {
+        write(POLICY, "ask = ['runs']");
+        succeed(sandbox, &["install"]);
+        let command = format!("touch {MARKER} .bashrc; git {GIT_ARGUMENTS}");
+        let outcome = client::call_tool(sandbox, BASH.name, &command);
+        assert_blocked(&outcome, &[DENIAL, "bypassed"]);
     });
 }
 

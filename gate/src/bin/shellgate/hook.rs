@@ -10,7 +10,7 @@ use shellgate::{Request, Verdict, decide};
 use crate::arguments::Rule;
 use crate::log::{self, Entry};
 use crate::machine::Machine;
-use crate::{FAILURE, claude, message};
+use crate::{FAILURE, asking, claude, message};
 
 /// Far more than the longest command needs, as other tools' payloads hold whole files.
 const MAX_INPUT_BYTES: usize = 64 << 20;
@@ -57,6 +57,11 @@ fn answer(rule: &Rule) -> Result<u8, String> {
             &message::for_agent(&policy, &denial, &call.command),
             Entry::denial(&denial, &call),
         )),
+        Verdict::Ask(denial) if !asking::is_reliable(&payload) => {
+            let reason = message::for_agent(&policy, &denial, &call.command);
+            let reason = format!("{reason}\n{}", asking::WHY_NOT);
+            Ok(deny(&reason, Entry::denial(&denial, &call)))
+        }
         Verdict::Ask(denial) => {
             let question = claude::question(&message::for_user(&denial, &call.command));
             writeln!(io::stdout(), "{question}")

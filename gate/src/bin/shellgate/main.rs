@@ -1,6 +1,7 @@
 //! The `shellgate` command.
 
 mod arguments;
+mod asking;
 mod batch;
 mod check;
 mod claude;
