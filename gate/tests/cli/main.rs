@@ -8,6 +8,7 @@
 
 mod check;
 mod hook;
+mod underlining;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -54,7 +54,7 @@ impl Suite {
     pub(super) fn targets(self) -> &'static [&'static str] {
         match self {
             Self::Unit => &["--lib"],
-            Self::Cases => &["--test=corpus"],
+            Self::Cases => &["--test=corpus", "--test=verdicts"],
             Self::Cli => &["--test=cli"],
             Self::Whole => &["--tests"],
         }
