@@ -10,6 +10,6 @@ mod pwsh;
 mod sandbox;
 mod testimony;
 
-pub use parsers::Parsers;
+pub use parsers::{Landmark, Outliner, Parsers};
 pub use sandbox::{Sandbox, Session};
 pub use testimony::{Sight, Testimony};

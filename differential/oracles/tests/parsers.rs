@@ -3,7 +3,7 @@
 use shellgate_cases::Shell::{Bash, PowerShell};
 use shellgate_cases::{Case, Origin, Shell};
 use shellgate_oracles::Sight::{Abstains, Git, NoGit};
-use shellgate_oracles::{Parsers, Sight};
+use shellgate_oracles::{Landmark, Outliner, Parsers, Sight};
 
 #[cfg(test)]
 fn check(table: &[(Shell, &str, Sight)]) {
@@ -98,4 +98,25 @@ fn an_input_that_breaks_a_parser_costs_only_its_own_answer() {
         (Bash, "git log", Git),
         (PowerShell, "echo git", NoGit),
     ]);
+}
+
+#[test]
+fn outlines_powershell_in_bytes() {
+    let text = "é🙂 \"$(b 'c')\" x'y' # d";
+    let mut outliner = Outliner::default();
+    let mut outline = outliner.outline(text).unwrap().unwrap();
+    outline.sort_by_key(|(_, bytes)| bytes.start);
+    let quote = |(landmark, bytes)| (landmark, text.get(bytes).unwrap());
+    assert_eq!(
+        outline.into_iter().map(quote).collect::<Vec<(_, &str)>>(),
+        [
+            (Landmark::Command, "é🙂 \"$(b 'c')\" x'y'"),
+            (Landmark::String, "\"$(b 'c')\""),
+            (Landmark::Command, "b 'c'"),
+            (Landmark::String, "'c'"),
+            (Landmark::Comment, "# d"),
+        ]
+    );
+    assert_eq!(outliner.outline("'unclosed").unwrap(), None);
+    assert_eq!(outliner.outline("using module ./a.psm1").unwrap(), None);
 }

@@ -10,6 +10,10 @@ mod script;
 
 pub(crate) use command_line::split_command_line;
 pub(crate) use escapes::decode_escapes;
+#[cfg(feature = "lab")]
+pub use powershell::survey::Landmark;
+#[cfg(feature = "lab")]
+pub(crate) use powershell::survey::survey as survey_powershell;
 pub(crate) use salvage::salvage;
 pub(crate) use script::{
     Assignment, Call, Document, Expr, Node, Redirect, Script, Step, Store, Variable,

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
 
 use self::powershell::PowerShellParser;
+pub use self::powershell::{Landmark, Outliner};
 use crate::{Testimony, controls};
 
 /// A reference parser for each shell. Keep one for each worker thread.

@@ -29,7 +29,9 @@ pub(crate) const ENVIRONMENT: [(&str, &str); 8] = [
 /// The file name of the compiled C#.
 pub(crate) const ASSEMBLY: &str = "Oracles.dll";
 
-const SOURCES: [(&str, &str); 2] = [
+const SOURCES: [(&str, &str); 4] = [
+    ("ParserService.cs", include_str!("ParserService.cs")),
+    ("Outliner.cs", include_str!("Outliner.cs")),
     ("CommandLister.cs", include_str!("CommandLister.cs")),
     ("CaseRunner.cs", include_str!("CaseRunner.cs")),
 ];

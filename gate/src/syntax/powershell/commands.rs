@@ -52,6 +52,8 @@ impl Reader<'_> {
                 }
             }
         }
+        #[cfg(feature = "lab")]
+        self.note(super::survey::Landmark::Command, start, end);
         let call = self.call(words, self.cursor.text().span_of(start..end));
         Ok(redirected(call, redirects))
     }

@@ -13,6 +13,8 @@ mod numbers;
 mod pipelines;
 mod statements;
 mod strings;
+#[cfg(feature = "lab")]
+pub(super) mod survey;
 #[cfg(test)]
 mod tests;
 mod trivia;
@@ -27,17 +29,8 @@ use crate::cursor::Cursor;
 use crate::text::{Span, Text};
 
 pub(super) fn read(source: &Text, budget: &Budget) -> Read<Script> {
-    budget.spend(source.len())?;
-    // PowerShell takes a NUL for the end of the text in some places and for a letter in others.
-    if let Some(at) = source.as_str().find('\0') {
-        let span = source.span_of(at..at + 1);
-        return Err(ReadError::Unreadable(span, "a NUL character"));
-    }
     let mut reader = Reader::new(source, budget);
-    let body = reader.script()?;
-    if reader.cursor.peek().is_some() {
-        return reader.refuse("a closing bracket that closes nothing");
-    }
+    let body = reader.whole_text()?;
     Ok(Script {
         body,
         comments: reader.comments,
@@ -56,6 +49,9 @@ struct Reader<'a> {
     effects: usize,
     /// Whether the text is a subexpression from which one level of quoting has been removed.
     unescaped: bool,
+    /// What has been found, if this is a survey.
+    #[cfg(feature = "lab")]
+    landmarks: Option<Vec<(survey::Landmark, Span)>>,
 }
 
 /// A place to come back to after looking ahead.
@@ -74,7 +70,22 @@ impl<'a> Reader<'a> {
             names: Vec::new(),
             effects: 0,
             unescaped: false,
+            #[cfg(feature = "lab")]
+            landmarks: None,
         }
+    }
+
+    fn whole_text(&mut self) -> Read<Vec<Node>> {
+        self.budget.spend(self.cursor.text().len())?;
+        // PowerShell takes a NUL for the end of the text in some places and for a letter in others.
+        if let Some(at) = self.cursor.rest().find('\0') {
+            return self.refuse_at(at, "a NUL character");
+        }
+        let body = self.script()?;
+        if self.cursor.peek().is_some() {
+            return self.refuse("a closing bracket that closes nothing");
+        }
+        Ok(body)
     }
 
     fn refuse<T>(&self, what: &'static str) -> Read<T> {

@@ -62,12 +62,16 @@ impl Reader<'_> {
     }
 
     pub(super) fn string(&mut self) -> Read<Expr> {
+        #[cfg(feature = "lab")]
+        let start = self.cursor.at();
         let mut pieces = Pieces::new(Text::new("", self.cursor.origin()));
         if self.cursor.sees("@") {
             self.here_string(&mut pieces)?;
         } else {
             self.quoted(&mut pieces)?;
         }
+        #[cfg(feature = "lab")]
+        self.note(super::survey::Landmark::String, start, self.cursor.at());
         Ok(pieces.finish())
     }
 
@@ -275,7 +279,11 @@ impl Reader<'_> {
 
         let mut inner = Reader::new(&code, self.budget);
         inner.unescaped = true;
+        #[cfg(feature = "lab")]
+        mem::swap(&mut self.landmarks, &mut inner.landmarks);
         let output = inner.subexpression_ending_at(code.len())?;
+        #[cfg(feature = "lab")]
+        mem::swap(&mut self.landmarks, &mut inner.landmarks);
         self.comments.append(&mut inner.comments);
         self.names.append(&mut inner.names);
         self.effects += inner.effects;
