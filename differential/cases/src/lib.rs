@@ -10,4 +10,4 @@ mod sources;
 
 pub use case::{Case, Executable, Origin, Place, Shell};
 pub use item::Item;
-pub use sources::{parse_cases, read_cases, read_logs};
+pub use sources::{parse_cases, parse_logs, read_cases, read_logs};

@@ -32,6 +32,12 @@ pub fn parse_cases(name: &str, text: &str) -> Vec<Item> {
     JsonLines::<_, CaseFile>::new(Path::new(name).into(), text.as_bytes()).collect()
 }
 
+/// Reads the bytes of a session log, with `name` as its path.
+#[must_use]
+pub fn parse_logs(name: &str, bytes: &[u8]) -> Vec<Item> {
+    JsonLines::<_, SessionLog>::new(Path::new(name).into(), bytes).collect()
+}
+
 fn read<F: Format + 'static>(path: &Path, endings: &'static [&str]) -> Items {
     if !path.is_dir() {
         return read_file::<F>(path);

@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use shellgate_cases::{Case, Origin, Shell};
 
-use crate::{dice, edit, expand};
+use crate::{dice, edit, expand, respell};
 
 /// Scripts with these words are not edited or borrowed from. One edit can make a loop endless or a
 /// wait long, a second pwsh takes half a second to start, and the rest want a network.
@@ -56,12 +56,44 @@ impl Generator {
     pub fn case(&self, shell: Shell, index: u64) -> Case {
         let seed = self.seed;
         let bytes = dice::bytes([seed, shell as u64, index]);
+        let command = self.draw(shell, &mut Unstructured::new(&bytes));
+        Case::new(shell, command, Origin::Generated { seed, index })
+    }
+
+    /// The bytes from which [`Self::command`] makes the case with this number, and no more.
+    #[must_use]
+    pub fn entropy(&self, shell: Shell, index: u64) -> Vec<u8> {
+        let mut bytes = dice::bytes([self.seed, shell as u64, index]).to_vec();
         let entropy = &mut Unstructured::new(&bytes);
-        let command = match dice::below(entropy, 10) {
+        self.draw(shell, entropy);
+        let unused = entropy.len();
+        bytes.truncate(bytes.len() - unused);
+        bytes
+    }
+
+    /// The command that these bytes choose. Any bytes will do.
+    #[must_use]
+    pub fn command(&self, shell: Shell, entropy: &[u8]) -> String {
+        self.draw(shell, &mut Unstructured::new(entropy))
+    }
+
+    /// Any text after the change with this number: an edit, or git in another spelling.
+    #[must_use]
+    pub fn variant(&self, shell: Shell, text: &str, index: u64) -> String {
+        let bytes = dice::bytes([self.seed, shell as u64, index]);
+        let entropy = &mut Unstructured::new(&bytes);
+        let mut text = text.to_owned();
+        if dice::below(entropy, 2) == 0 || respell::apply(shell, &mut text, entropy).is_none() {
+            edit::apply(shell, &mut text, |it| self.material(shell, it), entropy);
+        }
+        text
+    }
+
+    fn draw(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
+        match dice::below(entropy, 10) {
             0..=5 => crate::script(shell, entropy).unwrap_or_default(),
             _ => self.edited(shell, entropy),
-        };
-        Case::new(shell, command, Origin::Generated { seed, index })
+        }
     }
 
     fn edited(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {

@@ -9,6 +9,7 @@ mod expand;
 mod filter;
 mod generator;
 mod grammar;
+mod respell;
 
 use arbitrary::Unstructured;
 use shellgate_cases::Shell;

@@ -32,6 +32,8 @@ pub(super) enum Reuse {
 pub struct Session<'a> {
     sandbox: &'a Sandbox,
     reuse: Reuse,
+    /// What the time limits are divided by.
+    haste: u32,
     /// Starts a new process for each case.
     plain: Option<Cell>,
     /// Holds a resident pwsh.
@@ -43,9 +45,16 @@ impl<'a> Session<'a> {
         Self {
             sandbox,
             reuse,
+            haste: 1,
             plain: None,
             powershell: None,
         }
+    }
+
+    /// Gives each case a fifth of the usual time, for a driver that makes many endless loops.
+    #[must_use]
+    pub fn impatient(self) -> Self {
+        Self { haste: 5, ..self }
     }
 
     /// The testimonies of `bash` and `zsh`, or that of `pwsh`.
@@ -91,7 +100,7 @@ impl<'a> Session<'a> {
             oracle: shell,
             files: &case.files,
             words: &[&program, "-c", &script],
-            time_limit: BASH_TIME_LIMIT,
+            time_limit: BASH_TIME_LIMIT / self.haste,
         };
         execute(self.sandbox, self.reuse, &mut self.plain, &[], &job)
     }
@@ -103,7 +112,7 @@ impl<'a> Session<'a> {
             oracle: "pwsh",
             files: &case.files,
             words: &[&case.command],
-            time_limit: POWERSHELL_TIME_LIMIT,
+            time_limit: POWERSHELL_TIME_LIMIT / self.haste,
         };
         // $Host belongs to the process, and acts on its first runspace.
         let uses_host = case.command.to_ascii_lowercase().contains("$host");
