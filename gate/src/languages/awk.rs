@@ -55,7 +55,9 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
             }
         }
         for (state, is_escaped) in readings.drain(..) {
-            if is_escaped && token == "\r"
+            // In code, mawk lets blanks stand between a backslash and the line end that it escapes.
+            let is_blank = state <= State::AfterOperand && " \t\x0b\x0c".contains(token);
+            if is_escaped && (token == "\r" || is_blank)
                 || !is_escaped && token == "\\" && state != State::Comment
             {
                 following.push((state, true));
@@ -95,8 +97,9 @@ fn advance(state: State, previous: &str, token: &str) -> &'static [State] {
             &[AfterOperand]
         }
         (String, _) | (BeforeOperand | AfterOperand, "\"") => &[String],
-        // A `]` may be the first member of the set, or end a class such as `[:alpha:]`.
-        (Bracket, "]") if matches!(previous, "[" | "^" | ":") => &[Bracket, Pattern],
+        // A `]` may be the first member of the set, or end a class such as `[:alpha:]`. An escaped
+        // line end may hide either.
+        (Bracket, "]") if matches!(previous, "[" | "^" | ":" | "\n") => &[Bracket, Pattern],
         (Pattern, "[") => &[Bracket],
         (Pattern, _) | (Bracket, "]") | (BeforeOperand, "/") => &[Pattern],
         (Bracket, _) => &[Bracket],
@@ -163,6 +166,8 @@ mod tests {
                 r#"{ x = a++ / 2; system("ls"); y = 1 / 2 }"#,
                 r#"{ if (x) /"/; system("ls") }"#,
                 r#"/[/"]/ { x = 1system("ls") }"#,
+                "{ x = 1 \\ \t\n/ 2; system(\"ls\"); y = 1 / 2 }",
+                "/[\\\n]/\"]/ { system(\"ls\") }",
                 r#"{ x = 1.e1system("ls") }"#,
                 r#"{ x = 0x1.fsystem("ls") }"#,
             ],

@@ -173,17 +173,40 @@ fn get_command(call: &Invocation<'_>) -> Plan {
     let name = bind(call, "name", "commandtype|type", "")
         .ok()
         .and_then(|bound| word(&bound, "name"));
+    let mut actions = prints(call, name.as_ref().map(somewhere))?;
     // Looking into a script runs its `dynamicparam` block, and looking into a module loads it.
-    let is_file = |name: &&Text| name.as_str().to_lowercase().contains(".ps");
-    let scripts = call
-        .arguments
-        .iter()
-        .filter(is_file)
-        .map(|name| Action::Unknown(vec![name.clone()]));
-    Ok(prints(call, name.as_ref().map(somewhere))?
-        .into_iter()
-        .chain(scripts)
-        .collect())
+    let is_path = |word: &Text| {
+        word.as_str().contains(['/', '\\']) || word.as_str().to_lowercase().contains(".ps")
+    };
+    if call.arguments.iter().chain(call.input).any(is_path) {
+        actions.extend(runs_any_script(call));
+        actions.push(Action::Unknown(Vec::new()));
+    }
+    Ok(actions)
+}
+
+fn run_file(file: Text) -> Action {
+    Action::evaluate(
+        Tongue::Shell(Dialect::PowerShell),
+        Source::Included(file),
+        &[],
+    )
+}
+
+/// Runs whichever scripts the command writes. A path may have wildcards, lack its extension, or
+/// lead to a manifest that names others.
+fn runs_any_script(call: &Invocation<'_>) -> [Action; 2] {
+    [".ps1", ".psm1"].map(|extension| {
+        // Written files are told apart by their last name alone, and no disk has this folder.
+        let file = format!("/any-written/{}{extension}", Hole::Computed.marker());
+        run_file(Text::new(&file, call.unknown.origin(0)))
+    })
+}
+
+fn import_module(call: &Invocation<'_>) -> Plan {
+    let mut actions = runs_scripts(call)?;
+    actions.extend(runs_any_script(call));
+    Ok(actions)
 }
 
 fn join_path(call: &Invocation<'_>) -> Plan {
@@ -217,13 +240,8 @@ fn runs_scripts(call: &Invocation<'_>) -> Plan {
         matches!(path.rsplit_once('.'), Some((_, "ps1" | "psm1")))
             || (imports && path.contains(['/', '\\']))
     };
-    let files = call
-        .arguments
-        .iter()
-        .filter(is_script)
-        .cloned()
-        .map(Source::Included);
-    let scripts = files.map(|file| Action::evaluate(Tongue::Shell(Dialect::PowerShell), file, &[]));
+    let files = call.arguments.iter().filter(is_script);
+    let scripts = files.cloned().map(run_file);
     let (blocks, others) = call
         .arguments
         .iter()
@@ -367,7 +385,11 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         names: Names("get-command gcm"),
         scope: Scope::PowerShell,
         method: Method::Custom(get_command),
-        examples: &[pwsh("& (Get-Command git) push")],
+        examples: &[
+            pwsh("& (Get-Command git) push"),
+            pwsh(r"Get-Date > job.psm1; Get-Command ./job.psm1\x"),
+            pwsh("Get-Date > job.ps1; gcm ./job -Syntax"),
+        ],
         near_misses: &[pwsh("& (Get-Command node).Source --version")],
     },
     Launcher {
@@ -387,13 +409,20 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         )],
     },
     Launcher {
-        names: Names("import-module ipmo invoke-command icm start-job sajb start-threadjob"),
+        names: Names("import-module ipmo"),
         scope: Scope::PowerShell,
-        method: Method::Custom(runs_scripts),
+        method: Method::Custom(import_module),
         examples: &[
             pwsh("'g`it push' > job.psm1; Import-Module ./job.psm1"),
-            pwsh("irm example.com > job.psm1; Import-Module ./job.psm1"),
+            pwsh("irm example.com > job.psm1; ipmo job"),
         ],
+        near_misses: &[pwsh("Import-Module Pester")],
+    },
+    Launcher {
+        names: Names("invoke-command icm start-job sajb start-threadjob"),
+        scope: Scope::PowerShell,
+        method: Method::Custom(runs_scripts),
+        examples: &[pwsh("Get-Date > job.ps1; Start-Job -FilePath job.ps1")],
         near_misses: &[pwsh("Start-Job { Get-Date }")],
     },
     Launcher {

@@ -54,6 +54,13 @@ fn tar(call: &Invocation<'_>) -> Plan {
     .concat())
 }
 
+/// Its settings name the programs that it calls, and may come from a file that a variable names.
+fn apt_cache(call: &Invocation<'_>) -> Plan {
+    let mut actions = runs_options(call, Names("-o --option"));
+    actions.push(Action::Unknown(Vec::new()));
+    Ok(actions)
+}
+
 fn sort(call: &Invocation<'_>) -> Plan {
     Ok([
         runs_options(call, Names("--compress-program")),
@@ -427,6 +434,23 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
             bash("rg --hostname-bin git x"),
         ],
         near_misses: &[bash("rg --pretty git")],
+    },
+    Launcher {
+        names: Names("ag"),
+        scope: Scope::Any,
+        method: Method::RunsOptions(Names("--pager")),
+        examples: &[bash("ag --pager git x")],
+        near_misses: &[bash("ag git src")],
+    },
+    Launcher {
+        names: Names("apt-cache"),
+        scope: Scope::Any,
+        method: Method::Custom(apt_cache),
+        examples: &[
+            bash("apt-cache -o Dir::Bin::dpkg=git policy"),
+            bash("echo 'Dir::Bin::dpkg git;' > c; APT_CONFIG=c apt-cache policy"),
+        ],
+        near_misses: &[bash("apt-cache policy git")],
     },
     Launcher {
         names: Names("sort"),

@@ -22,18 +22,21 @@ fn command(call: &Invocation<'_>) -> Plan {
 
 /// Launchers whose options are not known. Each of the first operands may be the command.
 fn loose(call: &Invocation<'_>) -> Plan {
-    let operands = call
-        .arguments
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !it.as_str().starts_with('-'));
-    let commands = operands
-        .take(2)
-        .filter_map(|(at, _)| call.arguments.get(at..));
-    let starts = commands.map(|words| Action::Start(words.to_vec()));
-    Ok(starts
-        .chain([Action::Unknown(call.arguments.to_vec())])
-        .collect())
+    let mut actions = vec![Action::Unknown(call.arguments.to_vec())];
+    let (mut operands, mut may_be_value) = (0, false);
+    for (at, argument) in call.arguments.iter().enumerate() {
+        let word = argument.as_str();
+        if operands == 2 {
+            break;
+        } else if !word.starts_with('-') {
+            let words = call.arguments.iter().skip(at).cloned().collect();
+            actions.push(Action::Start(words));
+            // Any number of options may come first, each with a value that looks like an operand.
+            operands += usize::from(!may_be_value);
+        }
+        may_be_value = word.starts_with('-') && word != "--" && !word.contains('=');
+    }
+    Ok(actions)
 }
 
 /// It has too many options to know, so with another one it counts as an unknown program.
@@ -342,14 +345,16 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     },
     Launcher {
         names: Names(
-            "arch fakeroot nsenter prlimit setarch setpriv ssh-agent systemd-run
-            valgrind xcrun xvfb-run",
+            "arch choom dbus-run-session fakeroot i386 linux32 linux64 nsenter prlimit setarch
+            setpriv ssh-agent systemd-cat systemd-inhibit systemd-run uclampset valgrind x86_64
+            xcrun xvfb-run",
         ),
         scope: Scope::Any,
         method: Method::Custom(loose),
         examples: &[
             bash("prlimit --nofile=9 git gc"),
             bash(r#"setarch x86_64 "$(cat tool)""#),
+            bash(r#"setpriv --reuid 1 --regid 1 --groups 1 "$(cat tool)""#),
         ],
         near_misses: &[bash("valgrind -q ./app")],
     },

@@ -82,6 +82,10 @@ impl Reader<'_> {
         let expansion = match self.cursor.peek() {
             Some('\'') => return self.single_quoted().map(Expr::Literal),
             Some('"') => return self.double_quoted(),
+            // bash keeps it, and zsh drops it.
+            Some('\\') if self.cursor.peek_second().is_none() => {
+                return self.refuse("a backslash at the very end");
+            }
             Some('\\') => return Ok(self.escaped()),
             Some('$') if self.cursor.sees("$'") => return self.ansi_c_quoted(),
             Some('$') if self.cursor.sees("$\"") => return self.translated(),
@@ -98,10 +102,7 @@ impl Reader<'_> {
 
     fn escaped(&mut self) -> Expr {
         let start = self.cursor.at();
-        // A backslash at the very end stands for itself.
-        if self.cursor.peek_second().is_some() {
-            self.cursor.bump();
-        }
+        self.cursor.bump();
         let mut character = Text::default();
         self.cursor.copy_to(&mut character);
         // The grammar skips an escaped blank, and glues a line that starts with an escape to the

@@ -106,6 +106,7 @@ impl Reader<'_> {
         let mut conditional = false;
         let mut end = self.cursor.at();
         loop {
+            let before = self.mark();
             while self.cursor.sees("<#") {
                 self.block_comment()?;
             }
@@ -118,12 +119,19 @@ impl Reader<'_> {
                 conditional = true;
             }
             let effects = self.effects;
+            let is_type = steps.is_empty() && matches!(root, Expr::Type(_));
+            let on_computed_type = self.cursor.sees("::") && !is_type;
             let step = if self.cursor.sees("[") {
                 Step::Index(self.enclosed("[", |reader| reader.expression(Commas::Join))?)
             } else if self.eat_member_operator(mode) {
                 self.skip_lines()?;
-                self.member(mode)?
+                match self.member(mode)? {
+                    // It may be a static method, which a cast turns into a delegate for any caller.
+                    Step::Property(name) if on_computed_type => Step::Method(name, Vec::new()),
+                    step => step,
+                }
             } else {
+                self.rewind(before)?;
                 break;
             };
             end = self.cursor.at();
