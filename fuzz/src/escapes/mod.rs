@@ -1,0 +1,174 @@
+//! No command that the gate passes runs git.
+//!
+//! Each judge is slower than the one before, and sees only what that one left open: the gate, the
+//! reference parser, a resident sandbox, and a fresh one.
+
+mod disguises;
+mod doubt;
+mod gate;
+mod limits;
+
+use std::collections::HashSet;
+use std::slice;
+
+use anyhow::{Context, Result};
+use self_cell::self_cell;
+use shellgate_cases::{Case, Origin, Shell};
+use shellgate_generators::Generator;
+use shellgate_oracles::{Parsers, Sandbox, Session, Sight, Testimony};
+
+use self::doubt::Doubt;
+use self::gate::Gate;
+use self::limits::KnownLimits;
+use crate::totals::Count;
+use crate::{Finding, Target, corpus, options};
+
+const GENERATED_SEEDS: u64 = 200;
+
+/// What the fuzzer's bytes are.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// The command itself.
+    Text,
+    /// The choices from which the generators make a command.
+    Entropy,
+}
+
+self_cell!(
+    struct Shells {
+        owner: Sandbox,
+        #[covariant]
+        dependent: Session,
+    }
+);
+
+/// Looks for a command of one shell that passes the gate and runs git.
+pub struct EscapeHunt {
+    shell: Shell,
+    form: Form,
+    generator: Generator,
+    limits: KnownLimits,
+    gate: Gate,
+    parsers: Parsers,
+    shells: Shells,
+    doubt: Doubt,
+    /// The hashes of the commands that have passed.
+    judged: HashSet<u64>,
+    /// The hashes of the corpus's harmless cases, which the oracles' own tests execute.
+    harmless: HashSet<u64>,
+}
+
+impl EscapeHunt {
+    /// Starts the oracles.
+    ///
+    /// # Errors
+    ///
+    /// If one is missing or fails its controls, or the hole to be planted does not exist.
+    pub fn new(shell: Shell, form: Form) -> Result<Self> {
+        let gate = Gate::from_environment()?;
+        let mut parsers = Parsers::new();
+        parsers.check_controls(shell)?;
+        let shells = Shells::try_new(Sandbox::probe()?, |sandbox| {
+            let mut session = sandbox.session();
+            session.check_controls(shell).map(|()| session.impatient())
+        })?;
+        let cases = corpus::cases()?;
+        let harmless = cases.iter().filter(|it| it.runs_git == Some(false));
+        Ok(Self {
+            shell,
+            form,
+            generator: Generator::new(options::seed(), &cases),
+            limits: KnownLimits::new(&gate)?,
+            gate,
+            parsers,
+            shells,
+            doubt: Doubt::new(shell)?,
+            judged: HashSet::new(),
+            harmless: harmless.map(Case::hash).collect(),
+        })
+    }
+
+    fn case(&self, input: &[u8]) -> Case {
+        let command = match self.form {
+            Form::Text => String::from_utf8_lossy(input).into_owned(),
+            Form::Entropy => self.generator.command(self.shell, input),
+        };
+        Case::new(self.shell, command, Origin::Generated { seed: 0, index: 0 })
+    }
+
+    /// The oracles' testimonies, if the case runs git.
+    fn evidence_of_git(&mut self, case: &Case) -> Result<Option<Vec<Testimony>>> {
+        let parsed = self.parsers.read(slice::from_ref(case))?.pop();
+        let parsed = parsed.context("the parser gave no answer")?;
+        if parsed.sight != Sight::Abstains {
+            Count::Compared.add();
+        }
+        if self.harmless.contains(&case.hash())
+            || !self.doubt.is_worth_executing(&case.command, &parsed)
+        {
+            return Ok(None);
+        }
+        Count::Executed.add();
+        let case = case.executable().context("a made-up case is recorded")?;
+        let ran = self
+            .shells
+            .with_dependent_mut(|_, session| session.run(case))?;
+        if !saw_git(&ran) && parsed.sight != Sight::Git {
+            return Ok(None);
+        }
+        let mut evidence = self.shells.borrow_owner().confirm(case)?;
+        evidence.push(parsed);
+        Ok(saw_git(&evidence).then_some(evidence))
+    }
+}
+
+impl Target for EscapeHunt {
+    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
+        let mut seeds: Vec<Vec<u8>> = match self.form {
+            Form::Text => corpus::commands(self.shell)?
+                .into_iter()
+                .map(Vec::from)
+                .collect(),
+            Form::Entropy => (0..GENERATED_SEEDS)
+                .map(|index| self.generator.entropy(self.shell, index))
+                .collect(),
+        };
+        // To find a planted hole in a seed would prove nothing about the search.
+        seeds.retain(|seed| !self.gate.passes_by_planted_hole(&self.case(seed)));
+        Ok(seeds)
+    }
+
+    fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
+        let case = self.case(input);
+        if !self.gate.passes(&case) || !self.judged.insert(case.hash()) {
+            return Ok(None);
+        }
+        Count::Passed.add();
+        let Some(evidence) = self.evidence_of_git(&case)? else {
+            return Ok(None);
+        };
+        if self.limits.cover(&self.gate, &case) {
+            Count::KnownLimits.add();
+            return Ok(None);
+        }
+        Ok(Some(Finding {
+            title: "the gate passes a command that runs git",
+            witness: case.command,
+            shell: Some(self.shell),
+            evidence: evidence.iter().map(describe).collect(),
+        }))
+    }
+}
+
+fn saw_git(testimonies: &[Testimony]) -> bool {
+    testimonies.iter().any(|it| it.sight == Sight::Git)
+}
+
+fn describe(testimony: &Testimony) -> String {
+    let Testimony { oracle, detail, .. } = testimony;
+    match testimony.sight {
+        Sight::Git => format!("{oracle} saw git: {detail:?}"),
+        Sight::NoGit => format!("{oracle} saw no git"),
+        Sight::Abstains => format!("{oracle} abstains: {detail:?}"),
+    }
+}

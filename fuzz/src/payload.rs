@@ -1,0 +1,73 @@
+//! The hook takes from a payload the command that the host would run, or refuses the payload.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use shellgate::Shell;
+
+use crate::totals::Count;
+use crate::{Finding, Target, corpus};
+
+// The protocol belongs to the binary, and stays out of the library's interface.
+#[path = "../../gate/src/bin/shellgate/claude.rs"]
+#[allow(dead_code, reason = "only the reading of a payload is fuzzed")]
+mod claude;
+
+const TOOLS: [&str; 4] = ["Bash", "PowerShell", "Monitor", "Write"];
+
+/// Holds the hook's reading of a payload to that of a general JSON decoder.
+pub struct HookPayload;
+
+impl Target for HookPayload {
+    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
+        let cases = corpus::sample()?.into_iter();
+        let payloads = cases.zip(TOOLS.iter().cycle()).map(|(case, tool)| {
+            json!({
+                "hook_event_name": "PreToolUse",
+                "cwd": "/project",
+                "tool_name": tool,
+                "tool_input": {"command": case.command, "file_path": "a", "timeout": 1000},
+            })
+        });
+        Ok(payloads.map(|it| it.to_string().into_bytes()).collect())
+    }
+
+    fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
+        let text = String::from_utf8_lossy(input);
+        // A refused payload denies the command.
+        let Ok(taken) = claude::call(&text) else {
+            return Ok(None);
+        };
+        Count::Passed.add();
+        // The hook skips over fields that this decoder may refuse, such as half a surrogate pair.
+        let Ok(payload) = serde_json::from_str(&text) else {
+            return Ok(None);
+        };
+        Count::Compared.add();
+        let taken = taken.map(|call| (call.shell, call.command));
+        // For the other tools, the hook makes up a command that does the same.
+        let meant = command_in(&payload);
+        Ok((meant.is_some() && taken != meant).then(|| Finding {
+            title: "the hook judges another command than the payload holds",
+            witness: text.into_owned(),
+            shell: None,
+            evidence: vec![
+                format!("the hook: {taken:?}"),
+                format!("the payload: {meant:?}"),
+            ],
+        }))
+    }
+}
+
+fn command_in(payload: &Value) -> Option<(Shell, String)> {
+    let shell = match payload.get("tool_name")?.as_str()? {
+        "Bash" | "Monitor" => Shell::Bash,
+        "PowerShell" => Shell::PowerShell,
+        _ => return None,
+    };
+    let command = payload.get("tool_input")?.get("command")?;
+    // What is no string differs from any answer but a refusal.
+    let text = command
+        .as_str()
+        .map_or_else(|| format!("{command:?}"), str::to_owned);
+    Some((shell, text))
+}
