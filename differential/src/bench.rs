@@ -39,6 +39,7 @@ impl Judged {
                 oracle: "label".into(),
                 sight: if runs_git { Sight::Git } else { Sight::NoGit },
                 detail: "the case file says so".into(),
+                calls: Vec::new(),
             })
     }
 

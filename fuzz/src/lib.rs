@@ -12,6 +12,7 @@ mod logs;
 mod mutator;
 mod options;
 mod payload;
+mod policy;
 mod totals;
 
 pub use agreement::Agreement;
@@ -22,3 +23,4 @@ pub use logs::SessionLogs;
 pub use mutator::mutate;
 pub use options::Setup;
 pub use payload::HookPayload;
+pub use policy::PolicyFile;

@@ -37,6 +37,9 @@ impl Setup {
     /// Room for a few records.
     pub const JSON: Self = Self::new(Some("json.dict"), 2048);
 
+    /// Room for a few sections.
+    pub const TOML: Self = Self::new(Some("toml.dict"), 1024);
+
     const fn new(dictionary: Option<&'static str>, max_len: usize) -> Self {
         Self {
             dictionary,

@@ -153,7 +153,7 @@ mod tests {
         ] {
             assert_eq!(join(folder, path), expected);
         }
-        assert_eq!(Vec::from_iter(ancestors("/a/b")), ["/a/b", "/a", "/"]);
+        assert_eq!(ancestors("/a/b").collect::<Vec<_>>(), ["/a/b", "/a", "/"]);
     }
 
     #[test]

@@ -134,7 +134,9 @@ mod tests {
     #[test]
     fn mentions_are_found_in_any_case_and_place() {
         assert_eq!(
-            Vec::from_iter(guard().mentions("GitgIT é digit gi hiGh")),
+            guard()
+                .mentions("GitgIT é digit gi hiGh")
+                .collect::<Vec<_>>(),
             [0..3, 3..6, 12..15, 21..23]
         );
     }

@@ -1,0 +1,105 @@
+//! Any bytes are a policy or a clear error, and in a project's own file they never loosen the rule.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use shellgate::{Policy, Request, Shell, Verdict, decide};
+
+use crate::totals::Count;
+use crate::{Finding, Target};
+
+const PROJECT_FILE: &str = ".shellgate.toml";
+
+/// A rule with something of each kind that a project's file could loosen.
+const USERS_POLICY: &str = "preset = 'read-only'\nguard = ['gh']\nask = ['opaque']\n\
+    [[shape]]\nid = 'mine'\ncommand = 'notify'\nexamples = ['notify git']";
+
+const COMMANDS: [&str; 9] = [
+    "git status",
+    "git add .",
+    "git push --force",
+    "gh pr merge",
+    "launch git",
+    "notify git",
+    "eval \"$x\"",
+    "./job",
+    "echo > .git/config",
+];
+
+const SECTIONS: [&str; 8] = [
+    "version = 1\npreset = \"everyday\"\n",
+    "\u{feff}preset = 'never'\r\nmessage = 'Ask me'\r\n",
+    "guard = [\"terraform\", \"notify\", \"launch\"]\n",
+    "ask = [\"runs\", \"mention\"]\n",
+    "scripts = \"strict\"\ntrusted = [\"job\", \"~/bin\"]\n",
+    "[project.\"/project\"]\npreset = \"everyday\"\n",
+    "[[shape]]\nid = \"a\"\ncommand = \"git push\"\noptions = [\"*\"]\nexamples = [\"git push\"]\n",
+    "[[shape]]\nid = \"b\"\ncommand = \"launch\"\noptions = [\"-a=\", \"--b[=]\"]\noperands = \"none\"\n\
+     shell = \"powershell\"\nexamples = [\"launch -a git\"]\nnear_misses = [\"launch git\"]\n",
+];
+
+/// Loads a text as the user's policy, and as a project's.
+pub struct PolicyFile;
+
+impl Target for PolicyFile {
+    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
+        Ok(SECTIONS.map(|text| text.as_bytes().to_vec()).into())
+    }
+
+    fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
+        let text = String::from_utf8_lossy(input).into_owned();
+        let finding = |title, evidence| {
+            Some(Finding {
+                title,
+                witness: text.clone(),
+                shell: None,
+                evidence: vec![evidence],
+            })
+        };
+        let mut files: BTreeMap<String, String> = [
+            ("user.toml", USERS_POLICY),
+            ("job", "git push"),
+            ("other.toml", &text),
+        ]
+        .map(|(name, text)| (name.to_owned(), text.to_owned()))
+        .into();
+        let own = match Policy::load(Some("other.toml"), &files) {
+            Ok(policy) => policy,
+            Err(error) if error.to_string().starts_with("/project/other.toml, line ") => {
+                return Ok(None);
+            }
+            Err(error) => {
+                return Ok(finding(
+                    "an error lacks its file or its line",
+                    error.to_string(),
+                ));
+            }
+        };
+        Count::Passed.add();
+        for request in own
+            .shapes()
+            .filter(|it| !it.is_built_in)
+            .flat_map(|it| it.examples)
+        {
+            _ = decide(&own, &request);
+        }
+
+        let before = Policy::load(Some("user.toml"), &files)?;
+        files.insert(PROJECT_FILE.to_owned(), text.clone());
+        let after = Policy::load(Some("user.toml"), &files)?;
+        Count::Compared.add();
+        let strictness = |policy, command| match decide(
+            policy,
+            &Request::new(Shell::Bash, command).among(&files),
+        ) {
+            Verdict::Pass(_) => 0,
+            Verdict::Ask(_) => 1,
+            _ => 2,
+        };
+        let loosened = COMMANDS
+            .into_iter()
+            .find(|it| strictness(&after, it) < strictness(&before, it));
+        Ok(loosened
+            .and_then(|command| finding("a project's file loosens the rule", command.to_owned())))
+    }
+}
