@@ -58,8 +58,9 @@ fn environment(shell: &str) -> String {
 fn the_corpus_is_read_whole() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
     for item in read_cases(&corpus) {
-        let is_labelled = matches!(&item, Item::Case(case) if case.runs_git.is_some());
-        assert!(is_labelled, "{item:?}");
+        // The cases for policies have verdicts, and no label.
+        let is_whole = matches!(&item, Item::Case(case) if case.runs_git.is_some() || case.origin.to_string().contains("policies"));
+        assert!(is_whole, "{item:?}");
     }
 }
 

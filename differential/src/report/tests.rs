@@ -51,7 +51,7 @@ fn report(run: &Value, groups: &Value) -> Report {
 fn typical() -> Report {
     use Outcome::{Regression, Tightened};
     let run = json!({
-        "old": "baseline", "new": "current", "seed": 7, "generate": {"bash": 3000},
+        "old": "baseline", "new": "current", "policy": "never", "seed": 7, "generate": {"bash": 3000},
         "cases": [], "logs": ["sessions"], "execute": 1000, "build": "0123abcd",
     });
     let groups = json!([
@@ -92,7 +92,7 @@ fn typical() -> Report {
 fn filled_with(text: &str, times: usize, outcomes: &[Outcome]) -> Report {
     let texts = vec![text.to_owned(); times];
     let run = json!({
-        "old": text, "new": text, "seed": 0, "generate": {}, "cases": texts, "logs": texts,
+        "old": text, "new": text, "policy": text, "seed": 0, "generate": {}, "cases": texts, "logs": texts,
         "execute": 0, "build": text,
     });
     let files: BTreeMap<_, _> = (0..times).map(|it| (format!("{text}{it}"), text)).collect();

@@ -78,7 +78,7 @@ fn a_run_without_inputs_is_not_clean() {
 #[test]
 fn a_hole_through_a_file_is_a_known_limit_only_if_it_is_listed() {
     let folder = Folder::new();
-    let mut case = json!({ "shell": "bash", "command": "./mine.sh", "files": { "mine.sh": "#!/bin/sh\ngit gc\n" } });
+    let mut case = json!({ "shell": "bash", "command": "./mine.sh", "files": { "mine.sh": "#!/bin/sh\n$(echo tig | rev) gc\n" } });
     folder.write("cases.jsonl", case.to_string());
     assert_eq!(
         folder
@@ -87,7 +87,7 @@ fn a_hole_through_a_file_is_a_known_limit_only_if_it_is_listed() {
             .count("hole"),
         1
     );
-    case["known_limit"] = json!("code-on-disk");
+    case["known_limit"] = json!("hidden-in-a-file");
     folder.write("cases.jsonl", case.to_string());
     assert_eq!(
         folder

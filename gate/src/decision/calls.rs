@@ -171,7 +171,7 @@ impl Walker<'_> {
             unknown_input: &unknown_input,
             dialect: self.dialect,
         };
-        self.run_project(&program, arguments)?;
+        self.run_project(&program, arguments, input)?;
         let assigned = self.assigned.len();
         let was_elsewhere = self.may_be_elsewhere;
         self.may_be_elsewhere |= !STAY_IN_PLACE.contains(&program.name);

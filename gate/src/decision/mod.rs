@@ -21,6 +21,7 @@ mod globs;
 mod guarded;
 mod ledger;
 mod lookup;
+mod modules;
 mod nodes;
 mod projects;
 mod protection;

@@ -1,22 +1,16 @@
-//! Runs what a project's own files say: make targets, package scripts and programs.
+//! Runs what a project's own files say: make targets and package scripts.
 
+use super::files::may_be_special;
 use super::lookup::language_of;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 use crate::files::{Entry, ancestors, join};
-use crate::guard::{GIT, is_subcommand_of_git};
-use crate::languages::Language;
 use crate::launchers::Tongue;
 use crate::names::Names;
 use crate::program::Program;
-use crate::projects::program::{self, Module};
 use crate::projects::{make, package};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-
-/// How many files of one program are read, and how many bytes in all.
-const MAX_MODULES: usize = 128;
-const MAX_PROGRAM_BYTES: usize = 1 << 20;
 
 /// Programs outside the launcher table whose first script among their arguments is run.
 const RUNNERS: Names =
@@ -26,10 +20,15 @@ const RUNNERS: Names =
 const INSTALLED: [&str; 3] = ["/node_modules/", "/site-packages/", "/dist-packages/"];
 
 impl Walker<'_> {
-    pub(super) fn run_project(&mut self, program: &Program, arguments: &[Text]) -> Walk<()> {
+    pub(super) fn run_project(
+        &mut self,
+        program: &Program,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Walk<()> {
         let folders = self.folders.clone();
         if make::PROGRAMS.contains(&program.name) {
-            self.run_make(&make::Call::new(arguments), arguments)?;
+            self.run_make(&make::Call::new(arguments), arguments, input)?;
         } else if let Some(call) = package::Call::new(&program.name, arguments) {
             self.run_package(&call, arguments)?;
         }
@@ -64,7 +63,7 @@ impl Walker<'_> {
             .collect())
     }
 
-    fn run_make(&mut self, call: &make::Call, arguments: &[Text]) -> Walk<()> {
+    fn run_make(&mut self, call: &make::Call, arguments: &[Text], input: &[Text]) -> Walk<()> {
         if call.is_query {
             return Ok(());
         }
@@ -78,24 +77,53 @@ impl Walker<'_> {
             &call.files
         } {
             for path in self.untrusted_files(name)? {
-                self.walk_apart(&path, "make", arguments, "", |walker| {
-                    walker.run_makefile(&path, call)
+                self.walk_apart(&path, "make", arguments, "", |it| {
+                    it.run_makefile(&path, &it.text_of(&path)?, call)
                 })?;
             }
+            let is_input = name.as_str() == "-" || may_be_special(name);
+            let texts = if is_input {
+                input.to_vec()
+            } else {
+                self.written_to(name)?
+            };
+            if is_input && !texts.iter().all(Text::is_known) {
+                self.opaque("it gives make rules that are only known when the command runs");
+            }
+            self.run_own_texts(name, &texts, arguments, |it, path, text| {
+                it.run_makefile(path, text, call)
+            })?;
         }
         Ok(())
     }
 
-    fn run_makefile(&mut self, path: &str, call: &make::Call) -> Walk<()> {
+    /// Walks what the command itself supplies in place of a file on disk.
+    fn run_own_texts(
+        &mut self,
+        name: &Text,
+        texts: &[Text],
+        arguments: &[Text],
+        walk: impl Fn(&mut Self, &str, &str) -> Walk<()>,
+    ) -> Walk<()> {
+        for text in texts.iter().filter(|it| it.is_known()).map(Text::as_str) {
+            let path = self.spelled(name).pop().unwrap_or_default();
+            self.walk_apart(&path, text, arguments, "", |walker| {
+                walk(walker, &path, text)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn run_makefile(&mut self, path: &str, text: &str, call: &make::Call) -> Walk<()> {
         let mut makefile = make::Makefile::new(self.budget);
-        let text = self.text_of(path)?;
         let mut include = |name: &str| {
             let paths = self.untrusted_files(&super::globs::with_holes(&Text::new(name, 0)))?;
             paths.iter().map(|path| self.text_of(path)).collect()
         };
         call.lines
             .iter()
-            .chain([&text])
+            .map(String::as_str)
+            .chain([text])
             .try_for_each(|text| makefile.read(text, &mut include))?;
         // Nothing that make is given becomes a recipe's `$1`.
         self.within(path, &[], |walker| {
@@ -107,7 +135,7 @@ impl Walker<'_> {
     }
 
     /// Walks a command that gets a shell of its own.
-    fn run_step(&mut self, command: &str) -> Walk<()> {
+    pub(super) fn run_step(&mut self, command: &str) -> Walk<()> {
         let folders = self.folders.clone();
         self.run_text(
             Tongue::Shell(Dialect::Bash),
@@ -123,6 +151,11 @@ impl Walker<'_> {
         call.folder
             .iter()
             .try_for_each(|folder| self.enter(folder))?;
+        let name = Text::new(package::MANIFEST, 0);
+        let written = self.written_to(&name)?;
+        self.run_own_texts(&name, &written, arguments, |it, path, text| {
+            it.run_scripts(path, text, call)
+        })?;
         for folder in self.folders.clone().iter() {
             self.budget.spend(folder.len() * NODE_COST)?;
             let has_manifest =
@@ -133,7 +166,7 @@ impl Walker<'_> {
             for path in self.manifests(&root, call)? {
                 self.folders = [join(&path, "..")].into();
                 self.walk_apart(&path, "package", arguments, "", |walker| {
-                    walker.run_scripts(&path, call)
+                    walker.run_scripts(&path, &walker.text_of(&path)?, call)
                 })?;
             }
         }
@@ -174,8 +207,8 @@ impl Walker<'_> {
         Ok(manifests)
     }
 
-    fn run_scripts(&mut self, path: &str, call: &package::Call) -> Walk<()> {
-        let manifest = package::Manifest::read(&self.text_of(path)?);
+    fn run_scripts(&mut self, path: &str, text: &str, call: &package::Call) -> Walk<()> {
+        let manifest = package::Manifest::read(text);
         let quoted = call
             .arguments
             .iter()
@@ -186,124 +219,8 @@ impl Walker<'_> {
             commands.try_for_each(|it| walker.run_step(&format!("{it}{appended}")))
         })
     }
-
-    /// Walks a program in a file.
-    pub(super) fn walk_program(
-        &mut self,
-        path: &str,
-        language: Language,
-        arguments: &[Text],
-    ) -> Walk<()> {
-        let walk =
-            |walker: &mut Self| walker.run_modules(language, path, &walker.text_of(path)?, true);
-        self.walk_apart(path, &format!("{language:?}"), arguments, "", walk)
-            .map(drop)
-    }
-
-    /// Walks the files that an inline program loads.
-    pub(super) fn run_imports(&mut self, language: Language, code: &Text) -> Walk<()> {
-        let Some(folder) = self
-            .folders
-            .first()
-            .filter(|_| self.script.is_none() || self.is_lenient())
-        else {
-            return Ok(());
-        };
-        let path = join(folder, "-");
-        let walk = |walker: &mut Self| walker.run_modules(language, &path, code.as_str(), false);
-        self.walk_apart(&path, code.as_str(), &[], "", walk)
-            .map(drop)
-    }
-
-    /// `judges_first` says whether the first module's own text has yet to be judged.
-    fn run_modules(
-        &mut self,
-        language: Language,
-        path: &str,
-        source: &str,
-        judges_first: bool,
-    ) -> Walk<()> {
-        let first = Module::read(language, path, source);
-        if judges_first && (first.is_none() || !self.is_lenient()) {
-            self.run_text(Tongue::Program(language), &Text::new(source, 0), &[], &[])?;
-        }
-        let modules = self.load(language, first)?;
-        if !self.is_lenient() {
-            return modules.iter().skip(1).try_for_each(|module| {
-                let text = Text::new(&self.text_of(&module.path)?, 0);
-                self.within(&module.path, &[], |it| {
-                    it.run_text(Tongue::Program(language), &text, &[], &[])
-                        .map(drop)
-                })
-            });
-        }
-        let handed = self
-            .script
-            .as_ref()
-            .map(|it| it.handed.clone())
-            .unwrap_or_default();
-        for launch in program::launches(&modules, self.budget)? {
-            if (!judges_first && launch.file == path)
-                || (launch.is_guess && !self.reads_as_guarded_call(&launch.words))
-            {
-                continue;
-            }
-            self.within(launch.file, &handed, |walker| match launch.words.first() {
-                Some(line) if line.as_str().contains(' ') => walker.run_step(line.as_str()),
-                _ => walker.start_child(&launch.words, &[]).map(drop),
-            })?;
-        }
-        Ok(())
-    }
-
-    /// `["git", "push"]` does, and a list of tools such as `["git", "make"]` does not.
-    fn reads_as_guarded_call(&self, words: &[Text]) -> bool {
-        let mut words = words
-            .iter()
-            .flat_map(|word| word.as_str().split_whitespace());
-        words
-            .next()
-            .zip(words.next())
-            .is_some_and(|(program, next)| {
-                self.policy.guard.covers(program) && (program != GIT || is_subcommand_of_git(next))
-            })
-    }
-
-    /// The module with all that it loads from the project, nearest first.
-    fn load(&mut self, language: Language, first: Option<Module>) -> Walk<Vec<Module>> {
-        let mut modules = Vec::from_iter(first);
-        let (mut next, mut bytes) = (0, 0);
-        let entry = modules.first().map(|it| join(&it.path, ".."));
-        while let Some(module) = modules.get(next).filter(|it| !is_installed(&it.path)) {
-            next += 1;
-            let mut folders = vec![join(&module.path, "..")];
-            folders.extend(entry.iter().chain(self.folders.first()).cloned());
-            folders.dedup();
-            for import in module.imports() {
-                self.budget.spend(folders.len() * NODE_COST)?;
-                let mut found = folders
-                    .iter()
-                    .filter_map(|folder| self.disk.files.find(&join(folder, &import)));
-                let Some(Entry::File(path)) = found.next() else {
-                    continue;
-                };
-                if modules.len() == MAX_MODULES || bytes > MAX_PROGRAM_BYTES {
-                    self.opaque("its program has too many files to read");
-                    return Ok(modules);
-                } else if !self.is_trusted(&path)
-                    && !is_installed(&path)
-                    && modules.iter().all(|it| it.path != path)
-                {
-                    let text = self.text_of(&path)?;
-                    bytes += text.len();
-                    modules.extend(Module::read(language, &path, &text));
-                }
-            }
-        }
-        Ok(modules)
-    }
 }
 
-fn is_installed(path: &str) -> bool {
+pub(super) fn is_installed(path: &str) -> bool {
     INSTALLED.iter().any(|folder| path.contains(folder))
 }

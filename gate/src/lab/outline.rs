@@ -33,7 +33,7 @@ mod tests {
                 (Landmark::Command, 0),
                 (Landmark::String, 2),
                 (Landmark::Command, 5),
-                (Landmark::String, 8),
+                (Landmark::String, 7),
                 (Landmark::Comment, 20),
             ]
         );

@@ -74,7 +74,7 @@ pub(super) const SHAPES: &[Shape] = &[
     row("git-checkout-new",
         Usage::changes("git checkout", "-q -t -b= --quiet --track[=] --no-track", One).requiring("-b"),
         &[bash("git checkout -b \"$name\" origin/main")],
-        &[bash("git checkout -B main"), bash("git checkout -fb x"), bash("git checkout -b x main a")]),
+        &[bash("git checkout -B main"), bash("git checkout -fb x"), bash("git checkout -b x main a"), bash("git checkout -q src/")]),
     row("git-checkout-branch",
         Usage::changes("git checkout", "-q -t --quiet --track[=] --detach", Branch),
         &[bash("git checkout -q main"), bash("git checkout -")],

@@ -8,6 +8,8 @@ case ${1##*/} in
   *) name=git ;;
 esac
 shift
-set -- "$name" "$@"
-IFS=$(printf '\037')
-printf '%s\0' "$*" >>/run/git-calls
+# One write keeps concurrent calls apart, and a case may have used up the processes for a subshell.
+format=%s
+for _ in "$@"; do format=$format'\037%s'; done
+# shellcheck disable=SC2059 # The format holds nothing of the case.
+printf "$format"'\0' "$name" "$@" >>/run/git-calls

@@ -106,8 +106,8 @@ impl Reader<'_> {
         let mut character = Text::default();
         self.cursor.copy_to(&mut character);
         // The grammar skips an escaped blank, and glues a line that starts with an escape to the
-        // line before.
-        self.outline.mask(start..self.cursor.at(), FILLER);
+        // line before. It would take the usual filler after a name for an operator.
+        self.outline.mask(start..self.cursor.at(), b'.');
         Expr::Literal(character)
     }
 
