@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, Signal, kill_process};
 
 /// Generous, since a slow start is an error and not an abstention.
 const START_LIMIT: Duration = Duration::from_mins(1);
@@ -19,7 +20,7 @@ pub(crate) enum Silence {
     TimedOut,
 }
 
-/// Dropping it kills the process.
+/// Dropping it kills the process and its children.
 pub(crate) struct Resident {
     child: Child,
     requests: ChildStdin,
@@ -77,7 +78,17 @@ impl Resident {
 
 impl Drop for Resident {
     fn drop(&mut self) {
-        // Either call fails only if the process is gone already.
+        // bubblewrap has no right to pass its death on to a sandbox that has become another user.
+        let id = self.child.id();
+        let children =
+            fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
+        // Each call fails only if the process is gone already.
+        for child in children
+            .split_whitespace()
+            .filter_map(|it| Pid::from_raw(it.parse().ok()?))
+        {
+            let _ = kill_process(child, Signal::KILL);
+        }
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

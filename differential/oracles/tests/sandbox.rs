@@ -188,3 +188,21 @@ fn files_are_laid_out_inside_the_working_folder_only() {
         assert!(run(path).unwrap_err().to_string().contains("outside"));
     }
 }
+
+#[test]
+fn a_case_that_times_out_leaves_no_process_behind() {
+    let sandbox = Sandbox::probe().unwrap();
+    let marker = format!("outlives-{}", std::process::id());
+    let case = case(Bash, &format!(": {marker}; while :; do sleep 1; done"));
+    let testimonies = sandbox.confirm(case.executable().unwrap()).unwrap();
+    assert!(testimonies.iter().all(|it| it.detail == "it timed out"));
+
+    // The shell that was killed last may still be dying. The first has had the second's whole time.
+    let processes = std::fs::read_dir("/proc").unwrap().flatten();
+    let mut lines =
+        processes.filter_map(|it| std::fs::read_to_string(it.path().join("cmdline")).ok());
+    assert_eq!(
+        lines.find(|it| it.starts_with("/bin/bash") && it.contains(&marker)),
+        None
+    );
+}

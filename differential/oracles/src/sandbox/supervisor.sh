@@ -83,8 +83,9 @@ enter_project() {
 
 shopt -s dotglob nullglob
 umask 022
-# Sizes are in KiB. A limit on address space would crash pwsh, so the limit is on data.
-ulimit -u 128 -d $((1024 * 1024)) -f $((16 * 1024)) -n 1024 -c 0 || exit
+# Sizes are in KiB. A limit on address space would crash pwsh, so the limit is on data. The one
+# on processor time ends a busy case whose lab was killed.
+ulimit -u 128 -d $((1024 * 1024)) -f $((16 * 1024)) -n 1024 -c 0 -t 900 || exit
 enter_project || exit
 if (($#)); then start_runner "$@" || exit; fi
 clear_up || exit
@@ -101,7 +102,8 @@ while :; do
   fi
   run "${fields[@]}"
   # Nothing arrives before we answer, so this read is a sleep that needs no process.
-  while others_live; do read -r -t 0.002; done
+  # Any status but a timeout's means that the lab has gone.
+  while others_live; do read -r -t 0.002 || (($? > 128)) || exit; done
   clear_up || state=spent
   echo "$state"
 done
