@@ -18,7 +18,9 @@ impl Reader<'_> {
             }
             let node = self.and_or()?;
             self.skip_gap()?;
-            if self.cursor.sees("\n") {
+            // A `;` would fuse with an operator at the start of the next line.
+            let is_before_operator = self.cursor.sees("\n;") || self.cursor.sees("\n&");
+            if self.cursor.sees("\n") && !is_before_operator {
                 self.outline.separate(self.cursor.at());
             }
             if self.cursor.sees("&!") {
