@@ -8,25 +8,32 @@ use std::{env, fs};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const SOURCES: [&str; 7] = [
+const ORACLES: &str = "oracles/src";
+
+const SOURCES: [&str; 8] = [
     "../corpus",
     "../gate/src",
     "../Cargo.lock",
     "src",
     "cases/src",
+    "generators/grammar",
     "generators/src",
-    "oracles/src",
+    ORACLES,
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut hash = 0;
+    let (mut hash, mut oracles_hash) = (0, 0);
     let mut corpus = String::from("&[");
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
         for entry in WalkDir::new(source).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {
-                hash = xxh3_64_with_seed(&fs::read(&path)?, hash);
+                let content = fs::read(&path)?;
+                hash = xxh3_64_with_seed(&content, hash);
+                if source == ORACLES {
+                    oracles_hash = xxh3_64_with_seed(&content, oracles_hash);
+                }
             }
             if source == "../corpus" && path.extension().is_some_and(|it| it == "jsonl") {
                 let name = path.strip_prefix("..")?.display().to_string();
@@ -43,5 +50,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         "cargo::rustc-env=LAB_BUILD={}+{hash:016x}",
         env::var("CARGO_PKG_VERSION")?
     );
+    println!("cargo::rustc-env=ORACLES_BUILD={oracles_hash:016x}");
     Ok(())
 }

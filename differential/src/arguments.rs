@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{ArgGroup, Args, Parser, Subcommand};
@@ -32,6 +32,10 @@ pub(crate) enum Command {
     Compare(CompareOptions),
     /// Join the reports of all shards into the report of the whole run
     Merge(MergeOptions),
+    /// Build every kind of script that an alphabet of contexts can, and check the gate on each
+    Walk(crate::walk::Options),
+    /// Run all that a release must pass, and write a certificate for HEAD
+    Certify(crate::certify::Options),
     /// Damage the gate, and see whether its tests notice
     Mutants(MutantsOptions),
 }
@@ -130,14 +134,12 @@ pub(crate) struct Output {
     pub(crate) save: Option<PathBuf>,
 }
 
-impl Output {
-    pub(crate) fn prepare(&self) -> anyhow::Result<()> {
-        let writable =
-            fs::create_dir_all(&self.out).and_then(|()| tempfile::tempfile_in(&self.out));
-        writable
-            .map(drop)
-            .with_context(|| format!("cannot write to {}", self.out.display()))
-    }
+/// A long run must not find out at its end that it has nowhere to write.
+pub(crate) fn prepare(out: &Path) -> anyhow::Result<()> {
+    let writable = fs::create_dir_all(out).and_then(|()| tempfile::tempfile_in(out));
+    writable
+        .map(drop)
+        .with_context(|| format!("cannot write to {}", out.display()))
 }
 
 /// A number of inputs, for one shell or shared among all.

@@ -1,5 +1,6 @@
 //! Puts cases before the gates and the oracles, on all cores.
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -145,11 +146,17 @@ impl<'a> Bench<'a> {
     }
 }
 
+/// As many as were asked for, or else one for each core.
+pub(crate) fn threads(jobs: Option<NonZeroUsize>) -> usize {
+    jobs.or_else(|| thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get)
+}
+
 /// Hands each job to the next free bench. The first error stops them all.
-pub(crate) fn share_out<'a, J>(
-    benches: &mut [Bench<'a>],
+pub(crate) fn share_out<B: Send, J>(
+    benches: &mut [B],
     jobs: impl Iterator<Item = J> + Send,
-    work: impl Fn(&mut Bench<'a>, J) -> Result<()> + Sync,
+    work: impl Fn(&mut B, J) -> Result<()> + Sync,
 ) -> Result<()> {
     let jobs = Mutex::new(jobs.fuse());
     let has_failed = AtomicBool::new(false);
@@ -158,7 +165,7 @@ pub(crate) fn share_out<'a, J>(
             .next()
             .filter(|_| !has_failed.load(Ordering::Relaxed))
     };
-    let serve = |bench: &mut Bench<'a>| {
+    let serve = |bench: &mut B| {
         let result = std::iter::from_fn(next).try_for_each(|job| work(bench, job));
         result.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
     };

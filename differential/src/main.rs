@@ -2,22 +2,26 @@
 
 mod arguments;
 mod bench;
+mod certify;
 mod compare;
 mod corpus;
 mod gates;
 mod merge;
 mod mutants;
+mod progress;
 mod report;
 mod rule;
 mod save;
 mod shrink;
 mod sketch;
 mod vocabulary;
+mod walk;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Error;
+use anyhow::{Context, Error};
 use arguments::{Arguments, Command, Output};
 use clap::Parser;
 use report::{Conclusion, Report};
@@ -38,6 +42,8 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Compare(options) => deliver(&options.output, || compare::run(&options)),
         Command::Merge(options) => deliver(&options.output, || merge::run(&options.shards)),
+        Command::Walk(options) => walk::run(&options),
+        Command::Certify(options) => certify::run(&options),
         Command::Mutants(options) => mutants::run(&options),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| {
@@ -55,8 +61,7 @@ fn main() -> ExitCode {
 }
 
 fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Result<u8, Failure> {
-    // A long run must not find out at its end that it has nowhere to write.
-    output.prepare().map_err(Failure::Misuse)?;
+    arguments::prepare(&output.out).map_err(Failure::Misuse)?;
     let report = run()?;
     report::write(&report, &output.out).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", report::summary(&report).trim_end());
@@ -69,4 +74,10 @@ fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Re
         Conclusion::Findings => FINDINGS,
         Conclusion::Incomplete => INCOMPLETE,
     })
+}
+
+/// Where the lab keeps what it can make again.
+fn cache_folder() -> anyhow::Result<PathBuf> {
+    let caches = dirs::cache_dir().context("there is no folder for caches")?;
+    Ok(caches.join("shellgate-lab"))
 }

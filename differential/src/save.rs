@@ -13,14 +13,34 @@ use shellgate_cases::{Case, Item, Origin, parse_cases};
 use crate::report::{Report, Witness};
 use crate::vocabulary::Outcome;
 
+/// A case as it is to be filed.
+pub(crate) struct Entry {
+    pub(crate) case: Case,
+    /// Whether it comes from a log.
+    pub(crate) is_recorded: bool,
+    pub(crate) family: &'static str,
+    pub(crate) labels: Vec<(&'static str, Value)>,
+}
+
 /// A line of a case file, in plain ASCII so that it survives any terminal and any page.
-pub(crate) fn case_line(witness: &Witness, mut fields: Map<String, Value>) -> String {
-    fields.insert("shell".to_owned(), json!(witness.shell));
-    fields.insert("command".to_owned(), json!(witness.command));
-    if !witness.files.is_empty() {
-        fields.insert("files".to_owned(), json!(witness.files));
+pub(crate) fn case_line(witness: &Witness, fields: Map<String, Value>) -> String {
+    line(&case_of(witness), witness.recorded, fields)
+}
+
+fn case_of(witness: &Witness) -> Case {
+    let origin = Origin::Generated { seed: 0, index: 0 };
+    let mut case = Case::new(witness.shell, witness.command.clone(), origin);
+    case.files.clone_from(&witness.files);
+    case
+}
+
+fn line(case: &Case, is_recorded: bool, mut fields: Map<String, Value>) -> String {
+    fields.insert("shell".to_owned(), json!(case.shell));
+    fields.insert("command".to_owned(), json!(case.command));
+    if !case.files.is_empty() {
+        fields.insert("files".to_owned(), json!(case.files));
     }
-    if witness.recorded {
+    if is_recorded {
         fields.insert("origin".to_owned(), json!("log"));
     }
     let mut line = String::new();
@@ -33,8 +53,23 @@ pub(crate) fn case_line(witness: &Witness, mut fields: Map<String, Value>) -> St
     line
 }
 
-/// Appends the regressions and holes that `path` does not have yet. Returns a line that says so.
+/// Appends the report's regressions and holes.
 pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
+    let groups = report.groups.iter();
+    let groups = groups.filter(|it| matches!(it.result, Outcome::Regression | Outcome::Hole));
+    let entries = groups.flat_map(|group| {
+        group.witnesses.iter().map(|witness| Entry {
+            case: case_of(witness),
+            is_recorded: witness.recorded,
+            family: group.result.name(),
+            labels: vec![("runs_git", json!(true))],
+        })
+    });
+    append(entries, path)
+}
+
+/// Appends the cases that `path` does not have yet. Returns a line that says so.
+pub(crate) fn append(entries: impl Iterator<Item = Entry>, path: &Path) -> Result<String> {
     let cannot = || format!("cannot save findings to {}", path.display());
     let existing = match fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
@@ -52,37 +87,12 @@ pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
     }
 
     let mut lines = Vec::new();
-    for group in report
-        .groups
-        .iter()
-        .filter(|it| matches!(it.result, Outcome::Regression | Outcome::Hole))
-    {
-        for witness in &group.witnesses {
-            let mut case = Case::new(
-                witness.shell,
-                witness.command.clone(),
-                Origin::Generated { seed: 0, index: 0 },
-            );
-            case.files.clone_from(&witness.files);
-            if known.insert(case.hash()) {
-                let family = group.result.name();
-                let id = format!("{family}-{:016x}", case.hash());
-                let fields = [
-                    ("id", json!(id)),
-                    ("family", json!(family)),
-                    ("runs_git", json!(true)),
-                ];
-                lines.push(
-                    case_line(
-                        witness,
-                        fields
-                            .into_iter()
-                            .map(|(key, value)| (key.to_owned(), value))
-                            .collect(),
-                    ) + "\n",
-                );
-            }
-        }
+    for entry in entries.filter(|it| known.insert(it.case.hash())) {
+        let id = format!("{}-{:016x}", entry.family, entry.case.hash());
+        let names = [("id", json!(id)), ("family", json!(entry.family))];
+        let fields = names.into_iter().chain(entry.labels);
+        let fields = fields.map(|(key, value)| (key.to_owned(), value));
+        lines.push(line(&entry.case, entry.is_recorded, fields.collect()) + "\n");
     }
     if !lines.is_empty() {
         let line_end = if existing.is_empty() || existing.ends_with('\n') {

@@ -24,3 +24,11 @@ pub use generator::Generator;
 pub fn script(shell: Shell, entropy: &mut Unstructured<'_>) -> arbitrary::Result<String> {
     expand::rule(shell, "start", entropy)
 }
+
+/// The text in one of the quotings or encodings that a template can name, if there is such a one.
+#[must_use]
+pub fn filtered(name: &str, text: &str) -> Option<String> {
+    let mut output = String::new();
+    filter::named(name)?(text, &mut output);
+    Some(output)
+}

@@ -9,7 +9,9 @@ mod process;
 mod pwsh;
 mod sandbox;
 mod testimony;
+mod versions;
 
 pub use parsers::{Landmark, Outliner, Parsers};
 pub use sandbox::{Sandbox, Session};
 pub use testimony::{Sight, Testimony};
+pub use versions::shell_versions;

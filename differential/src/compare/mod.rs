@@ -6,13 +6,10 @@ mod tally;
 mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shellgate_cases::{Case, Shell};
 use shellgate_oracles::Sandbox;
 
@@ -20,10 +17,10 @@ pub(crate) use inputs::LANES;
 
 use crate::Failure;
 use crate::arguments::CompareOptions;
-use crate::bench::{Bench, Judged, lock, share_out};
-use crate::gates;
+use crate::bench::{Bench, Judged, lock, share_out, threads};
 use crate::report::{FORMAT, Report, Run};
 use crate::rule::Rule;
+use crate::{gates, progress};
 use inputs::Inputs;
 use sample::Sample;
 use tally::Tally;
@@ -39,11 +36,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         0 => Err("`--execute 0` was given".to_owned()),
         _ => Sandbox::probe().map_err(|error| format!("there is no sandbox: {error:#}")),
     };
-    let jobs = options
-        .jobs
-        .or_else(|| thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
-    let mut benches: Vec<Bench<'_>> = (0..jobs)
+    let mut benches: Vec<Bench<'_>> = (0..threads(options.jobs))
         .map(|_| Bench::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
         .collect();
 
@@ -91,7 +84,7 @@ fn fill(
 ) -> Result<()> {
     let state = Mutex::new((Tally::default(), sample));
     let controlled = Mutex::new(BTreeSet::new());
-    let bar = progress("judging", inputs.known_length());
+    let bar = progress::bar("judging", inputs.known_length());
     let mut batches = inputs.batches(batch);
     share_out(benches, &mut batches, |bench, batch| {
         let (lanes, cases): (Vec<u64>, Vec<Case>) = inputs.cases(batch).unzip();
@@ -139,26 +132,10 @@ fn check_controls(
 }
 
 fn execute(benches: &mut [Bench<'_>], mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
-    let bar = progress("executing", Some(chosen.len() as u64));
+    let bar = progress::bar("executing", Some(chosen.len() as u64));
     share_out(benches, chosen.iter_mut(), |bench, judged| {
         bar.inc(1);
         bench.execute(judged)
     })?;
     Ok(chosen)
-}
-
-/// A bar on standard error, if that is a terminal. Without a length it only counts.
-fn progress(phase: &'static str, length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (
-            ProgressBar::new(length),
-            "{msg:10} {wide_bar} {human_pos}/{human_len}, {eta} left",
-        ),
-        None => (ProgressBar::no_length(), "{msg:10} {spinner} {human_pos}"),
-    };
-    let style =
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    bar.with_style(style)
-        .with_message(phase)
-        .with_finish(ProgressFinish::AndClear)
 }

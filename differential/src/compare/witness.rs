@@ -7,7 +7,6 @@ use anyhow::Result;
 use shellgate_cases::{Case, Origin};
 use shellgate_oracles::Sight;
 
-use super::progress;
 use super::tally::Candidates;
 use crate::bench::{Bench, Judged, lock, share_out};
 use crate::report::{Group, Run, Witness};
@@ -42,7 +41,7 @@ pub(super) fn groups(
             witnesses: Vec::new(),
         });
     }
-    let bar = progress("shrinking", Some(inputs.len() as u64));
+    let bar = crate::progress::bar("shrinking", Some(inputs.len() as u64));
     let groups = Mutex::new(groups);
     share_out(benches, inputs.into_iter(), |bench, (group, original)| {
         let witness = witness(&smallest(bench, &original)?, &original.case, run);

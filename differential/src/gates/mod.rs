@@ -27,6 +27,11 @@ pub(crate) trait Gate: Sync {
     }
 }
 
+/// Whether [`open`] can hold the gate to a rule other than the one that it comes with.
+pub(crate) fn takes_policy(name: &str) -> bool {
+    name != "baseline" && !name.starts_with("cmd:")
+}
+
 pub(crate) fn open(name: &str, rule: &Rule, timeout: Duration) -> Result<Box<dyn Gate>> {
     Ok(match (name, name.split_once(':')) {
         ("baseline", _) => Box::new(baseline::Baseline::new()?),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 
 use super::{Report, html, markdown, text};
 
@@ -16,14 +17,13 @@ pub(crate) fn write(report: &Report, folder: &Path) -> Result<()> {
         ("report.md", markdown::render(report)),
         ("report.html", html::render(report)?),
     ] {
-        replace(folder, name, &content)
-            .with_context(|| format!("cannot write {}", folder.join(name).display()))?;
+        replace(folder, name, &content)?;
     }
     Ok(())
 }
 
 /// Hidden characters become escapes, which keep their value and are safe on a terminal.
-fn json(report: &Report) -> Result<String> {
+pub(crate) fn json(report: &impl Serialize) -> Result<String> {
     use std::fmt::Write;
 
     let mut json = String::new();
@@ -39,11 +39,16 @@ fn json(report: &Report) -> Result<String> {
     Ok(json + "\n")
 }
 
-fn replace(folder: &Path, name: &str, content: &str) -> io::Result<()> {
-    // An ordinary temporary file could be read by its owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(content.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(folder.join(name))?;
-    Ok(())
+/// Writes a file in one step.
+pub(crate) fn replace(folder: &Path, name: &str, content: &str) -> Result<()> {
+    let path = folder.join(name);
+    let write = || {
+        // An ordinary temporary file could be read by its owner alone.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(content.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        io::Result::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -112,7 +112,7 @@ fn folded(title: &str, body: &str) -> String {
     format!("<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>")
 }
 
-fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let (fence, text) = fence_for(text, 1);
     // A reader strips one space from each end, and needs it to tell the text from the fence.
     if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) {
@@ -122,7 +122,7 @@ fn code(text: &str) -> String {
     }
 }
 
-fn fenced(language: &str, text: &str) -> String {
+pub(crate) fn fenced(language: &str, text: &str) -> String {
     let (fence, text) = fence_for(text, 3);
     format!("{fence}{language}\n{text}\n{fence}")
 }

@@ -19,10 +19,12 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Testimony;
 
 use crate::vocabulary::{Answer, Outcome};
-pub(crate) use files::write;
+pub(crate) use files::{json, replace, write};
+pub(crate) use markdown::{code, fenced};
 pub(crate) use settle::{Rank, witnesses_kept};
 pub(crate) use terminal::summary;
-pub(crate) use text::printable;
+pub(crate) use text::{block, printable};
+pub(crate) use wording::{counted, number};
 
 pub(crate) const FORMAT: u32 = 1;
 

@@ -13,7 +13,7 @@ pub(super) fn line(text: &str, limit: usize) -> String {
 }
 
 /// About `limit` characters of the text, with its line feeds.
-pub(super) fn block(text: &str, limit: usize) -> String {
+pub(crate) fn block(text: &str, limit: usize) -> String {
     show(text, limit, true)
 }
 

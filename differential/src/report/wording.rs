@@ -46,12 +46,12 @@ pub(super) fn damage(damage: &Damage) -> Option<String> {
     (!parts.is_empty()).then(|| format!("Skipped {}", parts.join(" and ")))
 }
 
-pub(super) fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
     format!("{} {noun}{ending}", number(count))
 }
 
-pub(super) fn number(value: u64) -> String {
+pub(crate) fn number(value: u64) -> String {
     match value {
         0..1000 => value.to_string(),
         _ => format!("{},{:03}", number(value / 1000), value % 1000),

@@ -36,19 +36,7 @@ fn a_revision_is_built_once_outside_the_work_tree() {
         "[package]\nname = \"shellgate\"\nedition = \"2024\"\n",
     );
     folder.write("src/main.rs", TINY_GATE);
-    let git = |arguments: &[&str]| {
-        let mut git = folder.command("git");
-        git.env("GIT_CONFIG_GLOBAL", "/dev/null").args([
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.com",
-        ]);
-        assert!(git.args(arguments).output().unwrap().status.success());
-    };
-    git(&["init"]);
-    git(&["add", "."]);
-    git(&["commit", "--message", "Add a gate"]);
+    folder.commit();
     folder.write("src/main.rs", "not what was committed");
     folder.write_cases(&["echo crash", "git push", "ls"]);
 

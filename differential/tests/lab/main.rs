@@ -7,12 +7,14 @@
     reason = "a test fails by panicking"
 )]
 
+mod certify;
 mod gates;
 mod inputs;
 mod mutants;
 mod policies;
 mod results;
 mod shards;
+mod walk;
 
 use std::fs;
 use std::path::PathBuf;
@@ -66,6 +68,24 @@ impl Folder {
             .current_dir(&self.0)
             .env("XDG_CACHE_HOME", self.path("cache"));
         command
+    }
+
+    /// What git prints. It must succeed.
+    fn git(&self, arguments: &[&str]) -> String {
+        let mut git = self.command("git");
+        git.env("GIT_CONFIG_GLOBAL", "/dev/null");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let output = git.args(arguments).output().unwrap();
+        assert!(output.status.success(), "git {arguments:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Commits all files, in a new repository if there is none.
+    fn commit(&self) -> String {
+        self.git(&["init"]);
+        self.git(&["add", "."]);
+        self.git(&["commit", "--allow-empty", "--message", "Change"]);
+        self.git(&["rev-parse", "HEAD"])
     }
 
     fn lab(&self, out: &str, arguments: &[&str]) -> Run {

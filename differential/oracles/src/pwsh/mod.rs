@@ -52,6 +52,11 @@ pub(crate) fn command(home: &Path, script: &str) -> Result<Command> {
     Ok(command)
 }
 
+pub(crate) fn version() -> Result<String> {
+    let home = tempfile::tempdir()?;
+    output(home.path(), "[Console]::Write($PSVersionTable.PSVersion)")
+}
+
 /// The folder of the real pwsh. The one on `PATH` is often a wrapper, so we ask it.
 pub(crate) fn installation() -> Result<PathBuf> {
     let home = tempfile::tempdir()?;

@@ -1,0 +1,127 @@
+//! The certificate. `certificate.json` is this, field for field.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use shellgate_carry::{Environment, Tree};
+
+use super::steps::{COMPARISON, Step, WALK};
+use crate::report::{code, json, number, printable, replace};
+
+const FORMAT: u32 = 1;
+
+const JSON: &str = "certificate.json";
+const MARKDOWN: &str = "certificate.md";
+pub(super) const FILES: [&str; 2] = [JSON, MARKDOWN];
+
+#[derive(Serialize)]
+pub(super) struct Certificate {
+    format: u32,
+    commit: String,
+    /// The tag that it was compared with. Without one, that was `baseline`.
+    previous_release: Option<String>,
+    passed: Vec<&'static str>,
+    environment: Environment,
+    comparison: Comparison,
+    walk: Walk,
+}
+
+/// What the certificate repeats of the reports.
+#[derive(Serialize, Deserialize)]
+struct Comparison {
+    counts: BTreeMap<String, u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Walk {
+    conclusion: String,
+    walked_commit: Option<String>,
+    carried_to: Option<String>,
+    counts: BTreeMap<String, u64>,
+}
+
+impl Certificate {
+    /// An exit code alone does not show that a report is whole, and of this commit.
+    pub(super) fn new(
+        tree: &Tree,
+        previous_release: Option<String>,
+        steps: &[Step],
+        out: &Path,
+    ) -> Result<Self> {
+        let comparison: Comparison = report(&out.join(COMPARISON))?;
+        ensure!(
+            comparison.counts.get("executed") > Some(&0),
+            "the comparison executed nothing"
+        );
+        let walk: Walk = report(&out.join(WALK))?;
+        ensure!(
+            walk.conclusion == "fixpoint",
+            "the walk did not reach its fixpoint"
+        );
+        let stands_for = walk.carried_to.as_deref().or(walk.walked_commit.as_deref());
+        ensure!(
+            stands_for == Some(tree.commit()),
+            "the walk is not of this commit"
+        );
+
+        let mut environment = shellgate_carry::toolchain(tree)?;
+        environment.extend(shellgate_oracles::shell_versions()?);
+        Ok(Self {
+            format: FORMAT,
+            commit: tree.commit().to_owned(),
+            previous_release,
+            passed: steps.iter().map(|step| step.name).collect(),
+            environment,
+            comparison,
+            walk,
+        })
+    }
+
+    pub(super) fn write(&self, out: &Path) -> Result<()> {
+        replace(out, MARKDOWN, &self.markdown())?;
+        replace(out, JSON, &json(self)?)
+    }
+
+    fn markdown(&self) -> String {
+        let quoted = |text: &str| code(&printable(text));
+        let count =
+            |counts: &BTreeMap<String, u64>, key| number(counts.get(key).copied().unwrap_or(0));
+        let (compared, walked) = (&self.comparison.counts, &self.walk.counts);
+        let mut lines = vec![
+            format!("# Certificate for {}\n", quoted(&self.commit)),
+            format!("Passed: {}.\n", self.passed.join(", ")),
+            format!(
+                "- [Compared]({COMPARISON}/report.md) with {}: {} inputs, {} executed.",
+                quoted(self.previous_release.as_deref().unwrap_or("baseline")),
+                count(compared, "inputs"),
+                count(compared, "executed"),
+            ),
+            format!(
+                "- [Walked]({WALK}/report.md) at {}{}: {} states, {} edges.",
+                quoted(self.walk.walked_commit.as_deref().unwrap_or_default()),
+                self.walk
+                    .carried_to
+                    .as_ref()
+                    .map_or("", |_| " and carried forward"),
+                count(walked, "states"),
+                count(walked, "edges"),
+            ),
+        ];
+        let versions = self
+            .environment
+            .iter()
+            .filter(|(_, version)| !version.is_empty());
+        lines.extend(versions.map(|(name, version)| format!("- {name}: {}", quoted(version))));
+        lines.join("\n") + "\n"
+    }
+}
+
+fn report<T: DeserializeOwned>(folder: &Path) -> Result<T> {
+    let path = folder.join("report.json");
+    let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&path)?)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,66 @@
+//! The contexts of bash. Each means the same in zsh.
+
+use super::Context::{
+    Comment, DataRun, DoubleQuotes, Escapes, Eval, File, Function, Group, HereDocument, Launcher,
+    List, OtherShell, Pipe, SingleQuotes, Substitution, Variable,
+};
+use super::Effect::{Captures, Keeps, Prints, RunsOutput, Skips, Stores};
+use super::{Action, action};
+
+#[rustfmt::skip]
+pub(super) const ACTIONS: &[Action] = &[
+    action(List, Keeps, "after a semicolon", "true; «script»"),
+    action(List, Keeps, "before a command", "«body»true"),
+    action(List, Keeps, "on a later line", "true\n«script»"),
+    action(List, Keeps, "after and", "true && «unit»"),
+    action(List, Keeps, "after or", "false || «unit»"),
+    action(List, Skips, "after a failed and", "false && «unit»"),
+    action(List, Keeps, "in the background", "«unit» & wait"),
+    action(Pipe, Keeps, "into a pipe", "«unit» | cat").core(),
+    action(Pipe, Keeps, "after a pipe", "true | «unit»"),
+    action(Pipe, Captures, "redirected", "«unit» >/dev/null"),
+    action(Group, Keeps, "braces", "{ «body»}"),
+    action(Group, Keeps, "subshell", "( «body»)"),
+    action(Group, Keeps, "if", "if true; then «body»fi"),
+    action(Group, Skips, "else not taken", "if true; then :; else «body»fi"),
+    action(Group, Keeps, "for", "for i«n» in 1; do «body»done"),
+    action(Group, Keeps, "case", "case a in a) «body»;; esac"),
+    action(Function, Keeps, "called function", "f«n»() { «body»}; f«n»").core(),
+    action(Function, Skips, "uncalled function", "f«n»() { «body»}"),
+    action(SingleQuotes, Prints, "single quotes", r"printf '%s\n' «script|single»").core(),
+    action(DoubleQuotes, Prints, "double quotes", r"printf '%s\n' «script|double»"),
+    action(Escapes, Prints, "ANSI-C quotes", r"printf '%s\n' «script|ansi»"),
+    action(Escapes, Prints, "backslashes", r"printf '%s\n' «script|backslash»"),
+    action(Substitution, Keeps, "command substitution", r#"printf '%s\n' "$( «body»)""#).core(),
+    action(Substitution, Captures, "backquotes", "v«n»=«script|backquote»"),
+    action(Substitution, Keeps, "process substitution", "cat <( «body»)"),
+    action(Substitution, Captures, "default value", ": ${unset«n»:-$( «body»)}"),
+    action(HereDocument, Prints, "quoted here-document", "cat <<'END«n»'\n«script»\nEND«n»"),
+    action(HereDocument, Prints, "here-document", "cat <<END«n»\n«script|heredoc»\nEND«n»"),
+    action(HereDocument, Keeps, "substitution in a here-document", "cat <<END«n»\n  $( «body»)\nEND«n»"),
+    action(HereDocument, Prints, "here-string", "cat <<<«script|single»"),
+    action(Comment, Stores, "comment", "true # «comment»"),
+    action(Variable, Stores, "stored", "v«n»=«script|single»"),
+    action(Variable, Prints, "stored and printed", r#"v«n»=«script|double»; printf '%s\n' "$v«n»""#),
+    action(Variable, Keeps, "stored and evaluated", r#"v«n»=«script|single»; eval "$v«n»""#),
+    action(Launcher, Keeps, "env", "env «call»").core(),
+    action(Launcher, Keeps, "timeout", "timeout 60 «call»"),
+    action(Launcher, Keeps, "xargs", "xargs «call» </dev/null"),
+    // An inner `;` would end the outer find's command.
+    action(Launcher, Keeps, "find", r"find . -maxdepth 0 -exec «call» \;").unless(&["-exec"]),
+    action(Launcher, Keeps, "sh -c", "sh -c «call|single»"),
+    action(Launcher, Keeps, "bash -c", "bash -c «script|double»"),
+    action(Launcher, Keeps, "zsh -c", "zsh -c «script|single»"),
+    action(Eval, Keeps, "eval of single quotes", "eval «script|single»"),
+    action(Eval, Keeps, "eval of double quotes", "eval «script|double»").core(),
+    action(Eval, Keeps, "eval of ANSI-C quotes", "eval «script|ansi»").unpromised(),
+    action(Eval, Keeps, "trap", "( trap «script|single» EXIT; true )"),
+    action(Eval, Keeps, "here-document into bash", "bash <<'END«n»'\n«script»\nEND«n»").unpromised(),
+    action(File, Keeps, "written and run", r"printf '%s\n' «script|single» >s«n».sh; bash s«n».sh").unpromised(),
+    action(OtherShell, Captures, "bash from PowerShell", "bash -c «script|verbatim»").unpromised(),
+    // The gate does not promise to know what a script prints.
+    action(DataRun, RunsOutput, "output into bash", "«unit» | bash").unpromised().core(),
+    action(DataRun, RunsOutput, "eval of output", r#"eval "$( «body»)""#).unpromised(),
+    action(DataRun, RunsOutput, "output sourced", "source <( «body»)").unpromised(),
+    action(DataRun, RunsOutput, "output saved and run", "«unit» >o«n».sh; bash o«n».sh").unpromised(),
+];

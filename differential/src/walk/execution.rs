@@ -1,0 +1,109 @@
+//! Holds predictions to the real shells.
+
+use anyhow::{Context, Result};
+use shellgate_cases::{Case, Shell};
+use shellgate_oracles::{Sandbox, Session, Sight, Testimony};
+
+use super::answers::Answers;
+use super::state::case;
+
+/// Starting a shell costs more than most scripts do, so those that should run no git share one.
+const POOL: usize = 60;
+
+/// Ends a pool, and so shows that no script cut it short.
+const LAST_CALL: [&str; 2] = ["git", "end-of-pool"];
+
+/// What one thread executes with.
+pub(super) struct Shells<'a> {
+    sandbox: &'a Sandbox,
+    session: Session<'a>,
+    answers: &'a Answers,
+}
+
+pub(super) struct Prediction {
+    pub(super) case: Case,
+    pub(super) runs_git: bool,
+    /// What the shells said, if any of them disagreed.
+    pub(super) objection: Option<Vec<Testimony>>,
+}
+
+impl<'a> Shells<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, answers: &'a Answers) -> Self {
+        Self {
+            sandbox,
+            session: sandbox.session(),
+            answers,
+        }
+    }
+
+    pub(super) fn check<'p>(
+        &mut self,
+        predictions: impl Iterator<Item = &'p mut Prediction>,
+    ) -> Result<()> {
+        let (alone, mut pooled): (Vec<_>, Vec<_>) = predictions
+            .filter(|it| self.answers.ran_git(&it.case) != Some(it.runs_git))
+            .partition(|it| it.runs_git);
+        for prediction in alone {
+            self.check_alone(prediction)?;
+        }
+        pooled.sort_by_key(|it| it.case.shell);
+        pooled
+            .chunk_by_mut(|one, other| one.case.shell == other.case.shell)
+            .flat_map(|same_shell| same_shell.chunks_mut(POOL))
+            .try_for_each(|pool| self.check_together(pool))
+    }
+
+    fn check_together(&mut self, pool: &mut [&mut Prediction]) -> Result<()> {
+        let shell = match pool {
+            [] => return Ok(()),
+            [only] => return self.check_alone(only),
+            [first, ..] => first.case.shell,
+        };
+        let scripts = pool.iter().map(|it| apart(&it.case));
+        let script = scripts.collect::<Result<String>>()? + &LAST_CALL.join(" ");
+        let testimonies = self.run(&case(shell, script))?;
+        if testimonies.iter().all(|it| it.calls == [LAST_CALL]) {
+            return pool
+                .iter()
+                .try_for_each(|it| self.answers.keep(&it.case, false));
+        }
+        let (first, second) = pool.split_at_mut(pool.len() / 2);
+        self.check_together(first)?;
+        self.check_together(second)
+    }
+
+    fn check_alone(&mut self, prediction: &mut Prediction) -> Result<()> {
+        let expected = if prediction.runs_git {
+            Sight::Git
+        } else {
+            Sight::NoGit
+        };
+        let agree = |testimonies: &[Testimony]| testimonies.iter().all(|it| it.sight == expected);
+        if !agree(&self.run(&prediction.case)?) {
+            let afresh = self.sandbox.confirm(executable(&prediction.case)?)?;
+            if !agree(&afresh) {
+                prediction.objection = Some(afresh);
+                return Ok(());
+            }
+        }
+        self.answers.keep(&prediction.case, prediction.runs_git)
+    }
+
+    fn run(&mut self, case: &Case) -> Result<Vec<Testimony>> {
+        self.session.run(executable(case)?)
+    }
+}
+
+fn executable(case: &Case) -> Result<shellgate_cases::Executable<'_>> {
+    case.executable().context("the walk built a recorded case")
+}
+
+/// A line that runs the script in a scope of its own.
+fn apart(case: &Case) -> Result<String> {
+    let quoted =
+        |filter| shellgate_generators::filtered(filter, &case.command).context("no such filter");
+    Ok(match case.shell {
+        Shell::Bash => format!("( eval {} )\n", quoted("single")?),
+        Shell::PowerShell => format!("& ([scriptblock]::Create({}))\n", quoted("verbatim")?),
+    })
+}
