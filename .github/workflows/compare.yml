@@ -43,9 +43,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: lab
-      - name: Let bubblewrap create user namespaces
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: scripts/install-tools
+      - uses: ./.github/machine
       - name: Compare
         env:
           OLD: ${{ inputs.old }}
@@ -55,7 +53,7 @@ jobs:
         # Findings exit 1. They are for the merged report to tell.
         run: |
           chmod +x shellgate-lab
-          ./shellgate-lab compare --old "$OLD" --generate "$GENERATE" --seed "$SEED" \
+          scripts/with-tools ./shellgate-lab compare --old "$OLD" --generate "$GENERATE" --seed "$SEED" \
             --shard "$SHARD" --out report || [ $? -eq 1 ]
       - uses: actions/upload-artifact@v4
         with:

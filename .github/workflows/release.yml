@@ -14,6 +14,28 @@ defaults:
     shell: bash
 
 jobs:
+  certify:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # It compares with the previous tag, and carries a walk forward from an earlier commit.
+          fetch-depth: 0
+      - uses: ./.github/machine
+      - name: Fetch the last nightly walk
+        uses: actions/cache/restore@v4
+        with:
+          path: target/walk
+          key: walk-${{ github.sha }}
+          restore-keys: walk-
+      - run: scripts/lab certify --carry target/walk
+      - uses: actions/upload-artifact@v4
+        with:
+          name: certificate
+          path: target/certificate/
+          if-no-files-found: error
+
   build:
     strategy:
       matrix:
@@ -65,8 +87,7 @@ jobs:
           pattern: "*-*"
           path: target/binaries
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      - name: Let bubblewrap create user namespaces
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: ./.github/machine
       - name: Try the Linux binary with the real client
         env:
           SHELLGATE_TEST_BINARY: ${{ github.workspace }}/target/binaries/linux-x86_64/shellgate
@@ -81,7 +102,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: package
+    needs: [certify, package]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -89,6 +110,13 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: archives
+      - uses: actions/download-artifact@v4
+        with:
+          name: certificate
+          path: certificate
+      - name: Check that the certificate is for this commit
+        run: jq --exit-status '.commit == env.GITHUB_SHA' certificate/certificate.json
+      - run: zip -qrm certificate.zip certificate
       - name: Check that the tag is the version
         run: ls "shellgate-${GITHUB_REF_NAME#v}-plugin.zip"
       - name: Draft the release
