@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -23,28 +23,34 @@ const MAX_OUTPUT_BYTES: u64 = 4 << 20;
 /// How much of a hook's reason is kept, in characters.
 const MAX_CAUSE: usize = 300;
 
-pub(super) struct Hook {
+pub(crate) struct Hook {
     command: String,
+    folder: Option<PathBuf>,
     timeout: Duration,
 }
 
 impl Hook {
-    pub(super) fn new(command: &str, timeout: Duration) -> Self {
+    /// The hook starts in the lab's own working folder, so that a relative path in its command
+    /// means what it did on the command line.
+    pub(crate) fn new(command: &str, timeout: Duration) -> Self {
         Self {
             command: command.to_owned(),
+            folder: None,
             timeout,
         }
     }
-}
 
-impl Gate for Hook {
-    fn name(&self) -> String {
-        format!("cmd:{}", self.command)
+    /// The same hook, started in `folder`.
+    pub(crate) fn within(self, folder: &Path) -> Self {
+        Self {
+            folder: Some(folder.to_owned()),
+            ..self
+        }
     }
 
-    /// The hook starts in the lab's own working folder, so that a relative path in its command
-    /// means what it did on the command line. The payload names the case's folder.
-    fn decide(&self, case: &Case) -> Result<Answer> {
+    /// Its answer, and what it wrote to standard error. The payload names a folder that holds the
+    /// case's files.
+    pub(crate) fn run(&self, case: &Case) -> Result<(Answer, String)> {
         let scratch = tempfile::tempdir().context("cannot make a home for the hook")?;
         let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
         fs::create_dir(&home)?;
@@ -58,6 +64,7 @@ impl Gate for Hook {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = Command::new("/bin/sh")
             .args(["-c", &self.command])
+            .current_dir(self.folder.as_deref().unwrap_or(Path::new(".")))
             .env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
             .env("HOME", &home)
@@ -73,13 +80,26 @@ impl Gate for Hook {
         _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
         let Some(status) = status else {
             child.wait()?;
-            return Ok(Answer::failed("timed out"));
+            return Ok((Answer::failed("timed out"), String::new()));
         };
-        // The same case must give the same report, wherever it was laid out.
+        // The same case must give the same report, wherever it and the hook were laid out.
         let text = |file| {
-            Ok::<_, anyhow::Error>(read(file)?.replace(&*scratch.path().to_string_lossy(), ""))
+            let folders = self.folder.as_deref().into_iter().chain([scratch.path()]);
+            let hide = |text: String, folder: &Path| text.replace(&*folder.to_string_lossy(), "");
+            read(file).map(|text| folders.fold(text, hide))
         };
-        Ok(interpret(status, &text(stdout)?, &text(stderr)?))
+        let (stdout, stderr) = (text(stdout)?, text(stderr)?);
+        Ok((interpret(status, &stdout, &stderr), stderr))
+    }
+}
+
+impl Gate for Hook {
+    fn name(&self) -> String {
+        format!("cmd:{}", self.command)
+    }
+
+    fn decide(&self, case: &Case) -> Result<Answer> {
+        self.run(case).map(|(answer, _)| answer)
     }
 
     fn is_slow(&self) -> bool {

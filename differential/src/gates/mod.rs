@@ -3,6 +3,7 @@
 mod baseline;
 mod current;
 mod hook;
+mod repository;
 mod revision;
 
 use std::time::Duration;
@@ -13,6 +14,8 @@ use shellgate_cases::Case;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
 pub(crate) use current::shell_of;
+pub(crate) use hook::Hook;
+pub(crate) use repository::Repository;
 
 pub(crate) trait Gate: Sync {
     /// The gate as `--old` and `--new` take it, with nothing left to resolve.

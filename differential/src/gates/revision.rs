@@ -10,12 +10,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::json;
 use shellgate_cases::Case;
 
 use super::Gate;
+use super::repository::{Repository, output};
 use crate::bench::lock;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
@@ -31,14 +32,9 @@ pub(super) struct Revision {
 impl Revision {
     /// The revision is looked up in the repository of the working folder.
     pub(super) fn build(revision: &str, rule: &Rule, timeout: Duration) -> Result<Self> {
-        let wanted = format!("{revision}^{{commit}}");
-        let commit = output(Command::new("git").args([
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            &wanted,
-        ]));
-        let commit = commit.with_context(|| format!("cannot find the revision `{revision}`"))?;
+        let found = Repository::open(Path::new(".")).and_then(|it| Ok((it.resolve(revision)?, it)));
+        let (commit, repository) =
+            found.with_context(|| format!("cannot find the revision `{revision}`"))?;
         let cache = dirs::cache_dir()
             .context("there is no folder for caches")?
             .join("shellgate-lab");
@@ -49,7 +45,7 @@ impl Revision {
         lock.lock()?;
         if !binary.exists() {
             _ = writeln!(io::stderr(), "building the gate at {commit}");
-            compile(&commit, &cache, &binary)
+            compile(&repository, &commit, &cache, &binary)
                 .with_context(|| format!("cannot build the gate at `{revision}`"))?;
         }
         Ok(Self {
@@ -62,24 +58,9 @@ impl Revision {
     }
 }
 
-fn compile(commit: &str, cache: &Path, binary: &Path) -> Result<()> {
+fn compile(repository: &Repository, commit: &str, cache: &Path, binary: &Path) -> Result<()> {
     let source = tempfile::tempdir()?;
-    let archive = source.path().join("source.tar");
-    let top = output(Command::new("git").args(["rev-parse", "--show-toplevel"]))?;
-    output(
-        Command::new("git")
-            .current_dir(top)
-            .args(["archive", "--output"])
-            .arg(&archive)
-            .arg(commit),
-    )?;
-    // With the commit's own times on the files, cargo could take an earlier build for a fresh one.
-    output(
-        Command::new("tar")
-            .current_dir(&source)
-            .args(["-x", "-m", "-f"])
-            .arg(&archive),
-    )?;
+    repository.export(commit, source.path())?;
     let target = cache.join("target");
     let mut cargo = Command::new("cargo");
     cargo
@@ -89,20 +70,6 @@ fn compile(commit: &str, cache: &Path, binary: &Path) -> Result<()> {
     let unfinished = binary.with_extension("part");
     fs::copy(target.join("release/shellgate"), &unfinished)?;
     Ok(fs::rename(unfinished, binary)?)
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
-    ensure!(
-        output.status.success(),
-        "{program}: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
 impl Gate for Revision {
