@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::mock_model::{MockModel, ToolCall};
+use crate::mock_model::{MockModel, ToolCall, tool_result};
 use crate::sandbox::{self, Sandbox};
 
 /// What became of the model's tool call.
@@ -18,7 +18,7 @@ pub(crate) struct Outcome {
 
 /// Runs `claude plugin ARGUMENTS`, which must succeed.
 pub(crate) fn plugin(sandbox: &Sandbox, arguments: &[&str]) {
-    let model = MockModel::start(None);
+    let model = MockModel::start(|_| Ok(None));
     run(sandbox, &model, &[&["plugin"], arguments].concat());
 }
 
@@ -40,7 +40,8 @@ pub(crate) fn call_in_mode(
     tool: &'static str,
     input: Value,
 ) -> Outcome {
-    let model = MockModel::start(Some(ToolCall { tool, input }));
+    let call = ToolCall { tool, input };
+    let model = MockModel::start(move |it| Ok(tool_result(it).is_none().then(|| call.clone())));
     let arguments = [
         "--print",
         "Go.",
@@ -48,8 +49,10 @@ pub(crate) fn call_in_mode(
         &format!("--permission-mode={mode}"),
     ];
     let summary: Value = serde_json::from_slice(&run(sandbox, &model, &arguments)).unwrap();
-    let result = model
-        .tool_result()
+    let requests = model.requests();
+    let result = requests
+        .iter()
+        .find_map(tool_result)
         .unwrap_or_else(|| panic!("the model got no tool result: {summary}"));
     Outcome {
         denied: summary["permission_denials"][0]["tool_name"] == tool,

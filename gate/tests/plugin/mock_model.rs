@@ -1,7 +1,9 @@
-//! A model on loopback that asks for one tool call and keeps what the client reports back.
+//! A model on loopback that answers by a script and keeps the client's requests. The lab's tests of
+//! the history audit use it too.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
@@ -9,63 +11,70 @@ use serde_json::{Value, json};
 
 pub(crate) struct MockModel {
     pub(crate) url: String,
-    results: Receiver<Value>,
+    requests: Receiver<Value>,
 }
 
-/// What the model has to say.
 #[derive(Clone)]
 pub(crate) struct ToolCall {
     pub(crate) tool: &'static str,
     pub(crate) input: Value,
 }
 
+/// A tool call, a last word in plain text, or an HTTP error's status.
+pub(crate) type Reply = Result<Option<ToolCall>, u16>;
+
 impl MockModel {
-    /// Serves until the process ends. Without a `call` it only ends its turn.
-    pub(crate) fn start(call: Option<ToolCall>) -> Self {
+    /// Serves until the process ends. The `script` is given the body of each request.
+    pub(crate) fn start(script: impl Fn(&Value) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let (sender, results) = mpsc::channel();
+        let (sender, requests) = mpsc::channel();
+        let script = Arc::new(script);
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 // The client opens connections ahead of need, so none may hold up the next.
-                let (call, sender) = (call.clone(), sender.clone());
-                thread::spawn(move || serve(&stream, call.as_ref(), &sender));
+                let (script, sender) = (Arc::clone(&script), sender.clone());
+                thread::spawn(move || serve(&stream, &*script, &sender));
             }
         });
-        Self { url, results }
+        Self { url, requests }
     }
 
-    /// The `tool_result` block that the client sent, if it has sent one.
-    pub(crate) fn tool_result(&self) -> Option<Value> {
-        self.results.try_recv().ok()
+    /// Those that have come since the last call.
+    pub(crate) fn requests(&self) -> Vec<Value> {
+        self.requests.try_iter().collect()
     }
 }
 
 fn serve(
     mut stream: &TcpStream,
-    call: Option<&ToolCall>,
-    results: &Sender<Value>,
+    script: &impl Fn(&Value) -> Reply,
+    requests: &Sender<Value>,
 ) -> io::Result<()> {
     let (request_line, body) = read_request(stream)?;
     if !request_line.starts_with("POST /v1/messages?") {
-        return stream.write_all(b"HTTP/1.1 404 Not Found\r\nconnection: close\r\n\r\n");
+        return refuse(stream, 404);
     }
 
-    let answer = match find_tool_result(&serde_json::from_slice(&body)?) {
-        Some(result) => {
-            results.send(result.clone()).unwrap();
-            events(None)
-        }
-        None => events(call),
+    let request = serde_json::from_slice(&body)?;
+    let reply = script(&request);
+    requests.send(request).unwrap();
+    let call = match reply {
+        Ok(call) => call,
+        Err(status) => return refuse(stream, status),
     };
     stream.write_all(
         b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n",
     )?;
-    for event in answer {
+    for event in events(call.as_ref()) {
         let name = event["type"].as_str().unwrap();
         write!(stream, "event: {name}\ndata: {event}\n\n")?;
     }
     Ok(())
+}
+
+fn refuse(mut stream: &TcpStream, status: u16) -> io::Result<()> {
+    write!(stream, "HTTP/1.1 {status} No\r\nconnection: close\r\n\r\n")
 }
 
 fn read_request(stream: &TcpStream) -> io::Result<(String, Vec<u8>)> {
@@ -86,7 +95,8 @@ fn read_request(stream: &TcpStream) -> io::Result<(String, Vec<u8>)> {
     Ok((request_line, body))
 }
 
-fn find_tool_result(request: &Value) -> Option<&Value> {
+/// The first `tool_result` block of a request.
+pub(crate) fn tool_result(request: &Value) -> Option<&Value> {
     request["messages"]
         .as_array()?
         .iter()
@@ -99,7 +109,7 @@ fn find_tool_result(request: &Value) -> Option<&Value> {
 fn events(call: Option<&ToolCall>) -> [Value; 6] {
     let (block, delta, stop_reason) = match call {
         Some(ToolCall { tool, input }) => (
-            json!({"type": "tool_use", "id": "toolu_1", "name": tool, "input": {}}),
+            json!({"type": "tool_use", "id": format!("toolu_{tool}"), "name": tool, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
