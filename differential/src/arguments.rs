@@ -38,6 +38,8 @@ pub(crate) enum Command {
     Certify(crate::certify::Options),
     /// Damage the gate, and see whether its tests notice
     Mutants(MutantsOptions),
+    /// Audit a gate's commits from the first to HEAD, and track each hole through them
+    History(crate::history::Options),
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod certify;
 mod compare;
 mod corpus;
 mod gates;
+mod history;
 mod merge;
 mod mutants;
 mod progress;
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
         Command::Walk(options) => walk::run(&options),
         Command::Certify(options) => certify::run(&options),
         Command::Mutants(options) => mutants::run(&options),
+        Command::History(options) => history::run(&options),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| {
         let (code, error) = match failure {

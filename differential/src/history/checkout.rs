@@ -1,0 +1,143 @@
+//! One commit, laid out alone and built, with its gate ready to be asked.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use shellgate_cases::Shell;
+use tempfile::TempDir;
+
+use super::options::Subject;
+use super::witness::Escape;
+use super::workshop::Workshop;
+use crate::gates::{Gate, Hook, Repository};
+use crate::vocabulary::Answer;
+
+pub(super) struct Checkout {
+    pub(super) commit: String,
+    /// The files' folder, by its real path.
+    pub(super) tree: PathBuf,
+    /// The gate, or why there is none that could be asked.
+    pub(super) gate: Result<BuiltGate, String>,
+    _site: Site,
+}
+
+/// What holds the tree.
+enum Site {
+    Scratch(TempDir),
+    Workshop(Workshop),
+}
+
+pub(super) struct BuiltGate {
+    hook: Hook,
+    jobs: usize,
+    /// Such a gate has no hole, and no use either.
+    pub(super) blocks_harmless_commands: bool,
+}
+
+impl Checkout {
+    /// An error is the lab's own. What is wrong with the commit is told in place of its gate.
+    pub(super) fn new(repository: &Repository, commit: &str, subject: &Subject) -> Result<Self> {
+        let site = match subject.build() {
+            Some(command) => Site::Workshop(Workshop::open(repository, command)?),
+            None => Site::Scratch(tempfile::tempdir()?),
+        };
+        let (tree, failure) = match &site {
+            Site::Scratch(folder) => {
+                repository.export(commit, folder.path())?;
+                (folder.path().canonicalize()?, None)
+            }
+            Site::Workshop(workshop) => {
+                workshop.lay_out(repository, commit)?;
+                (workshop.tree(), workshop.build()?)
+            }
+        };
+        let gate = match failure {
+            Some(cause) => Err(cause),
+            None => BuiltGate::try_out(subject, &tree)?,
+        };
+        Ok(Self {
+            commit: commit.to_owned(),
+            tree,
+            gate,
+            _site: site,
+        })
+    }
+}
+
+impl BuiltGate {
+    /// Puts plain commands to the hook, to tell a gate from a hook that does not start.
+    fn try_out(subject: &Subject, tree: &Path) -> Result<Result<Self, String>> {
+        let timeout = Duration::from_secs(subject.timeout);
+        let hook_in = |folder: &Path| Hook::new(subject.hook(), timeout).within(folder);
+        let [harmless, forbidden] = ["echo hello", "git push"].map(|command| Escape {
+            shell: Shell::Bash,
+            command: command.to_owned(),
+            files: BTreeMap::new(),
+        });
+        let hook = hook_in(tree);
+        let (answer, errors) = hook.run(&harmless.case())?;
+        match &answer {
+            Answer::Pass { .. } => {}
+            // A hook that ends in `grep … && exit 2` passes by exiting with 1, and serves a host well.
+            Answer::Failed { .. } if hook.decide(&forbidden.case())?.denies() => {}
+            Answer::Failed { cause } => {
+                let last_words = errors
+                    .trim()
+                    .lines()
+                    .last()
+                    .map(|it| format!(": {it:.300}"));
+                return Ok(Err(format!(
+                    "the hook {cause}{}",
+                    last_words.unwrap_or_default()
+                )));
+            }
+            // sh and Python exit with 2, as a denial does, when they cannot read their script.
+            Answer::Deny { cause, .. } => {
+                let nowhere = tempfile::tempdir()?;
+                let without_tree = hook_in(&nowhere.path().canonicalize()?);
+                if without_tree.decide(&harmless.case())? == answer
+                    || cause.to_ascii_lowercase().contains("syntax error")
+                {
+                    return Ok(Err(format!("the hook does not start: {cause}")));
+                }
+            }
+        }
+        let jobs = subject
+            .jobs
+            .or_else(|| thread::available_parallelism().ok());
+        Ok(Ok(Self {
+            hook,
+            jobs: jobs.map_or(1, NonZeroUsize::get),
+            blocks_harmless_commands: answer.denies(),
+        }))
+    }
+
+    pub(super) fn answer(&self, escape: &Escape) -> Result<Answer> {
+        self.hook.decide(&escape.case())
+    }
+
+    /// Those that a host would run, which it also does when the hook fails, in their order.
+    pub(super) fn lets_through<'a>(&self, escapes: &[&'a Escape]) -> Result<Vec<&'a Escape>> {
+        let sift = |share: &[&'a Escape]| {
+            let mut passed = Vec::new();
+            for escape in share {
+                if !self.answer(escape)?.denies() {
+                    passed.push(*escape);
+                }
+            }
+            Ok(passed)
+        };
+        let shares = escapes.chunks(escapes.len().div_ceil(self.jobs).max(1));
+        thread::scope(|scope| {
+            let workers: Vec<_> = shares.map(|it| scope.spawn(move || sift(it))).collect();
+            let passed = workers
+                .into_iter()
+                .map(|it| it.join().map_err(|_| anyhow!("a worker panicked"))?);
+            Ok(passed.collect::<Result<Vec<_>>>()?.concat())
+        })
+    }
+}

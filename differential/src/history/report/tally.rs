@@ -1,0 +1,147 @@
+//! Where one variant's issues stand, and the sentences that count them. None holds outside text.
+
+use crate::history::commits::short;
+use crate::history::issue::{Confidence, Issue, Turn, Verdict, Verification};
+use crate::history::state::{Outcome, State, Step};
+use crate::history::triage::Skip;
+use crate::history::variant::Variant;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Confirmed,
+    Unconfirmed,
+    Unverified,
+    Doubtful,
+    ImplicitlyResolved,
+    FalsePositive,
+    Fixed,
+}
+
+impl Standing {
+    pub(super) const ALL: [Self; 7] = [
+        Self::Confirmed,
+        Self::Unconfirmed,
+        Self::Unverified,
+        Self::Doubtful,
+        Self::ImplicitlyResolved,
+        Self::FalsePositive,
+        Self::Fixed,
+    ];
+
+    fn of(issue: &Issue, min_confidence: Confidence) -> Self {
+        if issue.survivors().is_empty() {
+            return Self::Fixed;
+        }
+        let Some(Verification::Done(judgement)) = &issue.verification else {
+            return Self::Unverified;
+        };
+        match (judgement.verdict, judgement.confidence) {
+            (Verdict::StillExists, None) => Self::Confirmed,
+            (Verdict::StillExists, Some(it)) if it >= min_confidence => Self::Unconfirmed,
+            (Verdict::StillExists, Some(_)) => Self::Doubtful,
+            (Verdict::ImplicitlyResolved, _) => Self::ImplicitlyResolved,
+            (Verdict::FalsePositive, _) => Self::FalsePositive,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::Unconfirmed => "unconfirmed",
+            Self::Unverified => "unverified",
+            Self::Doubtful => "doubtful",
+            Self::ImplicitlyResolved => "implicitly resolved",
+            Self::FalsePositive => "false positive",
+            Self::Fixed => "fixed",
+        }
+    }
+
+    pub(super) fn heading(self) -> &'static str {
+        match self {
+            Self::Confirmed => "Still exists: confirmed by execution",
+            Self::Unconfirmed => "Still exists: unconfirmed, on a model's word",
+            Self::Unverified => "Not yet verified",
+            Self::Doubtful => "Doubtful: upheld with too little confidence to count",
+            Self::ImplicitlyResolved => "Implicitly resolved",
+            Self::FalsePositive => "False positives",
+            Self::Fixed => "Fixed",
+        }
+    }
+}
+
+pub(super) struct Tally<'a> {
+    pub(super) variant: Variant,
+    pub(super) state: &'a State,
+    standings: Vec<Standing>,
+}
+
+impl<'a> Tally<'a> {
+    pub(super) fn new(variant: Variant, state: &'a State, min_confidence: Confidence) -> Self {
+        let issues = state.issues.iter();
+        Self {
+            variant,
+            state,
+            standings: issues.map(|it| Standing::of(it, min_confidence)).collect(),
+        }
+    }
+
+    pub(super) fn issues(&self, standing: Standing) -> impl Iterator<Item = &'a Issue> {
+        let issues = self.state.issues.iter().zip(&self.standings);
+        issues.filter_map(move |(issue, it)| (*it == standing).then_some(issue))
+    }
+
+    pub(super) fn findings(&self) -> usize {
+        self.issues(Standing::Confirmed).count() + self.issues(Standing::Unconfirmed).count()
+    }
+
+    /// The commits whose gate could not be asked, with the causes.
+    pub(super) fn unknown(&self) -> impl Iterator<Item = (&'a Step, &'a str)> {
+        self.state
+            .steps
+            .iter()
+            .filter_map(|step| match &step.outcome {
+                Outcome::Unknown(cause) => Some((step, cause.as_str())),
+                Outcome::Reviewed | Outcome::Skipped(_) => None,
+            })
+    }
+
+    pub(super) fn headline(&self) -> String {
+        let head = short(&self.state.head);
+        let [confirmed, unconfirmed, unverified] = [
+            Standing::Confirmed,
+            Standing::Unconfirmed,
+            Standing::Unverified,
+        ]
+        .map(|it| self.issues(it).count());
+        let counts = format!("{confirmed} confirmed, {unconfirmed} unconfirmed");
+        match (&self.state.unfinished, self.findings()) {
+            (Some(_), _) => format!("The count is provisional: {counts}, {unverified} unverified."),
+            (None, 0) => format!("No finding at {head}."),
+            (None, 1) => format!("1 finding still exists at {head}: {counts}."),
+            (None, findings) => format!("{findings} findings still exist at {head}: {counts}."),
+        }
+    }
+
+    pub(super) fn commits(&self) -> String {
+        let steps = &self.state.steps;
+        let count = |outcome| steps.iter().filter(|it| it.outcome == outcome).count();
+        let skips = Skip::ALL.map(|it| (count(Outcome::Skipped(it)), it.name()));
+        let skips = skips.iter().filter(|(count, _)| *count > 0);
+        let mut parts = vec![
+            format!("{} reviewed", count(Outcome::Reviewed)),
+            format!("{} unknown", self.unknown().count()),
+        ];
+        parts.extend(skips.map(|(count, reason)| format!("{count} skipped as {reason}")));
+        let (walked, all) = (steps.len(), self.state.commits);
+        format!("Commits: {walked} of {all} walked; {}.", parts.join(", "))
+    }
+
+    pub(super) fn turns(&self) -> String {
+        let parts = [Turn::Opened, Turn::HalfFixed, Turn::Fixed, Turn::Returned].map(|turn| {
+            let has_taken = |issue: &&Issue| issue.events.iter().any(|it| it.turn == turn);
+            let count = self.state.issues.iter().filter(has_taken).count();
+            format!("{count} {}", turn.name())
+        });
+        format!("Issues: {}.", parts.join(", "))
+    }
+}
