@@ -1,0 +1,76 @@
+//! The `shellgate-bench` command. It hands commands to hooks as text, and never executes one.
+
+mod growth;
+mod hook;
+mod in_process;
+mod processes;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, Parser};
+use shellgate::Shell;
+use shellgate_cases::Item;
+
+/// Measures the gate's time and memory. Use a release build and a quiet machine.
+#[derive(Parser)]
+enum Command {
+    /// Time whole hook processes side by side with /bin/true, and give their peak memory
+    Hooks {
+        /// The command line of each hook. No shell reads it, and it gets a throw-away home
+        #[arg(value_name = "HOOK", required = true)]
+        hooks: Vec<String>,
+        /// How many of the commands to take, evenly spaced
+        #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+        count: u32,
+        #[command(flatten)]
+        commands: Commands,
+    },
+    /// Time the decision on bash commands beside a bare tree-sitter parse
+    Decision(Commands),
+    /// Show what ten times the text costs a hook in time and memory
+    Growth {
+        /// The hook's command line
+        hook: String,
+    },
+}
+
+#[derive(Args)]
+struct Commands {
+    /// A file of {"shell","command"} lines, or a folder of such files
+    #[arg(long, value_name = "PATH", default_value = "corpus")]
+    commands: PathBuf,
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Hooks { hooks, count, commands } => processes::run(&hooks, &read(&commands.commands)?, count as usize),
+        Command::Decision(commands) => in_process::run(&read(&commands.commands)?),
+        Command::Growth { hook } => growth::run(&hook),
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<(Shell, String)>> {
+    let commands = shellgate_cases::read_cases(path).map(|item| match item {
+        Item::Case(case) => Ok(match case.shell {
+            shellgate_cases::Shell::Bash => (Shell::Bash, case.command),
+            shellgate_cases::Shell::PowerShell => (Shell::PowerShell, case.command),
+        }),
+        other => bail!("cannot read the commands in {}: {other:?}", path.display()),
+    });
+    let commands: Vec<_> = commands.collect::<Result<_>>()?;
+    ensure!(!commands.is_empty(), "{} holds no commands", path.display());
+    Ok(commands)
+}
+
+/// The value below which `percent` of them lie.
+fn percentile<T: Ord + Copy + Default>(values: &[T], percent: usize) -> T {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable();
+    sorted.get(sorted.len() * percent / 100).copied().unwrap_or_default()
+}
+
+fn microseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e6
+}
