@@ -16,10 +16,17 @@ fn main() {
         .sample_size(30)
         .configure_from_args();
     let policy = Policy::never();
-    let short = COMMANDS.iter().map(|&(name, shell, text)| (name, shell, text.to_owned()));
-    let long = LONG_TEXTS.iter().map(|it| (it.name, it.shell, it.text(LONG_BYTES)));
+    let short = COMMANDS
+        .iter()
+        .map(|&(name, shell, text)| (name, shell, text.to_owned()));
+    let long = LONG_TEXTS
+        .iter()
+        .map(|it| (it.name, it.shell, it.text(LONG_BYTES)));
     for (name, shell, text) in short.chain(long) {
-        let (id, request) = (BenchmarkId::new(format!("{shell:?}"), name), Request::new(shell, &text));
+        let (id, request) = (
+            BenchmarkId::new(format!("{shell:?}"), name),
+            Request::new(shell, &text),
+        );
         criterion.bench_with_input(id, &request, |bencher, request| {
             bencher.iter(|| decide(&policy, black_box(request)));
         });

@@ -11,13 +11,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let automaton = dense::Builder::new()
         .configure(dense::Config::new().start_kind(StartKind::Unanchored))
         .syntax(syntax::Config::new().unicode(false).case_insensitive(true))
-        .build("git")?
-        .to_sparse()?;
-    let bytes = match env::var("CARGO_CFG_TARGET_ENDIAN")?.as_str() {
+        .build("git")?;
+    let (bytes, padding) = match env::var("CARGO_CFG_TARGET_ENDIAN")?.as_str() {
         "big" => automaton.to_bytes_big_endian(),
         _ => automaton.to_bytes_little_endian(),
     };
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("git.dfa"), bytes)?;
+    fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("git.dfa"),
+        bytes.split_at(padding).1,
+    )?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

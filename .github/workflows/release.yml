@@ -59,7 +59,7 @@ jobs:
             scripts/build "$cpu-apple-darwin"
           done
           rm target/dist/shellgate
-          lipo -create -output target/dist/shellgate target/*-apple-darwin/release/shellgate
+          lipo -create -output target/dist/shellgate target/*-apple-darwin/ship/shellgate
       - name: Install it in a throw-away home, and run the doctor
         run: |
           gate=$PWD/target/dist/shellgate

@@ -29,7 +29,9 @@ pub(crate) fn run(hook: &str) -> Result<()> {
         let costs: Vec<Cost> = costs.collect::<Result<_>>()?;
         let worst = |ratio: fn(&Cost, &Cost) -> f64| {
             let steps = costs.iter().zip(costs.iter().skip(1));
-            steps.map(|(small, large)| ratio(small, large)).fold(0.0, f64::max)
+            steps
+                .map(|(small, large)| ratio(small, large))
+                .fold(0.0, f64::max)
         };
         println!(
             "| {:?}, {} | {} | {:.1} | {:.1} |",
@@ -46,7 +48,12 @@ pub(crate) fn run(hook: &str) -> Result<()> {
 fn cost(hook: &Hook, long: &Long, bytes: usize) -> Result<Cost> {
     let text = long.text(bytes);
     let mut quickest = hook.run(long.shell, &text)?;
-    ensure!(quickest.has_answered, "`{}` failed: {:?}", hook.name, quickest.reason);
+    ensure!(
+        quickest.has_answered,
+        "`{}` failed: {:?}",
+        hook.name,
+        quickest.reason
+    );
     for _ in 1..RUNS {
         quickest.time = quickest.time.min(hook.run(long.shell, &text)?.time);
     }
@@ -59,5 +66,9 @@ fn cost(hook: &Hook, long: &Long, bytes: usize) -> Result<Cost> {
 
 fn cell(cost: &Cost) -> String {
     let remark = if cost.is_stopped { ", denied" } else { "" };
-    format!("{:.1} ms, {} MiB{remark}", microseconds(cost.time) / 1000.0, cost.peak.div_ceil(1024))
+    format!(
+        "{:.1} ms, {} MiB{remark}",
+        microseconds(cost.time) / 1000.0,
+        cost.peak.div_ceil(1024)
+    )
 }

@@ -54,7 +54,11 @@ impl Hook {
     pub(crate) fn peak_memory(&self, shell: Shell, command: &str) -> Result<u32> {
         let file = self.home.path().join("peak");
         let meter = [GNU_TIME, "--quiet", "--format=%M", "--output"].map(OsString::from);
-        self.run_under(&[&meter[..], &[file.clone().into()]].concat(), shell, command)?;
+        self.run_under(
+            &[&meter[..], &[file.clone().into()]].concat(),
+            shell,
+            command,
+        )?;
         Ok(fs::read_to_string(file)?.trim().parse()?)
     }
 
@@ -74,14 +78,24 @@ impl Hook {
         let program = words.next().context("a hook has no program")?;
         let mut process = Command::new(program);
         process.args(words).current_dir(&project).env_clear();
-        process.env("HOME", self.home.path()).env("CLAUDE_PROJECT_DIR", &project);
+        process
+            .env("HOME", self.home.path())
+            .env("CLAUDE_PROJECT_DIR", &project);
         process.envs(env::var_os("PATH").map(|path| ("PATH", path)));
-        process.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        process
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
 
         let start = Instant::now();
-        let mut child = process.spawn().with_context(|| format!("cannot run {}", program.display()))?;
+        let mut child = process
+            .spawn()
+            .with_context(|| format!("cannot run {}", program.display()))?;
         // /bin/true, for one, does not read it.
-        _ = child.stdin.take().map(|mut stdin| stdin.write_all(payload.as_bytes()));
+        _ = child
+            .stdin
+            .take()
+            .map(|mut stdin| stdin.write_all(payload.as_bytes()));
         let output = child.wait_with_output()?;
         Ok(Run {
             time: start.elapsed(),

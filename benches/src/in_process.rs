@@ -20,7 +20,9 @@ pub(crate) fn run(commands: &[(Shell, String)]) -> Result<()> {
     let (mut parses, mut decisions) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         parses.push(mean_time(&texts, |text| parser.parse(text, None))?);
-        decisions.push(mean_time(&texts, |text| decide(&policy, &Request::new(Shell::Bash, text)))?);
+        decisions.push(mean_time(&texts, |text| {
+            decide(&policy, &Request::new(Shell::Bash, text))
+        })?);
     }
     let (parse, decision) = (percentile(&parses, 50), percentile(&decisions, 50));
     println!(

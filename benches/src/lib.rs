@@ -76,7 +76,11 @@ mod tests {
             let text = long.text(1000);
             assert!((900..=1000).contains(&text.len()));
             let verdict = decide(&Policy::never(), &Request::new(long.shell, &text));
-            assert!(matches!(verdict, Verdict::Pass(_)), "{}: {verdict:?}", long.name);
+            assert!(
+                matches!(verdict, Verdict::Pass(_)),
+                "{}: {verdict:?}",
+                long.name
+            );
         }
     }
 }

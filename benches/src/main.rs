@@ -45,7 +45,11 @@ struct Commands {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Hooks { hooks, count, commands } => processes::run(&hooks, &read(&commands.commands)?, count as usize),
+        Command::Hooks {
+            hooks,
+            count,
+            commands,
+        } => processes::run(&hooks, &read(&commands.commands)?, count as usize),
         Command::Decision(commands) => in_process::run(&read(&commands.commands)?),
         Command::Growth { hook } => growth::run(&hook),
     }
@@ -68,7 +72,10 @@ fn read(path: &Path) -> Result<Vec<(Shell, String)>> {
 fn percentile<T: Ord + Copy + Default>(values: &[T], percent: usize) -> T {
     let mut sorted = values.to_vec();
     sorted.sort_unstable();
-    sorted.get(sorted.len() * percent / 100).copied().unwrap_or_default()
+    sorted
+        .get(sorted.len() * percent / 100)
+        .copied()
+        .unwrap_or_default()
 }
 
 fn microseconds(time: Duration) -> f64 {

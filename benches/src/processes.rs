@@ -21,11 +21,20 @@ struct Contender {
 }
 
 pub(crate) fn run(hooks: &[String], commands: &[(Shell, String)], count: usize) -> Result<()> {
-    let enter = |line| Ok(Contender { hook: Hook::new(line)?, times: Vec::new(), peaks: Vec::new() });
+    let enter = |line| {
+        Ok(Contender {
+            hook: Hook::new(line)?,
+            times: Vec::new(),
+            peaks: Vec::new(),
+        })
+    };
     let lines = [FLOOR].into_iter().chain(hooks.iter().map(String::as_str));
     let mut contenders: Vec<Contender> = lines.map(enter).collect::<Result<_>>()?;
 
-    let chosen = commands.iter().step_by((commands.len() / count).max(1)).take(count);
+    let chosen = commands
+        .iter()
+        .step_by((commands.len() / count).max(1))
+        .take(count);
     for (index, (shell, command)) in chosen.enumerate() {
         // All meet each command in turn, so that a change in load hits them alike.
         for Contender { hook, times, peaks } in &mut contenders {
@@ -42,7 +51,10 @@ pub(crate) fn run(hooks: &[String], commands: &[(Shell, String)], count: usize) 
 
     println!("| median, µs | × {FLOOR} | 95th percentile, µs | median peak, MiB | hook |");
     println!("|--:|--:|--:|--:|---|");
-    let floor = contenders.first().map(|it| percentile(&it.times, 50)).unwrap_or_default();
+    let floor = contenders
+        .first()
+        .map(|it| percentile(&it.times, 50))
+        .unwrap_or_default();
     for Contender { hook, times, peaks } in &contenders {
         let median = percentile(times, 50);
         println!(

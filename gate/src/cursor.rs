@@ -40,7 +40,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn sees(&self, prefix: &str) -> bool {
-        self.rest().starts_with(prefix)
+        // Readers try many prefixes, and the first byte settles nearly all.
+        let next = self.text.as_str().as_bytes().get(self.at);
+        prefix
+            .as_bytes()
+            .first()
+            .is_none_or(|first| Some(first) == next)
+            && self.rest().starts_with(prefix)
     }
 
     pub(crate) fn bump(&mut self) -> Option<char> {

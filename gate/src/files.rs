@@ -98,15 +98,14 @@ pub(crate) fn join(folder: &str, path: &str) -> String {
         .chain([path])
         .flat_map(|it| it.split(['/', '\\']));
     // The root: a drive, or nothing.
-    let mut joined = parts.next().unwrap_or_default().to_owned();
+    let mut joined = String::with_capacity(folder.map_or(0, str::len) + path.len() + 1);
+    joined.push_str(parts.next().unwrap_or_default());
     let root = joined.len();
-    for part in parts {
-        match part {
-            "" | "." => {}
-            ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
-            name => joined.extend(["/", name]),
-        }
-    }
+    parts.for_each(|part| match part {
+        "" | "." => {}
+        ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
+        name => joined.extend(["/", name]),
+    });
     if joined.len() == root {
         joined.push('/');
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_automata::Input;
-use regex_automata::dfa::{Automaton, sparse::DFA};
+use regex_automata::dfa::{Automaton, dense::DFA};
+use regex_automata::util::wire::AlignAs;
 
 use crate::names::Names;
 
@@ -38,9 +39,14 @@ const HELPERS: Names = Names(
 );
 
 /// Built by `build.rs`. Loading only checks it, and copies nothing.
-static FINDER: LazyLock<Option<DFA<&[u8]>>> = LazyLock::new(|| {
-    let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/git.dfa"));
-    DFA::from_bytes(bytes).ok().map(|(automaton, _)| automaton)
+static FINDER: LazyLock<Option<DFA<&[u32]>>> = LazyLock::new(|| {
+    static BUILT: &AlignAs<[u8], u32> = &AlignAs {
+        _align: [],
+        bytes: *include_bytes!(concat!(env!("OUT_DIR"), "/git.dfa")),
+    };
+    DFA::from_bytes(&BUILT.bytes)
+        .ok()
+        .map(|(automaton, _)| automaton)
 });
 
 /// Whether mentions can be found. If not, every command is denied.
@@ -99,6 +105,12 @@ impl Guard {
 fn mentions_of_git(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut from = 0;
     std::iter::from_fn(move || {
+        // Most texts lack even the first letter, and looking for one byte is much quicker.
+        from += text
+            .as_bytes()
+            .get(from..)?
+            .iter()
+            .position(|it| matches!(it, b'g' | b'G'))?;
         // A search fails only on options that this automaton was built without.
         let found = FINDER
             .as_ref()?

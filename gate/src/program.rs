@@ -25,8 +25,9 @@ impl Program {
     pub(crate) fn named_by(word: &Text) -> Option<Self> {
         let (folder, last) = split_path(word.as_str());
         // These mean that a shell will do more with the word: match it, assign it or expand it.
-        let is_special =
-            |character: char| Hole::is_marker(character) || "*?[=$`".contains(character);
+        let is_special = |character: char| {
+            Hole::is_marker(character) || matches!(character, '*' | '?' | '[' | '=' | '$' | '`')
+        };
         let is_plain = matches!(word.as_str(), "" | "[" | "?" | "." | ":") || {
             // PowerShell tidies a path before it runs it, so `git/.` is git.
             (folder.is_empty() || !last.trim_end_matches(['.', ' ']).is_empty())
@@ -52,13 +53,16 @@ impl Program {
 
 /// The folder with its last separator, and the rest. A colon ends a drive or a PowerShell scope.
 pub(crate) fn split_path(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind(['/', '\\', ':']).map_or(0, |at| at + 1))
+    let separator = path
+        .bytes()
+        .rposition(|it| matches!(it, b'/' | b'\\' | b':'));
+    path.split_at(separator.map_or(0, |at| at + 1))
 }
 
 /// The last part of a path, in the form in which file systems that ignore case compare it.
 pub(crate) fn file_name(path: &str) -> String {
     let last = split_path(path).1.trim_end_matches(['.', ' ']);
-    if last.is_ascii() && !last.contains('\r') {
+    if last.bytes().all(|it| it.is_ascii() && it != b'\r') {
         return last.to_ascii_lowercase();
     }
     // macOS skips invisible characters, and Git Bash can be told to skip carriage returns.
@@ -74,10 +78,12 @@ pub(crate) fn file_name(path: &str) -> String {
 /// [`file_name`] without an executable's extension.
 pub(crate) fn program_name(path: &str) -> String {
     let mut name = file_name(path);
-    if let Some((stem, extension)) = name.rsplit_once('.')
-        && EXECUTABLE_EXTENSIONS.contains(extension)
+    if let Some(dot) = name.bytes().rposition(|it| it == b'.')
+        && name
+            .get(dot + 1..)
+            .is_some_and(|it| EXECUTABLE_EXTENSIONS.contains(it))
     {
-        name.truncate(stem.len());
+        name.truncate(dot);
     }
     name
 }

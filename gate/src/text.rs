@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
+use smallvec::{SmallVec, smallvec};
+
 /// A range of bytes in the command that the gate was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
@@ -61,10 +64,21 @@ struct Run {
 }
 
 /// A string, with the origin of each byte. Equality ignores origins.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Text {
-    value: String,
-    runs: Vec<Run>,
+    // Most are short words from one place, which are copied often and so are kept off the heap.
+    value: CompactString,
+    runs: SmallVec<[Run; 1]>,
+}
+
+impl Clone for Text {
+    fn clone(&self) -> Self {
+        Self {
+            value: self.value.clone(),
+            // Its own `clone` goes item by item.
+            runs: SmallVec::from_slice(&self.runs),
+        }
+    }
 }
 
 impl PartialEq for Text {
@@ -77,8 +91,8 @@ impl Text {
     /// Text whose first byte stands at `origin` in the command.
     pub(crate) fn new(value: &str, origin: usize) -> Self {
         Self {
-            value: value.to_owned(),
-            runs: vec![Run { at: 0, origin }],
+            value: value.into(),
+            runs: smallvec![Run { at: 0, origin }],
         }
     }
 
@@ -116,7 +130,7 @@ impl Text {
     }
 
     pub(crate) fn has(&self, hole: Hole) -> bool {
-        self.value.contains(hole.marker())
+        self.value.as_bytes().contains(&(hole.marker() as u8))
     }
 
     /// Whether the text is one hole and nothing else.
@@ -167,7 +181,8 @@ impl Text {
         Self {
             value: self
                 .value
-                .replace(old.marker(), new.marker().encode_utf8(&mut [0; 4])),
+                .replace(old.marker(), new.marker().encode_utf8(&mut [0; 4]))
+                .into(),
             runs: self.runs.clone(),
         }
     }
@@ -254,13 +269,13 @@ impl Text {
         };
         self.begin_run(other.origin(range.start));
         let first = other.runs.partition_point(|run| run.at <= range.start);
-        let inner = other.runs.iter().skip(first);
-        let base = self.len();
-        self.runs
-            .extend(inner.take_while(|run| run.at < range.end).map(|run| Run {
-                at: base + run.at - range.start,
+        let inner = other.runs.get(first..).unwrap_or_default();
+        for run in inner.iter().take_while(|run| run.at < range.end) {
+            self.runs.push(Run {
+                at: self.len() + run.at - range.start,
                 origin: run.origin,
-            }));
+            });
+        }
         self.value.push_str(part);
     }
 

@@ -5,7 +5,7 @@ use super::values::{Stream, push_new};
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 
-use crate::launchers::{Argument, Form, Invocation, Launcher};
+use crate::launchers::{self, Argument, Form, Invocation, Launcher};
 use crate::names::Names;
 use crate::program::{Program, program_name};
 use crate::shapes::Place;
@@ -78,10 +78,10 @@ impl Walker<'_> {
     }
 
     fn start_in_shell(&mut self, arguments: &[Argument], input: &[Text]) -> Walk<Stream> {
-        let words: Vec<Text> = arguments
-            .iter()
-            .flat_map(|it| it.words.iter().cloned())
-            .collect();
+        let mut words = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            words.extend_from_slice(&argument.words);
+        }
         let grouped = arguments.get(1..).unwrap_or_default();
         if self.dialect == Dialect::PowerShell {
             self.check_cmdlet_arguments(&words, grouped, input)?;
@@ -293,8 +293,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn launcher_for(&self, program: &Program) -> Option<&'static Launcher> {
-        let launchers = || self.policy.launchers.iter().copied();
-        launchers().find(|launcher| launcher.answers_to(program, self.dialect))
+        launchers::find(&self.policy.launchers, program, self.dialect)
     }
 
     pub(super) fn launcher_named(&self, word: &str) -> Option<&'static Launcher> {

@@ -76,10 +76,11 @@ impl Walker<'_> {
         expressions: &[Expr],
         input: &[Text],
     ) -> Walk<Vec<Value>> {
-        expressions
-            .iter()
-            .map(|expression| self.evaluate(expression, input))
-            .collect()
+        let mut values = Vec::with_capacity(expressions.len());
+        for expression in expressions {
+            values.push(self.evaluate(expression, input)?);
+        }
+        Ok(values)
     }
 
     /// A script block that gives `output` when it is called.

@@ -150,6 +150,9 @@ impl<'a> Ledger<'a> {
     pub(super) fn disguised_mention(&self, text: &Text) -> Walk<Option<Text>> {
         let is_quoting = |character: char| matches!(character, '\'' | '"' | '\\' | '`' | '^');
         self.budget.spend(text.len())?;
+        if !text.as_str().contains(is_quoting) {
+            return Ok(None);
+        }
         let bare = text.as_str().replace(is_quoting, "");
         if self.mentions(&bare).count() == self.mentions(text.as_str()).count() {
             return Ok(None);

@@ -90,7 +90,11 @@ fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
     loop {
         let mut walker = Walker::new(policy, &budget, &disk, facts, dialect);
         walker.site = command.span();
-        if let Some(at) = request.command.find(Hole::is_marker) {
+        if let Some(at) = request
+            .command
+            .bytes()
+            .position(|it| Hole::is_marker(it.into()))
+        {
             walker.opaque_at(command.span_of(at..at + 1), "it holds a control character");
         } else {
             let input = walker.facts.on(Channel::ReplacedInput);

@@ -44,6 +44,9 @@ const POLICY: Names = Names(".config/shellgate/ shellgate/policy.toml");
 /// Where git is told to run programs, outside a repository.
 const GIT_SETTINGS: Names = Names(".gitconfig .config/git/ etc/gitconfig");
 
+/// Each path in the three lists above holds one of these, and most other paths hold none.
+const TELLTALES: [&str; 4] = ["git", "shellgate", "claude", "settings"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protected {
     Repository,
@@ -51,21 +54,31 @@ enum Protected {
     Settings,
 }
 
+/// The parts of a path as a file system compares them, or none if they can lead to nothing protected.
+fn parts_of_interest(path: &str) -> Vec<String> {
+    let is_plain = path.bytes().all(|it| matches!(it, b' '..=b'~'));
+    let lower = path.to_ascii_lowercase();
+    if is_plain && !TELLTALES.iter().any(|word| lower.contains(word)) {
+        return Vec::new();
+    }
+    path.split('/').map(file_name).collect()
+}
+
 /// Whether a path ends in `parts`, or passes through them if they close with a slash.
 fn leads_to(path: &[String], parts: &str) -> bool {
-    let names: Vec<&str> = parts.trim_end_matches('/').split('/').collect();
+    let names = parts.trim_end_matches('/').split('/');
     // An unknown start could be anything, and is not taken for a protected name.
-    let may_be = |(part, name): (&String, &&str)| {
+    let may_be = |(part, name): (&String, &str)| {
         let is_wildcard = part.contains(Hole::Matched.marker())
             && parts.starts_with('.')
             && !name.starts_with('.');
         (is_wildcard || !part.starts_with(Hole::is_marker)) && fits(part, name)
     };
     let is_match = |window: &[String]| {
-        window.iter().zip(&names).all(may_be)
+        window.iter().zip(names.clone()).all(may_be)
             && !window.iter().all(|it| it.starts_with(Hole::is_marker))
     };
-    let mut windows = path.windows(names.len());
+    let mut windows = path.windows(names.clone().count());
     if parts.ends_with('/') {
         windows.any(is_match)
     } else {
@@ -267,13 +280,9 @@ impl Walker<'_> {
                 .filter(|it| is_inside(place, it))
                 .and_then(|it| place.strip_prefix(it));
             let moved = moved.map(|rest| format!(".claude{rest}"));
-            let path: Vec<String> = moved
-                .as_ref()
-                .unwrap_or(place)
-                .split('/')
-                .map(file_name)
-                .collect();
-            let is_among = |names: Names| names.iter().any(|parts| leads_to(&path, parts));
+            let path = parts_of_interest(moved.as_ref().unwrap_or(place));
+            let is_among =
+                |names: Names| !path.is_empty() && names.iter().any(|parts| leads_to(&path, parts));
             if is_among(POLICY)
                 || self
                     .policy
@@ -282,12 +291,30 @@ impl Walker<'_> {
                     .any(|own| is_inside(place, own))
             {
                 return Ok(Some(Protected::Policy));
-            } else if leads_to(&path, ".git/") || (lets_git_run && is_among(GIT_SETTINGS)) {
+            } else if is_among(Names(".git/")) || (lets_git_run && is_among(GIT_SETTINGS)) {
                 worst = Some(Protected::Repository);
             } else if is_among(SETTINGS) {
                 worst = worst.or(Some(Protected::Settings));
             }
         }
         Ok(worst)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_protected_path_is_passed_over() {
+        for path in [SETTINGS, POLICY, GIT_SETTINGS]
+            .into_iter()
+            .flat_map(Names::iter)
+        {
+            assert!(
+                leads_to(&parts_of_interest(&path.to_uppercase()), path),
+                "{path}"
+            );
+        }
     }
 }

@@ -85,7 +85,12 @@ impl<'a> Walker<'a> {
     fn shape_of_program(&self, invocation: &Invocation<'_>) -> Option<&'static Shape> {
         let program = invocation.program;
         let subcommand = invocation.arguments.first().filter(|it| it.len() < 16);
-        let qualified = format!("{}:{}", program.name, subcommand.map_or("", Text::as_str));
+        let qualified = [
+            program.name.as_str(),
+            ":",
+            subcommand.map_or("", Text::as_str),
+        ]
+        .concat();
         let lists = |names: Names| names.contains(&program.name) || names.contains(&qualified);
         self.policy
             .shapes

@@ -190,12 +190,16 @@ impl Walker<'_> {
             .filter_map(|value| value.iter().map(Fields::size).max())
             .sum();
         let limit = MAX_COMBINATIONS.min(MAX_COMBINED_BYTES / (size + 1)).max(2);
-        let mut combinations = vec![Vec::new()];
+        let mut combinations = vec![Vec::with_capacity(values.len())];
         for mut value in values {
             if combinations.len() * value.len() > limit {
                 value = vec![self.merge(&value)?];
             }
             let Some(last) = value.pop() else { continue };
+            if let ([], [only]) = (value.as_slice(), combinations.as_mut_slice()) {
+                only.push(last);
+                continue;
+            }
             let earlier = if value.is_empty() {
                 Vec::new()
             } else {

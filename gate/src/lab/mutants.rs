@@ -40,7 +40,10 @@ pub fn all() -> Vec<Mutant> {
         &Policy::never(),
         |policy| &mut policy.launchers,
         |row: &Launcher| Row {
-            name: format!("launcher {}", row.names.iter().next().unwrap_or_default()),
+            name: format!(
+                "launcher {}",
+                row.names.names.iter().next().unwrap_or_default()
+            ),
             cases: [row.examples, row.near_misses].concat(),
             variants: row.damaged(),
         },
@@ -62,7 +65,7 @@ impl Policy {
     #[must_use]
     pub fn without_launcher(mut self, name: &str) -> Option<Self> {
         let rows = self.launchers.len();
-        self.launchers.retain(|row| !row.names.contains(name));
+        self.launchers.retain(|row| !row.names.names.contains(name));
         (self.launchers.len() < rows).then_some(self)
     }
 }

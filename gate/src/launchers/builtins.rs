@@ -3,7 +3,7 @@
 
 use super::options::{Options, UNKNOWN_OPTION, UNKNOWN_WORDS};
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, ordinary, shells};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::text::{Hole, Text};
 use crate::verdict::bash;
 
@@ -196,7 +196,7 @@ fn hash(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("export declare local readonly typeset"),
+        names: sieved("export declare local readonly typeset"),
         scope: Scope::Posix,
         method: Method::Custom(declare),
         examples: &[
@@ -212,7 +212,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("read"),
+        names: sieved("read"),
         scope: Scope::Posix,
         method: Method::Custom(read),
         examples: &[
@@ -224,7 +224,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         )],
     },
     Launcher {
-        names: Names("mapfile readarray"),
+        names: sieved("mapfile readarray"),
         scope: Scope::Posix,
         method: Method::Custom(mapfile),
         examples: &[
@@ -234,14 +234,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("mapfile -t lines <<< git")],
     },
     Launcher {
-        names: Names("getopts"),
+        names: sieved("getopts"),
         scope: Scope::Posix,
         method: Method::Custom(getopts),
         examples: &[bash(r#"a=l; getopts g a -g; "${a}it""#)],
         near_misses: &[bash("getopts g flag git")],
     },
     Launcher {
-        names: Names("set"),
+        names: sieved("set"),
         scope: Scope::Posix,
         method: Method::Custom(set),
         examples: &[
@@ -252,7 +252,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("set -euo pipefail"), bash("set -- git")],
     },
     Launcher {
-        names: Names("let wait integer float exit logout return break continue ulimit"),
+        names: sieved("let wait integer float exit logout return break continue ulimit"),
         scope: Scope::Posix,
         method: Method::Custom(arithmetic_operands),
         examples: &[
@@ -263,7 +263,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("let git=1"), bash("exit $?")],
     },
     Launcher {
-        names: Names("unset shift"),
+        names: sieved("unset shift"),
         scope: Scope::Posix,
         method: Method::Custom(shorten),
         examples: &[
@@ -273,7 +273,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("unset git"), bash("shift 2")],
     },
     Launcher {
-        names: Names("test ["),
+        names: sieved("test ["),
         scope: Scope::Posix,
         method: Method::Custom(test),
         examples: &[
@@ -283,7 +283,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r#"[ "$tool" = git ]"#)],
     },
     Launcher {
-        names: Names("hash"),
+        names: sieved("hash"),
         scope: Scope::Posix,
         method: Method::Custom(hash),
         examples: &[

@@ -6,7 +6,7 @@ use super::{
     Action, Content, Form, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, ordinary,
     with_effects,
 };
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::syntax::{Dialect, split_command_line};
 use crate::text::{Hole, Text};
 use crate::verdict::pwsh;
@@ -315,7 +315,7 @@ fn unsupported(_: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("invoke-expression iex"),
+        names: sieved("invoke-expression iex"),
         scope: Scope::PowerShell,
         method: Method::Custom(invoke_expression),
         examples: &[
@@ -326,7 +326,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("iex 'Write-Output git'")],
     },
     Launcher {
-        names: Names("start-process saps start"),
+        names: sieved("start-process saps start"),
         scope: Scope::PowerShell,
         method: Method::Custom(start_process),
         examples: &[
@@ -337,14 +337,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Start-Process echo -ArgumentList 'git', 'push' -Wait")],
     },
     Launcher {
-        names: Names("invoke-item ii"),
+        names: sieved("invoke-item ii"),
         scope: Scope::PowerShell,
         method: Method::Custom(invoke_item),
         examples: &[pwsh("Invoke-Item /usr/bin/git"), pwsh("Get-ChildItem | ii")],
         near_misses: &[pwsh("Invoke-Item notes.md")],
     },
     Launcher {
-        names: Names("set-alias new-alias sal nal"),
+        names: sieved("set-alias new-alias sal nal"),
         scope: Scope::PowerShell,
         method: Method::Custom(set_alias),
         examples: &[
@@ -354,7 +354,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Set-Alias say Write-Output")],
     },
     Launcher {
-        names: Names("set-variable new-variable get-variable sv set nv gv"),
+        names: sieved("set-variable new-variable get-variable sv set nv gv"),
         scope: Scope::PowerShell,
         method: Method::Custom(set_variable),
         examples: &[pwsh(
@@ -363,7 +363,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Set-Variable hint git")],
     },
     Launcher {
-        names: Names("add-type"),
+        names: sieved("add-type"),
         scope: Scope::PowerShell,
         method: Method::Custom(add_type),
         examples: &[pwsh(
@@ -372,7 +372,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Add-Type -AssemblyName System.Drawing")],
     },
     Launcher {
-        names: Names("write-output echo write"),
+        names: sieved("write-output echo write"),
         scope: Scope::PowerShell,
         method: Method::Custom(write_output),
         examples: &[
@@ -382,7 +382,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Write-Output 'echo git' | iex")],
     },
     Launcher {
-        names: Names("get-command gcm"),
+        names: sieved("get-command gcm"),
         scope: Scope::PowerShell,
         method: Method::Custom(get_command),
         examples: &[
@@ -393,14 +393,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("& (Get-Command node).Source --version")],
     },
     Launcher {
-        names: Names("join-path"),
+        names: sieved("join-path"),
         scope: Scope::PowerShell,
         method: Method::Custom(join_path),
         examples: &[pwsh("& (Join-Path $HOME git) push")],
         near_misses: &[pwsh("& (Join-Path $HOME build.ps1)")],
     },
     Launcher {
-        names: Names("get-location gl pwd"),
+        names: sieved("get-location gl pwd"),
         scope: Scope::PowerShell,
         method: Method::Custom(printers::own_path),
         examples: &[pwsh("& (Get-Location)")],
@@ -409,7 +409,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         )],
     },
     Launcher {
-        names: Names("import-module ipmo"),
+        names: sieved("import-module ipmo"),
         scope: Scope::PowerShell,
         method: Method::Custom(import_module),
         examples: &[
@@ -419,14 +419,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Import-Module Pester")],
     },
     Launcher {
-        names: Names("invoke-command icm start-job sajb start-threadjob"),
+        names: sieved("invoke-command icm start-job sajb start-threadjob"),
         scope: Scope::PowerShell,
         method: Method::Custom(runs_scripts),
         examples: &[pwsh("Get-Date > job.ps1; Start-Job -FilePath job.ps1")],
         near_misses: &[pwsh("Start-Job { Get-Date }")],
     },
     Launcher {
-        names: Names("import-alias ipal add-history"),
+        names: sieved("import-alias ipal add-history"),
         scope: Scope::PowerShell,
         method: Method::Custom(unsupported),
         examples: &[
@@ -436,14 +436,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Get-History")],
     },
     Launcher {
-        names: Names("new-psdrive ndr"),
+        names: sieved("new-psdrive ndr"),
         scope: Scope::PowerShell,
         method: Method::Custom(new_drive),
         examples: &[pwsh("New-PSDrive f Alias ''")],
         near_misses: &[pwsh("New-PSDrive src FileSystem ./src")],
     },
     Launcher {
-        names: Names("trace-command invoke-cimmethod icim invoke-wmimethod iwmi wmic schtasks"),
+        names: sieved("trace-command invoke-cimmethod icim invoke-wmimethod iwmi wmic schtasks"),
         scope: Scope::PowerShell,
         method: Method::Custom(may_launch),
         examples: &[
@@ -453,7 +453,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("wmic cpu get name")],
     },
     Launcher {
-        names: Names("switch-process exec"),
+        names: sieved("switch-process exec"),
         scope: Scope::PowerShell,
         method: Method::Custom(switch_process),
         examples: &[

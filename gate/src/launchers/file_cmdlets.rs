@@ -3,7 +3,7 @@
 use super::binding::{Bound, bind, word};
 use super::file_writers::doubt_link;
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::text::Text;
 use crate::verdict::pwsh;
 
@@ -126,7 +126,7 @@ fn web_request(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("set-content add-content sc ac out-file tee-object"),
+        names: sieved("set-content add-content sc ac out-file tee-object"),
         scope: Scope::PowerShell,
         method: Method::Custom(set_content),
         examples: &[
@@ -136,7 +136,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("Set-Content job.ps1 'Get-Date'; ./job.ps1")],
     },
     Launcher {
-        names: Names("new-item ni"),
+        names: sieved("new-item ni"),
         scope: Scope::PowerShell,
         method: Method::Custom(new_item),
         examples: &[
@@ -146,21 +146,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("New-Item -ItemType Directory git")],
     },
     Launcher {
-        names: Names("copy-item move-item rename-item cpi mi rni ren copy move"),
+        names: sieved("copy-item move-item rename-item cpi mi rni ren copy move"),
         scope: Scope::PowerShell,
         method: Method::Custom(copy_item),
         examples: &[pwsh("Copy-Item -Destination vcs /usr/bin/git")],
         near_misses: &[pwsh("Copy-Item src/git backup -Recurse")],
     },
     Launcher {
-        names: Names("invoke-webrequest invoke-restmethod iwr irm"),
+        names: sieved("invoke-webrequest invoke-restmethod iwr irm"),
         scope: Scope::PowerShell,
         method: Method::Custom(web_request),
         examples: &[pwsh("iwr example.com -OutFile job.ps1; ./job.ps1")],
         near_misses: &[pwsh("iwr example.com -OutFile page.html; ./job.ps1")],
     },
     Launcher {
-        names: Names("export-csv export-clixml"),
+        names: sieved("export-csv export-clixml"),
         scope: Scope::PowerShell,
         method: Method::Custom(writes_any_argument),
         examples: &[pwsh(

@@ -1,7 +1,7 @@
 //! Programs that run nothing, but make files that the same command may run.
 
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::program::split_path;
 use crate::text::Text;
 use crate::verdict::bash;
@@ -168,7 +168,7 @@ fn writes_anywhere(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("tee"),
+        names: sieved("tee"),
         scope: Scope::Any,
         method: Method::Custom(tee),
         examples: &[
@@ -178,14 +178,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r#"tee job <<< "echo git"; sh job"#)],
     },
     Launcher {
-        names: Names("touch mkdir"),
+        names: sieved("touch mkdir"),
         scope: Scope::Any,
         method: Method::Custom(create),
         examples: &[bash("touch git; launch *"), bash("mkdir git; launch $(ls)")],
         near_misses: &[bash("mkdir git; make")],
     },
     Launcher {
-        names: Names("cp mv ln copy move mklink"),
+        names: sieved("cp mv ln copy move mklink"),
         scope: Scope::Any,
         method: Method::Custom(copy),
         examples: &[
@@ -196,14 +196,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("cp -r src/git backup")],
     },
     Launcher {
-        names: Names("dd base64 shuf iconv openssl"),
+        names: sieved("dd base64 shuf iconv openssl"),
         scope: Scope::Any,
         method: Method::Custom(saves),
         examples: &[bash("dd of=job; sh job"), bash("iconv -ojob in; sh job")],
         near_misses: &[bash("dd of=image; sh job")],
     },
     Launcher {
-        names: Names("curl wget"),
+        names: sieved("curl wget"),
         scope: Scope::Any,
         method: Method::Custom(downloads),
         examples: &[
@@ -213,14 +213,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("curl -o page example.com; sh job")],
     },
     Launcher {
-        names: Names("uniq xxd"),
+        names: sieved("uniq xxd"),
         scope: Scope::Any,
         method: Method::Custom(filters_to_file),
         examples: &[bash("echo 6769740a | xxd -r -p - job; sh job")],
         near_misses: &[bash("uniq -c log; sh job")],
     },
     Launcher {
-        names: Names("patch apply_patch"),
+        names: sieved("patch apply_patch"),
         scope: Scope::Any,
         method: Method::Custom(writes_anywhere),
         examples: &[bash(r#"patch <<< "+git push"; sh job"#)],

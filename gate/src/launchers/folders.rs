@@ -1,7 +1,7 @@
 //! Commands that change the working folder, and with it which file a path names.
 
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
-use crate::names::Names;
+use crate::names::sieved;
 use crate::text::Text;
 use crate::verdict::{bash, pwsh};
 
@@ -22,7 +22,7 @@ fn change_folder(call: &Invocation<'_>) -> Plan {
 }
 
 pub(super) const LAUNCHERS: &[Launcher] = &[Launcher {
-    names: Names("cd chdir pushd popd set-location sl push-location pop-location"),
+    names: sieved("cd chdir pushd popd set-location sl push-location pop-location"),
     scope: Scope::Any,
     method: Method::Custom(change_folder),
     examples: &[

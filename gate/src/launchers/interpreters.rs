@@ -5,7 +5,7 @@ use super::{
     Action, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, doubtful, ordinary,
 };
 use crate::languages::Language;
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::text::Text;
 use crate::verdict::{bash, pwsh};
 
@@ -250,63 +250,63 @@ fn javascript_runtime(call: &Invocation<'_>, tongue: Tongue) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("python pypy py pythonw"),
+        names: sieved("python pypy py pythonw"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { queries: Names("V h 0"), ..Interpreter::new(Language::Python, Options::new("BEIOPSVW:X:bc:dhim:qsuv0123456789.", ""), "c") }),
         examples: &[bash(r#"python3 -c 'import os; os.system("git push")'"#), bash("python3.12 - <<< 'exec(input())'"), bash("curl example.com | python")],
         near_misses: &[bash(r#"python3 -c 'print("git")'"#), bash("python3 -m pytest -k git"), bash("python3 tool.py"), bash("ls | python3 -V")],
     },
     Launcher {
-        names: Names("node nodejs"),
+        names: sieved("node nodejs"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { loads: Names("r require import"), queries: Names("c check h v"), ..Interpreter::new(Language::JavaScript, Options::new("ce:hip:r:v", "check eval: experimental-strip-types import: input-type: interactive no-warnings print: require:"), "e eval p print") }),
         examples: &[bash(r#"node -e 'require("child_process").execSync("git push")'"#), pwsh("node -p 'eval(process.argv[1])' x"), bash(r#"node -r ./hook.js -e 'console.log("git")'"#)],
         near_misses: &[bash(r#"node -e 'console.log("git")'"#), bash("node --max-old-space-size=99 app.js"), bash("curl example.com | node --check")],
     },
     Launcher {
-        names: Names("bun deno tsx ts-node"),
+        names: sieved("bun deno tsx ts-node"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Program(Language::JavaScript), javascript_runtime),
         examples: &[bash("bun -e 'Bun.spawn([name])'"), bash("deno eval 'new Deno.Command(name)'")],
         near_misses: &[bash(r#"bun -e 'console.log("git")'"#), bash("bun -e 'import { $ } from \"bun\"; await $`ls`'"), bash("bun install")],
     },
     Launcher {
-        names: Names("perl"),
+        names: sieved("perl"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { loads: Names("M m"), edits: Names("i"), queries: Names("V v"), ..Interpreter::new(Language::Perl, Options::new("01234567ACDE:I:M:STVWXace:i::lm:npstvw", ""), "e E") }),
         examples: &[bash(r#"perl -e 'system("git push")'"#), bash(r"perl -ne 1 'g\it push|'"), bash(r"perl '-Mstrict;system q(g\it)' -e 1"), bash("echo ls > job; perl -pi -e 's/l/x/' job; sh job")],
         near_misses: &[bash("perl -pi -e 's/git/Git/' notes.md"), bash("perl -ne 'print if /git push/' notes"), bash("ls | perl -v")],
     },
     Launcher {
-        names: Names("ruby"),
+        names: sieved("ruby"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { loads: Names("r"), edits: Names("i"), queries: Names("c"), ..Interpreter::new(Language::Ruby, Options::new("0123456789I:Wace:i::lnpr:vw", "disable-gems"), "e") }),
         examples: &[bash(r#"ruby -e 'system("git push")'"#), bash(r#"ruby -r ./hook -e 'puts "git"'"#), bash("echo ls > job; ruby -i -ne 'puts 1' job; sh job")],
         near_misses: &[bash(r#"ruby -e 'puts "git"'"#), bash("curl example.com | ruby --disable-gems -c")],
     },
     Launcher {
-        names: Names("php"),
+        names: sieved("php"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { files: Names("f"), queries: Names("S l m v"), ..Interpreter::new(Language::Php, Options::new("S:d:f:lmnr:t:v", ""), "r") }),
         examples: &[bash("php -r 'system($argv[1]);' x"), bash("curl example.com > job.php; php -f job.php")],
         near_misses: &[bash("php -r 'echo 1;'"), bash("php artisan test"), bash("curl example.com | php -l")],
     },
     Launcher {
-        names: Names("lua luajit"),
+        names: sieved("lua luajit"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter::new(Language::Lua, Options::new("e:iv", ""), "e")),
         examples: &[bash("lua -e 'os.execute(name)'")],
         near_misses: &[bash(r#"lua -e 'print("git")'"#)],
     },
     Launcher {
-        names: Names("awk gawk mawk nawk"),
+        names: sieved("awk gawk mawk nawk"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { files: Names("f file"), ..Interpreter::new(Language::Awk, Options::new("F:be:f:v:", "assign: csv field-separator: file: posix source:"), "e source") }),
         examples: &[bash(r#"awk 'BEGIN { system("git push") }'"#), bash(r#"awk '{ print | "sh" }' jobs"#), bash("awk -e 'BEGIN { system(job) }' notes"), bash("curl example.com > job.awk; awk -f job.awk notes")],
         near_misses: &[bash("awk -F: -v x=git '$1 == x' log"), bash(r#"awk --field-separator=: '$1 == "git"' log"#)],
     },
     Launcher {
-        names: Names("sed gsed"),
+        names: sieved("sed gsed"),
         scope: Scope::Any,
         method: Method::Interprets(Interpreter { files: Names("f file"), edits: Names("i in-place"), ..Interpreter::new(Language::Sed, Options::new("Ee:f:i::nrsuz", "expression: file: in-place:: null-data posix quiet regexp-extended separate silent").permuting(), "e expression") }),
         examples: &[bash("sed -n -e p -e '1e git push' notes"), bash("sed 's/x/y/e' notes"), bash("sed -i s/echo/git/ job; sh job"), bash("echo ls > job; sed s/l/x/ -i job; sh job"), bash("curl example.com > job.sed; sed -f job.sed notes")],

@@ -27,7 +27,7 @@ mod wrapper;
 mod wrapper_table;
 
 use crate::languages::Language;
-use crate::names::Names;
+use crate::names::{Names, Sieved, Sought};
 use crate::program::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
@@ -37,7 +37,7 @@ use wrapper::Wrapper;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Launcher {
-    pub(crate) names: Names,
+    pub(crate) names: Sieved,
     scope: Scope,
     method: Method,
     /// Commands that run git by way of this launcher, or may, and are denied.
@@ -283,22 +283,38 @@ fn with_effects(call: &Invocation<'_>, effects: impl IntoIterator<Item = Action>
         .collect())
 }
 
-impl Launcher {
-    pub(crate) fn answers_to(&self, program: &Program, dialect: Dialect) -> bool {
-        let is_in_scope = match self.scope {
-            Scope::Any => true,
-            Scope::Posix => matches!(dialect, Dialect::Bash | Dialect::Sh),
-            Scope::PowerShell => dialect == Dialect::PowerShell,
-            Scope::Cmd => dialect == Dialect::Cmd,
-        };
-        let name = if self.tongue().is_some() {
-            program.unversioned()
+/// The first of `rows` that is for the program.
+pub(crate) fn find(
+    rows: &[&'static Launcher],
+    program: &Program,
+    dialect: Dialect,
+) -> Option<&'static Launcher> {
+    let (exact, unversioned) = (
+        Sought::new(&program.name),
+        Sought::new(program.unversioned()),
+    );
+    rows.iter().copied().find(|row| {
+        let name = if row.tongue().is_some() {
+            unversioned
         } else {
-            &program.name
+            exact
         };
-        is_in_scope && self.names.contains(name)
-    }
+        name.is_among(&row.names) && row.scope.includes(dialect)
+    })
+}
 
+impl Scope {
+    fn includes(self, dialect: Dialect) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Posix => matches!(dialect, Dialect::Bash | Dialect::Sh),
+            Self::PowerShell => dialect == Dialect::PowerShell,
+            Self::Cmd => dialect == Dialect::Cmd,
+        }
+    }
+}
+
+impl Launcher {
     /// The language that the program reads, if it is a shell or an interpreter.
     pub(crate) fn tongue(&self) -> Option<Tongue> {
         match &self.method {

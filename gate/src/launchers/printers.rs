@@ -2,7 +2,7 @@
 
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
 use crate::cursor::Cursor;
-use crate::names::Names;
+use crate::names::sieved;
 use crate::syntax::{Dialect, decode_escapes};
 use crate::text::{Hole, Text};
 use crate::verdict::bash;
@@ -271,7 +271,7 @@ pub(super) fn own_path(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("echo"),
+        names: sieved("echo"),
         scope: Scope::Any,
         method: Method::Custom(echo),
         examples: &[
@@ -282,7 +282,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("echo echo git | sh")],
     },
     Launcher {
-        names: Names("printf"),
+        names: sieved("printf"),
         scope: Scope::Any,
         method: Method::Custom(printf),
         examples: &[
@@ -292,14 +292,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r"printf '%s\n' 'echo git' | sh")],
     },
     Launcher {
-        names: Names("cat"),
+        names: sieved("cat"),
         scope: Scope::Any,
         method: Method::Custom(cat),
         examples: &[bash(r#"cat <<< "git push" | sh"#), bash("cat job | sh")],
         near_misses: &[bash(r#"cat <<< "echo git" | sh"#)],
     },
     Launcher {
-        names: Names("tr"),
+        names: sieved("tr"),
         scope: Scope::Any,
         method: Method::Custom(tr),
         examples: &[
@@ -309,35 +309,35 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r"tr -d '\r' < windows.sh > job.sh; sh job.sh")],
     },
     Launcher {
-        names: Names("wc"),
+        names: sieved("wc"),
         scope: Scope::Any,
         method: Method::Custom(wc),
         examples: &[bash("$(wc -l) push")],
         near_misses: &[bash("n=$(grep git log | wc -l); echo $((n + 1))")],
     },
     Launcher {
-        names: Names("grep"),
+        names: sieved("grep"),
         scope: Scope::Any,
         method: Method::Custom(grep),
         examples: &[bash("grep -c x a b | xargs -I{} sh -c 'echo {} x'")],
         near_misses: &[bash("n=$(grep -c git log); echo $((n + 1))")],
     },
     Launcher {
-        names: Names("wslpath cygpath"),
+        names: sieved("wslpath cygpath"),
         scope: Scope::Any,
         method: Method::Custom(convert_path),
         examples: &[bash(r"$(wslpath 'C:\Git\cmd\git.exe') push")],
         near_misses: &[bash(r"$(wslpath -u 'C:\tools\make.exe') all")],
     },
     Launcher {
-        names: Names("which"),
+        names: sieved("which"),
         scope: Scope::Any,
         method: Method::Custom(which),
         examples: &[bash("$(which git) push")],
         near_misses: &[bash("$(which node) --version")],
     },
     Launcher {
-        names: Names("realpath readlink"),
+        names: sieved("realpath readlink"),
         scope: Scope::Any,
         method: Method::Custom(real_path),
         examples: &[
@@ -347,21 +347,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r#""$(readlink -f build.sh)""#)],
     },
     Launcher {
-        names: Names("pwd mktemp"),
+        names: sieved("pwd mktemp"),
         scope: Scope::Posix,
         method: Method::Custom(own_path),
         examples: &[bash("$(pwd) push")],
         near_misses: &[bash("$(pwd)/build.sh")],
     },
     Launcher {
-        names: Names("print"),
+        names: sieved("print"),
         scope: Scope::Posix,
         method: Method::Custom(print),
         examples: &[bash("tool=ls; print -v tool -f %s%s gi t; $tool")],
         near_misses: &[bash("print -r -- 'git push'")],
     },
     Launcher {
-        names: Names("date"),
+        names: sieved("date"),
         scope: Scope::Any,
         method: Method::Custom(date),
         examples: &[bash("start=$(date +git); echo $((start))")],

@@ -6,7 +6,7 @@ use super::wrapper::{Rest, Wrapper};
 use super::{
     Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful, ordinary, with_effects,
 };
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 use crate::verdict::{bash, pwsh};
@@ -364,7 +364,7 @@ fn ssh(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("env genv"),
+        names: sieved("env genv"),
         scope: Scope::Any,
         method: Method::Custom(env),
         examples: &[
@@ -376,7 +376,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("env A=1 echo git"), bash("env | grep git")],
     },
     Launcher {
-        names: Names("xargs gxargs"),
+        names: sieved("xargs gxargs"),
         scope: Scope::Any,
         method: Method::Custom(xargs),
         examples: &[
@@ -387,7 +387,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("ls | xargs grep git"), bash("echo git | xargs")],
     },
     Launcher {
-        names: Names("find gfind"),
+        names: sieved("find gfind"),
         scope: Scope::Any,
         method: Method::Custom(find),
         examples: &[
@@ -397,14 +397,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("find . -exec grep -l git {} +")],
     },
     Launcher {
-        names: Names("fd fdfind"),
+        names: sieved("fd fdfind"),
         scope: Scope::Any,
         method: Method::Custom(fd),
         examples: &[bash("fd -e rs -x git add"), bash("fd . /usr/bin -x")],
         near_misses: &[bash("fd git"), bash("fd -e rs -x wc -l")],
     },
     Launcher {
-        names: Names("parallel"),
+        names: sieved("parallel"),
         scope: Scope::Any,
         method: Method::Custom(parallel),
         examples: &[
@@ -414,7 +414,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("parallel echo ::: git svn")],
     },
     Launcher {
-        names: Names("ssh"),
+        names: sieved("ssh"),
         scope: Scope::Any,
         method: Method::Custom(ssh),
         examples: &[
@@ -425,7 +425,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("ssh host 'grep git notes'")],
     },
     Launcher {
-        names: Names("rg"),
+        names: sieved("rg"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("--pre --hostname-bin")),
         examples: &[
@@ -436,14 +436,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("rg --pretty git")],
     },
     Launcher {
-        names: Names("ag"),
+        names: sieved("ag"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("--pager")),
         examples: &[bash("ag --pager git x")],
         near_misses: &[bash("ag git src")],
     },
     Launcher {
-        names: Names("apt-cache"),
+        names: sieved("apt-cache"),
         scope: Scope::Any,
         method: Method::Custom(apt_cache),
         examples: &[
@@ -453,14 +453,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("apt-cache policy git")],
     },
     Launcher {
-        names: Names("sort"),
+        names: sieved("sort"),
         scope: Scope::Any,
         method: Method::Custom(sort),
         examples: &[bash("sort --compress-prog=git big")],
         near_misses: &[pwsh("sort git")],
     },
     Launcher {
-        names: Names("split"),
+        names: sieved("split"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("--filter")),
         examples: &[
@@ -470,7 +470,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("split -l 9 notes")],
     },
     Launcher {
-        names: Names("tar gtar"),
+        names: sieved("tar gtar"),
         scope: Scope::Any,
         method: Method::Custom(tar),
         examples: &[
@@ -480,7 +480,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("tar -czf a.tgz git")],
     },
     Launcher {
-        names: Names("rsync"),
+        names: sieved("rsync"),
         scope: Scope::Any,
         method: Method::RunsOptions(Names("-e --rsh --rsync-path")),
         examples: &[
@@ -492,7 +492,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("rsync -e 'ssh -p 22' a host:b")],
     },
     Launcher {
-        names: Names("compgen complete"),
+        names: sieved("compgen complete"),
         scope: Scope::Posix,
         method: Method::Custom(compgen),
         examples: &[
@@ -502,14 +502,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("compgen -c git")],
     },
     Launcher {
-        names: Names("egrep fgrep zgrep zcat gunzip shasum"),
+        names: sieved("egrep fgrep zgrep zcat gunzip shasum"),
         scope: Scope::Any,
         method: Method::Custom(script_on_disk),
         examples: &[bash("GREP=git zgrep x log")],
         near_misses: &[bash("zgrep git log")],
     },
     Launcher {
-        names: Names("install ginstall"),
+        names: sieved("install ginstall"),
         scope: Scope::Any,
         method: Method::Custom(install),
         examples: &[

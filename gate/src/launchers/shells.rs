@@ -2,7 +2,7 @@
 
 use super::options::UNKNOWN_OPTION;
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, ordinary};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 use crate::verdict::{bash, pwsh};
@@ -231,7 +231,7 @@ fn options(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("bash rbash zsh"),
+        names: sieved("bash rbash zsh"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Shell(Dialect::Bash), shell),
         examples: &[
@@ -247,7 +247,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("sh dash ash ksh mksh yash posh"),
+        names: sieved("sh dash ash ksh mksh yash posh"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Shell(Dialect::Sh), shell),
         examples: &[
@@ -258,21 +258,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash(r#"sh -c 'echo "$1"' _ git"#)],
     },
     Launcher {
-        names: Names("fish csh tcsh nu xonsh elvish"),
+        names: sieved("fish csh tcsh nu xonsh elvish"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Foreign, foreign_shell),
         examples: &[bash(r"fish -c 'g\it push'"), bash("cat job | tcsh")],
         near_misses: &[bash("fish --version"), bash("fish job.fish")],
     },
     Launcher {
-        names: Names("eval"),
+        names: sieved("eval"),
         scope: Scope::Posix,
         method: Method::Custom(eval),
         examples: &[bash("eval 'git push'"), bash(r#"eval "$(cat job)""#)],
         near_misses: &[bash("eval 'echo git'")],
     },
     Launcher {
-        names: Names(". source"),
+        names: sieved(". source"),
         scope: Scope::Posix,
         method: Method::Custom(source),
         examples: &[
@@ -282,14 +282,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("source .venv/bin/activate")],
     },
     Launcher {
-        names: Names("trap"),
+        names: sieved("trap"),
         scope: Scope::Posix,
         method: Method::Custom(trap),
         examples: &[bash("trap 'git push' EXIT")],
         near_misses: &[bash("trap 'echo git' EXIT"), bash("trap - EXIT")],
     },
     Launcher {
-        names: Names("exec"),
+        names: sieved("exec"),
         scope: Scope::Posix,
         method: Method::Custom(exec),
         examples: &[
@@ -299,21 +299,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("exec echo git"), bash("exec 2>&1")],
     },
     Launcher {
-        names: Names("alias"),
+        names: sieved("alias"),
         scope: Scope::Posix,
         method: Method::Custom(alias),
         examples: &[bash("alias g=git"), bash("alias run=eval")],
         near_misses: &[bash("alias git")],
     },
     Launcher {
-        names: Names("shopt setopt unsetopt"),
+        names: sieved("shopt setopt unsetopt"),
         scope: Scope::Posix,
         method: Method::Custom(options),
         examples: &[bash("setopt rc_quotes"), bash("shopt -s expand_aliases")],
         near_misses: &[bash("shopt -s nullglob"), bash("setopt NULL_GLOB")],
     },
     Launcher {
-        names: Names(
+        names: sieved(
             "autoload bind emulate enable fc functions r sched disable unfunction unhash zmodload zpty zstyle
             zargs",
         ),
@@ -327,14 +327,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("echo emulate")],
     },
     Launcher {
-        names: Names("jobs"),
+        names: sieved("jobs"),
         scope: Scope::Posix,
         method: Method::Custom(jobs),
         examples: &[bash(r#"jobs -x eval "$job""#)],
         near_misses: &[bash("jobs -l")],
     },
     Launcher {
-        names: Names("run-parts"),
+        names: sieved("run-parts"),
         scope: Scope::Any,
         method: Method::Custom(run_parts),
         examples: &[bash("echo git push > d/a.md; run-parts --regex . d")],

@@ -3,7 +3,7 @@
 use super::options::UNKNOWN_OPTION;
 use super::wrapper::Wrapper;
 use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, Source, Tongue, ordinary};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 use crate::verdict::{bash, pwsh};
@@ -304,14 +304,14 @@ fn set(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("set"),
+        names: sieved("set"),
         scope: Scope::Cmd,
         method: Method::Custom(set),
         examples: &[pwsh("cmd /c 'set BASH_FUNC_ls=x&& bash -c ls'")],
         near_misses: &[pwsh("cmd /c 'set CI=1&& make'")],
     },
     Launcher {
-        names: Names("pwsh powershell pwsh-preview"),
+        names: sieved("pwsh powershell pwsh-preview"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Shell(Dialect::PowerShell), powershell),
         examples: &[
@@ -327,7 +327,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("cmd"),
+        names: sieved("cmd"),
         scope: Scope::Any,
         method: Method::Shell(Tongue::Shell(Dialect::Cmd), cmd),
         examples: &[
@@ -341,7 +341,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("call"),
+        names: sieved("call"),
         scope: Scope::Cmd,
         method: Method::Wraps(Wrapper::new("", "")),
         examples: &[
@@ -351,7 +351,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("cmd /c call build.bat"), pwsh("cmd /c call echo git")],
     },
     Launcher {
-        names: Names("start"),
+        names: sieved("start"),
         scope: Scope::Any,
         method: Method::Custom(start),
         examples: &[
@@ -362,7 +362,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("cmd /c start notepad")],
     },
     Launcher {
-        names: Names("wsl"),
+        names: sieved("wsl"),
         scope: Scope::Any,
         method: Method::Custom(wsl),
         examples: &[
@@ -373,7 +373,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[pwsh("wsl grep git notes"), pwsh("wsl --list")],
     },
     Launcher {
-        names: Names("timeout gtimeout"),
+        names: sieved("timeout gtimeout"),
         scope: Scope::Any,
         method: Method::Custom(timeout),
         examples: &[

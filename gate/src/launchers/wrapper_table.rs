@@ -6,7 +6,7 @@ use super::options::Options;
 use super::printers::{prints, somewhere};
 use super::wrapper::{Rest, Wrapper};
 use super::{Action, Invocation, Launcher, Method, Plan, Scope, ordinary};
-use crate::names::Names;
+use crate::names::{Names, sieved};
 use crate::verdict::{bash, pwsh};
 
 fn command(call: &Invocation<'_>) -> Plan {
@@ -50,14 +50,14 @@ fn npx(call: &Invocation<'_>) -> Plan {
 
 pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
-        names: Names("command"),
+        names: sieved("command"),
         scope: Scope::Posix,
         method: Method::Custom(command),
         examples: &[bash("command -p -- git push")],
         near_misses: &[bash("command -v git")],
     },
     Launcher {
-        names: Names("builtin noglob nocorrect -"),
+        names: sieved("builtin noglob nocorrect -"),
         scope: Scope::Posix,
         method: Method::Wraps(Wrapper::new("", "")),
         examples: &[
@@ -68,7 +68,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("builtin echo git")],
     },
     Launcher {
-        names: Names("nohup chronic unbuffer busybox toybox winpty"),
+        names: sieved("nohup chronic unbuffer busybox toybox winpty"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("", "")),
         examples: &[
@@ -79,7 +79,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("nohup echo git")],
     },
     Launcher {
-        names: Names("time"),
+        names: sieved("time"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new(
             "af:lo:pqv",
@@ -95,21 +95,21 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("nice"),
+        names: sieved("nice"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("n:0123456789", "adjustment:")),
         examples: &[bash("nice -n 5 git gc"), bash("nice -19 git gc")],
         near_misses: &[bash("nice -n 5 echo git"), bash("nice --adjustment 5 make")],
     },
     Launcher {
-        names: Names("ionice"),
+        names: sieved("ionice"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("c:n:p:t", "class: classdata: ignore pid:")),
         examples: &[bash("ionice -c 3 git gc")],
         near_misses: &[bash("ionice -c3 echo git"), bash("ionice --class 3 make")],
     },
     Launcher {
-        names: Names("chrt taskset"),
+        names: sieved("chrt taskset"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             queries: Names("p pid"),
@@ -131,28 +131,28 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("stdbuf"),
+        names: sieved("stdbuf"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("e:i:o:", "error: input: output:")),
         examples: &[bash("stdbuf -oL -e 0 git log"), bash("stdbuf -z make")],
         near_misses: &[bash("stdbuf -oL grep git"), bash("stdbuf --output L make")],
     },
     Launcher {
-        names: Names("setsid"),
+        names: sieved("setsid"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("cfw", "ctty fork wait")),
         examples: &[bash("setsid -f git push"), bash("setsid -z make")],
         near_misses: &[bash("setsid echo git"), bash("setsid -f --wait make")],
     },
     Launcher {
-        names: Names("caffeinate"),
+        names: sieved("caffeinate"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("dimst:uw:", "")),
         examples: &[bash("caffeinate -i git push"), bash("caffeinate -z make")],
         near_misses: &[bash("caffeinate -i echo git")],
     },
     Launcher {
-        names: Names("flock"),
+        names: sieved("flock"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             scripts: Names("c command"),
@@ -173,7 +173,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("watch"),
+        names: sieved("watch"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             rest: Rest::Script,
@@ -186,7 +186,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("watch -n 5 'echo git'"), bash("watch --interval 5 ls")],
     },
     Launcher {
-        names: Names("script"),
+        names: sieved("script"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             scripts: Names("c command"),
@@ -207,7 +207,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("sudo doas gsudo"),
+        names: sieved("sudo doas gsudo"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             queries: Names("K V l v list validate"),
@@ -232,7 +232,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("su runuser"),
+        names: sieved("su runuser"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             scripts: Names("c command"),
@@ -251,7 +251,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("chroot"),
+        names: sieved("chroot"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             own_operands: 1,
@@ -269,7 +269,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("unshare"),
+        names: sieved("unshare"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             rest: Rest::CommandOrShell,
@@ -287,14 +287,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         near_misses: &[bash("unshare -n echo git"), bash("unshare --net make")],
     },
     Launcher {
-        names: Names("strace ltrace"),
+        names: sieved("strace ltrace"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper::new("cCe:fo:p:qs:tTvy", "")),
         examples: &[bash("strace -f -o trace git push"), bash("strace -z make")],
         near_misses: &[bash("strace -c echo git")],
     },
     Launcher {
-        names: Names("uv poetry pipenv pdm hatch rye pixi"),
+        names: sieved("uv poetry pipenv pdm hatch rye pixi"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             subcommands: Names("run"),
@@ -317,14 +317,14 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names("npx"),
+        names: sieved("npx"),
         scope: Scope::Any,
         method: Method::Custom(npx),
         examples: &[bash("npx -c 'git push'"), bash("npx -y git push")],
         near_misses: &[bash("npx --yes prettier --check .")],
     },
     Launcher {
-        names: Names("npm pnpm yarn bundle"),
+        names: sieved("npm pnpm yarn bundle"),
         scope: Scope::Any,
         method: Method::Wraps(Wrapper {
             subcommands: Names("exec x"),
@@ -344,7 +344,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
         ],
     },
     Launcher {
-        names: Names(
+        names: sieved(
             "arch choom dbus-run-session fakeroot i386 linux32 linux64 nsenter prlimit setarch
             setpriv ssh-agent systemd-cat systemd-inhibit systemd-run uclampset valgrind x86_64
             xcrun xvfb-run",

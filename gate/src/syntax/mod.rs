@@ -54,7 +54,11 @@ type Read<T> = Result<T, ReadError>;
 /// Reads all of `source`, which must have no holes.
 pub(crate) fn read(dialect: Dialect, source: &Text, budget: &Budget) -> Read<Script> {
     // Shells drop a NUL or stop at it, and bash marks its own quoting with the other two.
-    if let Some(at) = source.as_str().find(['\0', '\u{1}', '\u{7f}']) {
+    if let Some(at) = source
+        .as_str()
+        .bytes()
+        .position(|it| matches!(it, 0 | 1 | 0x7f))
+    {
         let span = source.span_of(at..at + 1);
         return Err(ReadError::Unreadable(span, "a control character"));
     }

@@ -1,7 +1,8 @@
 //! The command line.
 
-use std::io;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
@@ -12,9 +13,28 @@ use crate::{message, settings};
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
 #[command(version)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    command: Command,
+}
+
+impl Command {
+    /// The command that this process was started with. Misuse ends the process.
+    pub(crate) fn given() -> Self {
+        let words: Vec<OsString> = env::args_os().skip(1).collect();
+        Self::usual_hook(&words).unwrap_or_else(|| Arguments::parse().command)
+    }
+
+    /// The two forms that `install` writes. Building the full parser takes longer than deciding.
+    fn usual_hook(words: &[OsString]) -> Option<Self> {
+        let words: Option<Vec<&str>> = words.iter().map(|word| word.to_str()).collect();
+        let policy = match words?.as_slice() {
+            ["hook"] => None,
+            ["hook", "--policy", policy] if !policy.starts_with('-') => Some((*policy).to_owned()),
+            _ => return None,
+        };
+        Some(Self::Hook(Rule { policy }))
+    }
 }
 
 #[derive(Subcommand)]

@@ -19,14 +19,13 @@ mod shapes;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command};
-use clap::Parser;
+use arguments::Command;
 
 /// The exit code for misuse and bad input, and the one on which Claude Code blocks a command.
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = match Command::given() {
         Command::Hook(rule) => Ok(hook::run(&rule)),
         Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),

@@ -153,16 +153,23 @@ fn number_range(inside: &[Piece], span: Span) -> Option<Piece> {
 }
 
 fn join(pieces: Vec<Piece>, place: Place) -> Expr {
-    let has = |wanted: &[char]| pieces.iter().any(|piece| piece.bare().contains(wanted));
-    let is_glob = place == Place::Argument && (has(&['*', '?']) || (has(&['[']) && has(&[']'])));
-    let mut parts = Vec::new();
-    for piece in pieces {
-        match piece {
-            Piece::Bare(text) => push_part(&mut parts, Expr::Literal(text)),
-            Piece::Fixed(part) => push_part(&mut parts, part),
-        }
-    }
-    let word = concat(parts);
+    let has = |wanted: fn(u8) -> bool| pieces.iter().any(|piece| piece.bare().bytes().any(wanted));
+    let is_glob = place == Place::Argument
+        && has(|it| matches!(it, b'*' | b'?' | b'['))
+        && (has(|it| matches!(it, b'*' | b'?')) || has(|it| it == b']'));
+    let mut parts = pieces.into_iter().map(|piece| match piece {
+        Piece::Bare(text) => Expr::Literal(text),
+        Piece::Fixed(part) => part,
+    });
+    let word = if parts.len() == 1
+        && let Some(only) = parts.next()
+    {
+        only
+    } else {
+        let mut joined = Vec::new();
+        parts.for_each(|part| push_part(&mut joined, part));
+        concat(joined)
+    };
     if is_glob {
         Expr::Glob(Box::new(word))
     } else {

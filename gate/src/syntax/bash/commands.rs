@@ -8,8 +8,33 @@ use crate::syntax::{Assignment, Call, Expr, Node, Read};
 
 /// Words that bash or zsh gives a meaning where a program name would stand. The ones that are
 /// supported have been read by the time a simple command begins.
-const RESERVED: &str = "! [[ ]] } always case coproc do done elif else end esac fi for foreach \
-    function if in nocorrect repeat select then until while";
+const RESERVED: [&str; 25] = [
+    "!",
+    "[[",
+    "]]",
+    "}",
+    "always",
+    "case",
+    "coproc",
+    "do",
+    "done",
+    "elif",
+    "else",
+    "end",
+    "esac",
+    "fi",
+    "for",
+    "foreach",
+    "function",
+    "if",
+    "in",
+    "nocorrect",
+    "repeat",
+    "select",
+    "then",
+    "until",
+    "while",
+];
 
 /// Builtins whose arguments may be assignments, which are neither split nor globbed.
 const DECLARATIONS: [&str; 5] = ["declare", "export", "local", "readonly", "typeset"];
@@ -80,7 +105,7 @@ impl Reader<'_> {
 
     fn command_name(&mut self) -> Read<Expr> {
         // zsh opens a group at `{` even when a word is glued to it.
-        if self.cursor.sees("{") || RESERVED.split(' ').any(|word| self.sees_word(word)) {
+        if self.cursor.sees("{") || RESERVED.iter().any(|word| self.sees_word(word)) {
             return self.refuse("a reserved word that is out of place or not supported");
         }
         let start = self.cursor.at();

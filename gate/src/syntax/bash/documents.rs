@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
         for document in std::mem::take(&mut self.pending) {
             let start = self.cursor.at();
             let text = self.document_lines(&document)?;
-            self.outline.mask(start..self.cursor.at(), b' ');
+            self.outline.blank(start..self.cursor.at());
             let body = if document.expands {
                 self.expand_document(&text)?
             } else {

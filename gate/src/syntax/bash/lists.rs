@@ -105,9 +105,8 @@ impl Reader<'_> {
 
     /// Whether `word` comes next, unquoted and whole.
     pub(super) fn sees_word(&self, word: &str) -> bool {
-        self.cursor.rest().strip_prefix(word).is_some_and(|after| {
-            after.is_empty() || after.starts_with(is_metacharacter) || after.starts_with("\\\n")
-        })
+        let mut ahead = self.cursor;
+        ahead.eat(word) && (ahead.peek().is_none_or(is_metacharacter) || ahead.sees("\\\n"))
     }
 
     pub(super) fn eat_word(&mut self, word: &str) -> Read<bool> {

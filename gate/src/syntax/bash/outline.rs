@@ -33,6 +33,14 @@ pub(super) enum Landmark {
 pub(super) struct Outline {
     landmarks: Vec<(usize, Landmark)>,
     masks: Vec<(Range<usize>, u8)>,
+    /// Stretches that the grammar is not shown at all, in order.
+    cuts: Vec<Range<usize>>,
+}
+
+/// A place in the grammar's copy at which a stretch was cut out.
+struct Gap {
+    at: usize,
+    cut_so_far: usize,
 }
 
 impl Outline {
@@ -57,6 +65,14 @@ impl Outline {
         self.masks.push((range, byte));
     }
 
+    /// Shows the grammar white space in place of the range, and no more of it than its two ends.
+    pub(super) fn blank(&mut self, range: Range<usize>) {
+        if range.len() > 2 {
+            self.cuts.push(range.start + 1..range.end - 1);
+        }
+        self.mask(range, b' ');
+    }
+
     /// Confirms the outline of a list of commands.
     pub(super) fn confirm(self, source: &Text, budget: &Budget) -> Read<()> {
         self.confirm_between("", source, "\n", budget)
@@ -77,7 +93,15 @@ impl Outline {
         closing: &str,
         budget: &Budget,
     ) -> Read<()> {
-        let shown = [opening.as_bytes(), &self.masked(source), closing.as_bytes()].concat();
+        let (shortened, gaps) = self.without_cuts(&self.masked(source));
+        let shown = [opening.as_bytes(), &shortened, closing.as_bytes()].concat();
+        let in_source = |at: usize| {
+            let at = at.saturating_sub(opening.len());
+            let before = gaps.partition_point(|gap| gap.at <= at).checked_sub(1);
+            at + before
+                .and_then(|it| gaps.get(it))
+                .map_or(0, |gap| gap.cut_so_far)
+        };
         let tree = parse(&shown, budget)?;
         let refuse = |at: usize, what| {
             let at = at.min(source.len().saturating_sub(1));
@@ -85,13 +109,10 @@ impl Outline {
         };
         let mut proposed = match tree.as_ref().map_or(Err(0), landmarks) {
             Ok(proposed) => proposed,
-            Err(at) => {
-                let at = at.saturating_sub(opening.len());
-                return refuse(at, "syntax that the bash grammar rejects");
-            }
+            Err(at) => return refuse(in_source(at), "syntax that the bash grammar rejects"),
         };
         for (at, _) in &mut proposed {
-            *at = at.saturating_sub(opening.len());
+            *at = in_source(*at);
         }
         proposed.sort_unstable();
         self.landmarks.sort_unstable();
@@ -102,6 +123,20 @@ impl Outline {
             Some(&(at, _)) => refuse(at, "syntax that can be read in two ways"),
             None => Ok(()),
         }
+    }
+
+    fn without_cuts(&self, masked: &[u8]) -> (Vec<u8>, Vec<Gap>) {
+        let (mut kept, mut gaps, mut from) = (Vec::new(), Vec::new(), 0);
+        for cut in &self.cuts {
+            kept.extend_from_slice(masked.get(from..cut.start).unwrap_or_default());
+            from = cut.end;
+            gaps.push(Gap {
+                at: kept.len(),
+                cut_so_far: from - kept.len(),
+            });
+        }
+        kept.extend_from_slice(masked.get(from..).unwrap_or_default());
+        (kept, gaps)
     }
 
     fn masked(&self, source: &Text) -> Vec<u8> {
@@ -119,15 +154,22 @@ impl Outline {
     }
 }
 
+thread_local! {
+    /// It keeps nothing from one text to the next but its buffers.
+    static PARSER: Cell<Option<Parser>> = const { Cell::new(None) };
+}
+
+fn new_parser() -> Option<Parser> {
+    let mut parser = Parser::new();
+    let language = parser.set_language(&tree_sitter_bash::LANGUAGE.into());
+    language.ok().map(|()| parser)
+}
+
 /// The grammar's tree, or `None` if it gave up.
 fn parse(shown: &[u8], budget: &Budget) -> Result<Option<Tree>, Limit> {
-    let mut parser = Parser::new();
-    if parser
-        .set_language(&tree_sitter_bash::LANGUAGE.into())
-        .is_err()
-    {
+    let Some(mut parser) = PARSER.take().or_else(new_parser) else {
         return Ok(None);
-    }
+    };
     let spent = Cell::new(budget.spend(PROGRESS_COST));
     let mut chunk_at = |offset: usize, _| {
         let rest = shown.get(offset..).unwrap_or_default();
@@ -144,16 +186,19 @@ fn parse(shown: &[u8], budget: &Budget) -> Result<Option<Tree>, Limit> {
     };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
     let tree = parser.parse_with_options(&mut chunk_at, None, Some(options));
+    // One that was stopped would go on with the same text.
+    PARSER.set(tree.is_some().then_some(parser));
     spent.get().map(|()| tree)
 }
 
 /// The tree's landmarks, or the offset of its first error.
 fn landmarks(tree: &Tree) -> Result<Vec<(usize, Landmark)>, usize> {
+    let has_error = tree.root_node().has_error();
     let mut found = Vec::new();
     let mut walk = tree.walk();
     loop {
         let node = walk.node();
-        if node.is_error() || node.is_missing() {
+        if has_error && (node.is_error() || node.is_missing()) {
             return Err(node.start_byte());
         }
         match node.kind() {
@@ -172,11 +217,7 @@ fn landmarks(tree: &Tree) -> Result<Vec<(usize, Landmark)>, usize> {
         while !walk.goto_next_sibling() {
             if !walk.goto_parent() {
                 // A missing token that the grammar hides is in no node that the walk visits.
-                return if tree.root_node().has_error() {
-                    Err(0)
-                } else {
-                    Ok(found)
-                };
+                return if has_error { Err(0) } else { Ok(found) };
             }
         }
     }
@@ -189,7 +230,7 @@ mod tests {
     fn confirms(source: &str, landmarks: &[(usize, Landmark)]) -> bool {
         let outline = Outline {
             landmarks: landmarks.to_vec(),
-            masks: Vec::new(),
+            ..Outline::default()
         };
         outline
             .confirm(&Text::new(source, 0), &Budget::default())

@@ -84,6 +84,9 @@ impl<'a> Reader<'a> {
         } else {
             ahead.eat_while(|next| next.is_ascii_digit());
         }
+        ahead
+            .peek()
+            .filter(|next| matches!(next, '<' | '>' | '&'))?;
         let descriptor = self.cursor.rest().get(..ahead.at() - self.cursor.at())?;
         let is_substitution = ahead.sees("<(") || ahead.sees(">(");
         let operator = OPERATORS.into_iter().find(|operator| ahead.eat(operator))?;

@@ -53,7 +53,10 @@ impl Reader<'_> {
     }
 
     fn piece(&mut self, place: Place) -> Read<Piece> {
-        let is_special = |next: char| is_metacharacter(next) || "'\"\\$`{,}~".contains(next);
+        let is_special = |next: char| {
+            is_metacharacter(next)
+                || matches!(next, '\'' | '"' | '\\' | '$' | '`' | '{' | ',' | '}' | '~')
+        };
         let start = self.cursor.at();
         let before = self.cursor.text().as_str().get(..start).unwrap_or_default();
         // In an assignment, a tilde expands after a colon or the equals sign too.
