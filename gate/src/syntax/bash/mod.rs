@@ -9,9 +9,11 @@ mod commands;
 mod compound;
 mod documents;
 mod expansions;
+mod grammar;
 mod lists;
 mod outline;
 mod parameters;
+mod plain;
 mod redirects;
 mod words;
 

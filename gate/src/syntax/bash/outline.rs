@@ -4,23 +4,15 @@
 //! gets a copy in which a few constructs are masked: those that it is known to misread, or to take
 //! quadratic time over, and whose insides get a tree of their own.
 
-use std::cell::Cell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
-
-use crate::budget::{Budget, Limit, NODE_COST};
+use super::{grammar, plain};
+use crate::budget::Budget;
 use crate::syntax::{Read, ReadError};
 use crate::text::Text;
 
 /// A byte that is an ordinary part of a word and of nothing else.
 pub(super) const FILLER: u8 = b'%';
-
-/// The grammar's lexer gets the text in pieces of this size, so that rescanning can be charged.
-const CHUNK: usize = 256;
-
-/// The work between two calls of the progress callback, which is a hundred parser steps.
-const PROGRESS_COST: usize = 25 * NODE_COST;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Landmark {
@@ -102,12 +94,18 @@ impl Outline {
                 .and_then(|it| gaps.get(it))
                 .map_or(0, |gap| gap.cut_so_far)
         };
-        let tree = parse(&shown, budget)?;
+        let proposal = match plain::command_names(&shown) {
+            Some(landmarks) => {
+                budget.spend(grammar::PROGRESS_COST + 4 * shown.len())?;
+                Ok(landmarks)
+            }
+            None => grammar::propose(&shown, budget)?,
+        };
         let refuse = |at: usize, what| {
             let at = at.min(source.len().saturating_sub(1));
             Err(ReadError::Unreadable(source.span_of(at..at + 1), what))
         };
-        let mut proposed = match tree.as_ref().map_or(Err(0), landmarks) {
+        let mut proposed = match proposal {
             Ok(proposed) => proposed,
             Err(at) => return refuse(in_source(at), "syntax that the bash grammar rejects"),
         };
@@ -151,75 +149,6 @@ impl Outline {
             shown.get_mut(range.clone()).unwrap_or_default().fill(*byte);
         }
         shown
-    }
-}
-
-thread_local! {
-    /// It keeps nothing from one text to the next but its buffers.
-    static PARSER: Cell<Option<Parser>> = const { Cell::new(None) };
-}
-
-fn new_parser() -> Option<Parser> {
-    let mut parser = Parser::new();
-    let language = parser.set_language(&tree_sitter_bash::LANGUAGE.into());
-    language.ok().map(|()| parser)
-}
-
-/// The grammar's tree, or `None` if it gave up.
-fn parse(shown: &[u8], budget: &Budget) -> Result<Option<Tree>, Limit> {
-    let Some(mut parser) = PARSER.take().or_else(new_parser) else {
-        return Ok(None);
-    };
-    let spent = Cell::new(budget.spend(PROGRESS_COST));
-    let mut chunk_at = |offset: usize, _| {
-        let rest = shown.get(offset..).unwrap_or_default();
-        let chunk = rest.get(..CHUNK).unwrap_or(rest);
-        spent.set(budget.spend(4 * chunk.len()));
-        if spent.get().is_ok() { chunk } else { &[] }
-    };
-    let mut on_progress = |_: &ParseState| {
-        spent.set(budget.spend(PROGRESS_COST));
-        match spent.get() {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
-    };
-    let options = ParseOptions::new().progress_callback(&mut on_progress);
-    let tree = parser.parse_with_options(&mut chunk_at, None, Some(options));
-    // One that was stopped would go on with the same text.
-    PARSER.set(tree.is_some().then_some(parser));
-    spent.get().map(|()| tree)
-}
-
-/// The tree's landmarks, or the offset of its first error.
-fn landmarks(tree: &Tree) -> Result<Vec<(usize, Landmark)>, usize> {
-    let has_error = tree.root_node().has_error();
-    let mut found = Vec::new();
-    let mut walk = tree.walk();
-    loop {
-        let node = walk.node();
-        if has_error && (node.is_error() || node.is_missing()) {
-            return Err(node.start_byte());
-        }
-        match node.kind() {
-            "command_name" | "declaration_command" | "unset_command" | "test_command" => {
-                found.push((node.start_byte(), Landmark::CommandName));
-            }
-            "comment" => found.push((node.start_byte(), Landmark::Comment)),
-            "command_substitution" | "process_substitution" => {
-                found.push((node.end_byte(), Landmark::SubstitutionEnd));
-            }
-            _ => {}
-        }
-        if walk.goto_first_child() {
-            continue;
-        }
-        while !walk.goto_next_sibling() {
-            if !walk.goto_parent() {
-                // A missing token that the grammar hides is in no node that the walk visits.
-                return if has_error { Err(0) } else { Ok(found) };
-            }
-        }
     }
 }
 
