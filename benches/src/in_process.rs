@@ -17,14 +17,17 @@ pub(crate) fn run(commands: &[(Shell, String)]) -> Result<()> {
     let (policy, mut parser) = (Policy::never(), tree_sitter::Parser::new());
     parser.set_language(&tree_sitter_bash::LANGUAGE.into())?;
 
-    let (mut parses, mut decisions) = (Vec::new(), Vec::new());
+    let (mut parse_times, mut decision_times) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        parses.push(mean_time(&texts, |text| parser.parse(text, None))?);
-        decisions.push(mean_time(&texts, |text| {
+        parse_times.push(mean_time(&texts, |text| parser.parse(text, None))?);
+        decision_times.push(mean_time(&texts, |text| {
             decide(&policy, &Request::new(Shell::Bash, text))
         })?);
     }
-    let (parse, decision) = (percentile(&parses, 50), percentile(&decisions, 50));
+    let (parse, decision) = (
+        percentile(&parse_times, 50),
+        percentile(&decision_times, 50),
+    );
     println!(
         "{} commands, on average: parse {:.1} µs, decision {:.1} µs, {:.2} × the parse",
         texts.len(),

@@ -56,7 +56,7 @@ fn command(text: &[u8]) -> Option<&[u8]> {
                 is_redirected = true;
                 after
             }
-            [b'>', b'>', after @ ..] | [b'2', b'>', after @ ..] | [b'<' | b'>', after @ ..] => {
+            [b'>' | b'2', b'>', after @ ..] | [b'<' | b'>', after @ ..] => {
                 is_redirected = true;
                 word(blanks(after))?
             }
