@@ -122,7 +122,11 @@ impl Visit<'_> for Collector {
 fn may_declare(tokens: TokenStream) -> bool {
     use TokenTree::{Group, Ident, Punct};
 
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    // The word after a tick is a lifetime or a label, as in `'static`.
+    tokens.dedup_by(
+        |next, tick| matches!((next, tick), (Ident(_), Punct(it)) if it.as_char() == '\''),
+    );
     let mut tails = (0..tokens.len()).filter_map(|start| tokens.get(start..));
     tails.any(|tail| match tail {
         [Group(group), ..] => may_declare(group.stream()),
