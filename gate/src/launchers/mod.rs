@@ -9,9 +9,11 @@
     reason = "the functions in the rows share one signature"
 )]
 
+mod action;
 mod binding;
 mod builtins;
 mod cmdlets;
+mod command_options;
 #[cfg(feature = "lab")]
 mod damage;
 mod file_cmdlets;
@@ -26,12 +28,12 @@ mod windows;
 mod wrapper;
 mod wrapper_table;
 
-use crate::languages::Language;
 use crate::names::{Names, Sieved, Sought};
 use crate::program::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
 use crate::verdict::Request;
+pub(crate) use action::{Action, Content, Source, Tongue};
 use interpreters::Interpreter;
 use wrapper::Wrapper;
 
@@ -114,140 +116,6 @@ pub(crate) enum Form {
     Splat,
 }
 
-/// A language in which a launcher runs text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tongue {
-    Shell(Dialect),
-    Program(Language),
-    /// One that the gate does not read.
-    Foreign,
-}
-
-impl Tongue {
-    pub(crate) fn takes_code_as_operand(self) -> bool {
-        matches!(self, Self::Program(Language::Sed | Language::Awk))
-    }
-}
-
-/// Where code comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum Source {
-    Inline(Text),
-    File(Text),
-    /// A file that the shell itself reads, so that what it defines stays.
-    Included(Text),
-    Input,
-}
-
-/// What a program prints or writes.
-#[derive(Clone, Debug)]
-pub(crate) enum Content {
-    Text(Text),
-    /// Its input, unchanged.
-    Input,
-    /// Its input, with every carriage return removed.
-    InputWithoutReturns,
-    /// The value of any variable.
-    Variables,
-    Unknown,
-}
-
-/// One thing that a call does.
-#[derive(Clone, Debug)]
-pub(crate) enum Action {
-    /// Starts a program, which gets the input.
-    Start(Vec<Text>),
-    StartWithoutInput(Vec<Text>),
-    Evaluate {
-        tongue: Tongue,
-        source: Source,
-        arguments: Vec<Text>,
-    },
-    /// Has a shell run this text at an unknown time, with unknown input.
-    EvaluateLater(Dialect, Text),
-    Print(Content),
-    /// Works on these arguments and the input. The shapes say whether that is harmless.
-    Use(Vec<Text>),
-    /// May do anything with these arguments.
-    Unknown(Vec<Text>),
-    /// May take these arguments for a command, in a way that the row does not follow.
-    Doubt(Vec<Text>),
-    /// Leaves these arguments and the input with the shell, for `$1` and its like.
-    Keep(Vec<Text>),
-    /// Takes these for a user, a folder or a variable's name.
-    Settings(Vec<Text>),
-    Set {
-        name: Text,
-        value: Text,
-        is_certain: bool,
-    },
-    Export(Text),
-    SetAnyVariable,
-    /// May remove a function, so that its name means a program again.
-    RemoveFunction,
-    DeclareIntegers,
-    /// Evaluates text as bash arithmetic, or as a name with a subscript.
-    Arithmetic(Text),
-    Write {
-        files: Vec<Text>,
-        content: Content,
-        appends: bool,
-    },
-    /// Changes files in place, as the call's arguments say.
-    Edit(Vec<Text>),
-    /// Makes files with these names, which a listing or a wildcard may then turn into words.
-    Create(Vec<Text>),
-    Copy {
-        originals: Vec<Text>,
-        copy: Text,
-    },
-    /// Copies, moves or links files to `target`, which may be a file or a folder.
-    Transfer {
-        originals: Vec<Text>,
-        target: Text,
-    },
-    /// Makes this the working folder.
-    Enter(Text),
-    /// Makes `name` stand for shell text.
-    Alias {
-        name: Text,
-        code: Text,
-    },
-    /// Makes `name` start `program`.
-    Rename {
-        name: Text,
-        program: Text,
-    },
-    /// Makes the call's redirections those of the whole shell.
-    TakeOverStreams,
-    /// Does something that the gate does not follow.
-    Opaque(&'static str),
-    /// The same, but it is common and passes if the command mentions no guarded program.
-    OpaqueIfMentioned(&'static str),
-}
-
-impl Action {
-    fn evaluate(tongue: Tongue, source: Source, arguments: &[Text]) -> Self {
-        Self::Evaluate {
-            tongue,
-            source,
-            arguments: arguments.to_vec(),
-        }
-    }
-
-    fn script(dialect: Dialect, code: Text) -> Self {
-        Self::evaluate(Tongue::Shell(dialect), Source::Inline(code), &[])
-    }
-
-    fn overwrite(file: &Text, content: Content) -> Self {
-        Self::Write {
-            files: vec![file.clone()],
-            content,
-            appends: false,
-        }
-    }
-}
-
 pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
     // The first row that answers is taken, so PowerShell's aliases come before native programs.
     [
@@ -260,6 +128,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
         interpreters::LAUNCHERS,
         shells::LAUNCHERS,
         runners::LAUNCHERS,
+        command_options::LAUNCHERS,
         windows::LAUNCHERS,
         wrapper_table::LAUNCHERS,
     ]
@@ -327,7 +196,7 @@ impl Launcher {
     pub(crate) fn plan(&self, call: &Invocation<'_>) -> Plan {
         match &self.method {
             Method::Wraps(wrapper) => wrapper.plan(call),
-            Method::RunsOptions(options) => Ok(runners::runs_options(call, *options)),
+            Method::RunsOptions(options) => Ok(command_options::runs_options(call, *options)),
             Method::Shell(tongue, plan) => plan(call, *tongue),
             Method::Interprets(interpreter) => interpreter.plan(call),
             Method::Custom(plan) => plan(call),
