@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod cache;
 mod certify;
 mod compare;
 mod corpus;
@@ -19,10 +20,9 @@ mod vocabulary;
 mod walk;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Error};
+use anyhow::Error;
 use arguments::{Arguments, Command, Output};
 use clap::Parser;
 use report::{Conclusion, Report};
@@ -69,17 +69,11 @@ fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Re
     _ = writeln!(io::stdout(), "{}", report::summary(&report).trim_end());
     if let Some(path) = &output.save {
         let saved = save::findings(&report, path).map_err(Failure::Incomplete)?;
-        _ = writeln!(io::stdout(), "{}", report::printable(&saved));
+        report::tell(&saved);
     }
     Ok(match report.conclusion() {
         Conclusion::Clean => 0,
         Conclusion::Findings => FINDINGS,
         Conclusion::Incomplete => INCOMPLETE,
     })
-}
-
-/// Where the lab keeps what it can make again.
-fn cache_folder() -> anyhow::Result<PathBuf> {
-    let caches = dirs::cache_dir().context("there is no folder for caches")?;
-    Ok(caches.join("shellgate-lab"))
 }

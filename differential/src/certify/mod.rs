@@ -3,7 +3,7 @@
 mod certificate;
 mod steps;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{fs, path};
 
@@ -13,7 +13,7 @@ use shellgate_carry::Tree;
 use shellgate_cases::Shell;
 use shellgate_oracles::{Parsers, Sandbox};
 
-use crate::report::printable;
+use crate::report::tell;
 use crate::{FINDINGS, Failure, arguments};
 use certificate::Certificate;
 use steps::Ending;
@@ -54,9 +54,9 @@ fn certify(tree: &Tree, out: &Path, carry: Option<&Path>) -> Result<u8> {
     let carry = carry.map_or_else(|| Ok(out.join(steps::WALK)), path::absolute)?;
     let steps = steps::all(previous.as_deref(), out, &carry);
     for step in &steps {
-        say(&format!("== {}", step.name));
+        tell(&format!("== {}", step.name));
         if step.run(tree.root())? == Ending::Findings {
-            say(&format!(
+            tell(&format!(
                 "No certificate: the step \"{}\" failed.",
                 step.name
             ));
@@ -65,7 +65,7 @@ fn certify(tree: &Tree, out: &Path, carry: Option<&Path>) -> Result<u8> {
     }
     tree.ensure_unchanged()?;
     Certificate::new(tree, previous, &steps, out)?.write(out)?;
-    say(&format!(
+    tell(&format!(
         "Certified {}. The certificate is in {}.",
         tree.commit(),
         out.display()
@@ -97,8 +97,4 @@ fn previous_release(tree: &Tree) -> Result<Option<String>> {
     let earlier = ["--merged", "HEAD", "--no-contains", "HEAD"];
     let tags = tree.git(&[&setting[..], &list, &earlier].concat())?;
     Ok(tags.lines().next().map(str::to_owned))
-}
-
-fn say(line: &str) {
-    _ = writeln!(io::stdout(), "{}", printable(line));
 }

@@ -35,9 +35,7 @@ impl Revision {
         let found = Repository::open(Path::new(".")).and_then(|it| Ok((it.resolve(revision)?, it)));
         let (commit, repository) =
             found.with_context(|| format!("cannot find the revision `{revision}`"))?;
-        let cache = dirs::cache_dir()
-            .context("there is no folder for caches")?
-            .join("shellgate-lab");
+        let cache = crate::cache::folder()?;
         let binary = cache.join("gates").join(&commit);
         fs::create_dir_all(cache.join("gates"))?;
         // Shards on one machine would otherwise build the same gate over each other.

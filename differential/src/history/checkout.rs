@@ -1,7 +1,6 @@
 //! One commit, laid out alone and built, with its gate ready to be asked.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -13,6 +12,7 @@ use tempfile::TempDir;
 use super::options::Subject;
 use super::witness::Escape;
 use super::workshop::Workshop;
+use crate::bench::threads;
 use crate::gates::{Gate, Hook, Repository};
 use crate::vocabulary::Answer;
 
@@ -106,12 +106,9 @@ impl BuiltGate {
                 }
             }
         }
-        let jobs = subject
-            .jobs
-            .or_else(|| thread::available_parallelism().ok());
         Ok(Ok(Self {
             hook,
-            jobs: jobs.map_or(1, NonZeroUsize::get),
+            jobs: threads(subject.jobs),
             blocks_harmless_commands: answer.denies(),
         }))
     }

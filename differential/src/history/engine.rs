@@ -11,7 +11,8 @@ use super::commits::{Ancestry, Commit, FileChange, short};
 use super::state::{Outcome, Review, State, Step};
 use super::triage::{Skip, Triage};
 use super::variant::Variant;
-use super::{say, verify};
+use super::verify;
+use crate::progress::say;
 
 pub(super) trait Reviewer {
     /// After an error the commit counts as not yet reviewed.

@@ -30,7 +30,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub(crate) use options::Options;
 
-use crate::report::printable;
+use crate::progress::say;
 use crate::{FINDINGS, Failure, INCOMPLETE};
 use audit::{Audit, fingerprint};
 use engine::{Engine, Reviewer};
@@ -153,9 +153,4 @@ fn conclude(options: &Options, store: &Store, states: &States, chosen: &[Variant
     } else {
         0
     }
-}
-
-/// A line of progress. An audit takes hours, so it must also show in a log.
-fn say(line: &str) {
-    _ = writeln!(io::stderr(), "{}", printable(line));
 }

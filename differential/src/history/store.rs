@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::state::{FORMAT, State};
 use super::variant::Variant;
+use crate::report::replace;
 
 pub(super) type States = BTreeMap<Variant, State>;
 
@@ -60,11 +61,15 @@ impl Store {
     }
 
     pub(super) fn save(&self, variant: Variant, state: &State) -> Result<()> {
-        self.replace(&state_file(variant), &serde_json::to_string_pretty(state)?)
+        replace(
+            &self.folder,
+            &state_file(variant),
+            &serde_json::to_string_pretty(state)?,
+        )
     }
 
     pub(super) fn write_report(&self, name: &str, report: &str) -> Result<()> {
-        self.replace(&format!("findings-{name}.md"), report)
+        replace(&self.folder, &format!("findings-{name}.md"), report)
     }
 
     /// Keeps the client's output beside that of earlier attempts.
@@ -78,18 +83,6 @@ impl Store {
         fs::create_dir_all(&folder)
             .and_then(|()| fs::write(path(attempt), answer))
             .with_context(|| format!("cannot write to {}", folder.display()))
-    }
-
-    /// Whenever the run is killed, the file is whole: either as it was, or new.
-    fn replace(&self, name: &str, content: &str) -> Result<()> {
-        let (part, path) = (self.folder.join(".part"), self.folder.join(name));
-        let write = || {
-            let mut file = File::create(&part)?;
-            file.write_all(content.as_bytes())?;
-            file.sync_all()?;
-            fs::rename(&part, &path)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -7,11 +7,12 @@ use shellgate_oracles::Sight;
 use super::audit::Audit;
 use super::checkout::{BuiltGate, Checkout};
 use super::issue::{Issue, Judgement, Verdict, Verification};
+use super::model;
 use super::oracle::Oracle;
 use super::state::State;
 use super::variant::Variant;
 use super::witness::{Escape, Witness};
-use super::{model, say};
+use crate::progress::say;
 use crate::vocabulary::Answer;
 
 /// Fails unless HEAD has a gate and every survivor has a verdict.

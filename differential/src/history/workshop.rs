@@ -1,7 +1,7 @@
 //! Where commits are built. From one to the next the folders stay, and unchanged files keep their
 //! times, so that an incremental compiler redoes only what the commit changed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::cache;
 use crate::gates::Repository;
 
 /// How many of its last lines explain a failed build.
@@ -26,10 +27,7 @@ impl Workshop {
     pub(super) fn open(repository: &Repository, command: &str) -> Result<Self> {
         let place = repository.git_folder().as_os_str().as_encoded_bytes();
         let key = xxh3_64_with_seed(command.as_bytes(), xxh3_64(place));
-        let caches = dirs::cache_dir().context("there is no folder for caches")?;
-        let row = caches.join(format!("shellgate-lab/history/{key:016x}"));
-        let (folder, lock) =
-            first_free(&row).with_context(|| format!("cannot write to {}", row.display()))?;
+        let (folder, lock) = cache::first_free(format!("history/{key:016x}"), "cache")?;
         Ok(Self {
             command: command.to_owned(),
             folder,
@@ -97,24 +95,6 @@ impl Drop for Workshop {
 }
 
 /// The first numbered folder in `row` that can be locked, by its real path, and its lock.
-fn first_free(row: &Path) -> io::Result<(PathBuf, File)> {
-    let mut number = 1;
-    loop {
-        let folder = row.join(number.to_string());
-        fs::create_dir_all(folder.join("cache"))?;
-        let lock = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(folder.join("lock"))?;
-        match lock.try_lock() {
-            Ok(()) => return Ok((folder.canonicalize()?, lock)),
-            Err(TryLockError::WouldBlock) => number += 1,
-            Err(TryLockError::Error(error)) => return Err(error),
-        }
-    }
-}
-
 fn remove(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -172,14 +152,5 @@ mod tests {
             let kept = names.map(|name| time(name).unwrap() == SystemTime::UNIX_EPOCH);
             assert_eq!(kept, expected, "{link}");
         }
-    }
-
-    #[test]
-    fn a_folder_in_use_is_passed_over() {
-        let row = tempfile::tempdir().unwrap();
-        let (first, lock) = first_free(row.path()).unwrap();
-        assert_ne!(first_free(row.path()).unwrap().0, first);
-        lock.unlock().unwrap();
-        assert_eq!(first_free(row.path()).unwrap().0, first);
     }
 }

@@ -1,5 +1,7 @@
 //! The summary that a run prints.
 
+use std::io::{self, Write};
+
 use super::Report;
 use super::view::{Quota, Room, Row, View};
 
@@ -51,4 +53,9 @@ fn table(view: &View) -> Vec<String> {
     lines.push(String::new());
     lines.extend(view.shares.iter().map(row));
     lines
+}
+
+/// Prints a line of a command's result.
+pub(crate) fn tell(line: &str) {
+    _ = writeln!(io::stdout(), "{}", super::printable(line));
 }

@@ -20,7 +20,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::{Failure, arguments, report, save};
+use crate::report::tell;
+use crate::{Failure, arguments, save};
 pub(crate) use options::Options;
 use record::{Invariant, Record};
 
@@ -30,7 +31,7 @@ pub(crate) fn run(options: &Options) -> Result<u8, Failure> {
     let carried = options.carry.as_deref().and_then(|from| {
         let carried = carry::forward(from, &options.out);
         let say_why =
-            |reason: &anyhow::Error| say(&format!("No walk is carried forward: {reason:#}."));
+            |reason: &anyhow::Error| tell(&format!("No walk is carried forward: {reason:#}."));
         carried.inspect_err(say_why).ok()
     });
     let record = match carried {
@@ -41,13 +42,9 @@ pub(crate) fn run(options: &Options) -> Result<u8, Failure> {
     record.write(&options.out).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", render::terminal(&record));
     if let Some(path) = &options.save {
-        say(&save_violations(&record, path).map_err(Failure::Incomplete)?);
+        tell(&save_violations(&record, path).map_err(Failure::Incomplete)?);
     }
     Ok(record.conclusion.exit_code())
-}
-
-fn say(line: &str) {
-    _ = writeln!(io::stdout(), "{}", report::printable(line));
 }
 
 /// A wrong prediction or a crash says nothing about what the verdict should be, so it is left out.

@@ -19,7 +19,7 @@ use super::seeds::{SEEDS, Seed};
 use crate::bench::{lock, share_out, threads};
 use crate::gates::{self, Gate};
 use crate::rule::{self, Rule};
-use crate::{Failure, cache_folder, progress};
+use crate::{Failure, cache, progress};
 
 const SPOT_STATES: u64 = 150;
 
@@ -81,7 +81,7 @@ fn walk_seeds(seeds: &[(&Seed, Box<dyn Gate>)], options: &Options) -> Result<Vec
         env!("ORACLES_BUILD"),
         shellgate_oracles::shell_versions()?
     );
-    let answers = Answers::open(&cache_folder()?.join("answers"), &oracles)?;
+    let answers = Answers::open(&cache::folder()?.join("answers"), &oracles)?;
 
     let spot_states = options.spot.then_some(SPOT_STATES);
     let bounds = Bounds {

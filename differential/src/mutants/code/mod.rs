@@ -25,12 +25,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::arguments::CodeOptions;
+use crate::progress::say;
 use crate::{FINDINGS, Failure};
 use cargo::Cargo;
 use equivalents::Equivalents;
 use mutant::Mutant;
 use plan::Plan;
-use progress::{Progress, say};
+use progress::Progress;
 use results::Results;
 use sources::Sources;
 use suites::{Mode, Suite};

@@ -1,14 +1,12 @@
 //! A line on standard error for each mutant that is done, with the time left. A run takes hours, so
 //! its progress must also show in a log.
 
-use std::io::{self, Write};
-
 use super::baseline::Baseline;
 use super::mutant::Mutant;
 use super::outcomes::Fate;
 use super::results::Results;
 use super::suites::{Mode, Suite};
-use crate::report::printable;
+use crate::progress::say;
 
 pub(super) struct Progress<'a> {
     mode: Mode,
@@ -85,10 +83,6 @@ impl<'a> Progress<'a> {
             survival: survivals / count,
         }
     }
-}
-
-pub(super) fn say(line: &str) {
-    _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// In the largest unit that leaves two or three digits.

@@ -1,7 +1,7 @@
 //! The folder in the user's cache where mutants are made: a copy of the sources, and a build of it
 //! that stays warm from run to run.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::sources::Sources;
+use crate::cache;
 
 /// What the plugin's tests need and git ignores.
 const TOOLS: &str = ".tools";
@@ -21,26 +22,12 @@ pub(super) struct Workshop {
 impl Workshop {
     /// Takes the first workshop that no other run is using, and brings its copy up to date.
     pub(super) fn open(sources: &Sources) -> Result<Self> {
-        let cache = dirs::cache_dir().context("there is no folder for caches")?;
-        let workshops = cache.join("shellgate-lab/mutants");
-        Self::first_free(&workshops)
-            .and_then(|workshop| workshop.copy(sources).map(|()| workshop))
-            .with_context(|| format!("cannot copy the sources to {}", workshops.display()))
-    }
-
-    fn first_free(workshops: &Path) -> Result<Self> {
-        let mut number = 0_u32;
-        loop {
-            number += 1;
-            let folder = workshops.join(number.to_string());
-            fs::create_dir_all(folder.join("tree"))?;
-            let lock = File::create(folder.join("lock"))?;
-            match lock.try_lock() {
-                Ok(()) => return Ok(Self { folder, lock }),
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => return Err(error.into()),
-            }
-        }
+        let (folder, lock) = cache::first_free("mutants", "tree")?;
+        let workshop = Self { folder, lock };
+        let copied = workshop.copy(sources);
+        copied
+            .with_context(|| format!("cannot copy the sources to {}", workshop.folder.display()))?;
+        Ok(workshop)
     }
 
     /// Writes only what differs, since cargo goes by a file's time. That also undoes the mutant
