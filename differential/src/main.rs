@@ -64,6 +64,11 @@ fn main() -> ExitCode {
 
 fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Result<u8, Failure> {
     arguments::prepare(&output.out).map_err(Failure::Misuse)?;
+    output
+        .save
+        .as_deref()
+        .map_or(Ok(()), save::prepare)
+        .map_err(Failure::Misuse)?;
     let report = run()?;
     report::write(&report, &output.out).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", report::summary(&report).trim_end());

@@ -53,6 +53,14 @@ fn line(case: &Case, is_recorded: bool, mut fields: Map<String, Value>) -> Strin
     line
 }
 
+/// A long run must not find out at its end that it cannot save.
+pub(crate) fn prepare(path: &Path) -> Result<()> {
+    append(std::iter::empty(), path)?;
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let writable = tempfile::tempfile_in(folder).map(drop);
+    writable.with_context(|| format!("cannot save findings to {}", path.display()))
+}
+
 /// Appends the report's regressions and holes.
 pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
     let groups = report.groups.iter();

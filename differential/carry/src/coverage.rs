@@ -58,6 +58,14 @@ impl Coverage {
         &self.commit
     }
 
+    /// Treats the code in these files and folders as having run, though no counter saw it.
+    #[must_use]
+    pub fn with_unseen(mut self, paths: &[&str]) -> Self {
+        self.lines
+            .retain(|file, _| !paths.iter().any(|it| file.starts_with(it)));
+        self
+    }
+
     /// Succeeds if the run would have been the same in `tree`.
     ///
     /// # Errors

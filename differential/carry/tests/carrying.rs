@@ -204,3 +204,13 @@ fn an_edited_or_untracked_file_makes_a_tree_dirty() {
         );
     }
 }
+
+#[test]
+fn code_that_ran_unseen_does_not_carry_forward() {
+    let mut project = Project::after_a_run();
+    project.coverage = project.coverage.map(|it| it.with_unseen(&["src"]));
+    assert_eq!(
+        project.after_editing("never printed", ""),
+        "src/main.rs has changed: it is an input of the build"
+    );
+}

@@ -22,5 +22,15 @@ pub fn shell_versions() -> Result<BTreeMap<String, String>> {
         let first_line = text.lines().next().unwrap_or_default();
         versions.insert(shell.to_owned(), first_line.to_owned());
     }
+    // dash does not tell its version.
+    let mut checksum = Command::new("/usr/bin/cksum");
+    let checksum = checksum
+        .arg("/bin/sh")
+        .output()
+        .context("cannot run cksum")?;
+    versions.insert(
+        "sh".to_owned(),
+        String::from_utf8_lossy(&checksum.stdout).trim().to_owned(),
+    );
     Ok(versions)
 }

@@ -14,6 +14,9 @@ use crate::report::replace;
 
 const COVERAGE: &str = "coverage.json";
 
+/// The code that builds and records a walk. It runs outside the process that is counted.
+const RECORDER: [&str; 2] = ["differential/carry", file!()];
+
 /// The walk in `from`, as a record of HEAD. Its coverage goes to `out`, for the next commit.
 pub(super) fn forward(from: &Path, out: &Path) -> Result<Record> {
     let mut record = Record::read(from)?;
@@ -63,7 +66,7 @@ fn walk(tree: &Tree, options: &Options) -> Result<Record> {
 
     let mut record =
         Record::read(scratch.path()).with_context(|| format!("the walk ended with {status}"))?;
-    let coverage = lab.coverage(environment)?;
+    let coverage = lab.coverage(environment)?.with_unseen(&RECORDER);
     replace(&options.out, COVERAGE, &serde_json::to_string(&coverage)?)?;
     record.walked_commit = Some(coverage.commit().to_owned());
     Ok(record)

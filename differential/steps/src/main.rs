@@ -32,7 +32,7 @@ fn read(path: &str) -> io::Result<String> {
     )
 }
 
-/// Reads the required workflows, and every script that they come to run.
+/// Reads the required workflows, and every script and action that they come to run.
 fn faults(read: &dyn Fn(&str) -> io::Result<String>) -> Vec<String> {
     let workflows = required::WORKFLOWS.iter().map(|it| it.path);
     let straight = required::STRAIGHT_SCRIPTS.iter().map(|it| it.path);
@@ -45,8 +45,10 @@ fn faults(read: &dyn Fn(&str) -> io::Result<String>) -> Vec<String> {
         let found = match read(&path) {
             Ok(text) => {
                 waiting.extend(scripts::named_in(&text));
+                waiting.extend(workflows::actions_in(&text));
                 match required::WORKFLOWS.iter().find(|it| it.path == path) {
                     Some(workflow) => workflows::faults(workflow, &text),
+                    None if path.ends_with(workflows::ACTION) => workflows::action_faults(&text),
                     None => scripts::faults(&path, &text),
                 }
             }

@@ -73,6 +73,8 @@ pub(crate) const SETTABLE: &[&str] = &["GH_REPO", "GH_TOKEN", "SHELLGATE_TEST_BI
 pub(crate) struct Workflow {
     pub(crate) path: &'static str,
     pub(crate) event: &'static str,
+    /// The only filter that the event may have.
+    pub(crate) filter: Option<&'static str>,
     pub(crate) jobs: &'static [Job],
 }
 
@@ -98,6 +100,7 @@ pub(crate) const WORKFLOWS: &[Workflow] = &[
     Workflow {
         path: ".github/workflows/ci.yml",
         event: "push",
+        filter: None,
         jobs: &[
             running("ci", &[".ci/run"]),
             running(
@@ -109,6 +112,7 @@ pub(crate) const WORKFLOWS: &[Workflow] = &[
     Workflow {
         path: ".github/workflows/nightly.yml",
         event: "schedule",
+        filter: None,
         jobs: &[running(
             "walk",
             &["scripts/lab walk --coverage --out target/walk"],
@@ -117,6 +121,7 @@ pub(crate) const WORKFLOWS: &[Workflow] = &[
     Workflow {
         path: ".github/workflows/release.yml",
         event: "push",
+        filter: Some("tags"),
         jobs: &[
             running("certify", &["scripts/lab certify --carry target/walk"]),
             Job {

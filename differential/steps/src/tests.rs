@@ -6,6 +6,7 @@ const RUN: &str = ".ci/run";
 const TEST: &str = "scripts/test";
 const INSTALL: &str = "scripts/check-install";
 const CI: &str = ".github/workflows/ci.yml";
+const MACHINE: &str = ".github/machine/action.yml";
 const NIGHTLY: &str = ".github/workflows/nightly.yml";
 const RELEASE: &str = ".github/workflows/release.yml";
 
@@ -37,6 +38,9 @@ const SKIPS: &[(&str, &str, &str, &str)] = &[
     (CI, "- run: .ci/run", "- run: .ci/run\n        shell: true {0}", "another shell"),
     (CI, "  walk:\n", "  walk:\n    if: false\n", "has a condition"),
     (CI, "on: [push, pull_request]", "on: { push: { paths: [gate] } }", "keeps it from running"),
+    (CI, "on: [push, pull_request]", "on: { push: { tags: [v1] } }", "keeps it from running"),
+    (MACHINE, "run: scripts/install-tools", "run: scripts/install-tools || true", "can hide a failure"),
+    (MACHINE, "run: scripts/install-tools", "run: echo SKIP=1 >>$GITHUB_ENV", "the variable GITHUB_ENV"),
     (NIGHTLY, "  schedule:", "  watch:", "does not run on `schedule`"),
     (NIGHTLY, "walk --coverage", "walk --coverage --carry target/walk", "does not always run"),
     (RELEASE, "[certify, package]", "package", "must need"),

@@ -6,14 +6,44 @@ use crate::required::{Job, SETTABLE, Workflow};
 use crate::scripts;
 
 /// Each keeps a workflow from starting on some pushes.
-const FILTERS: [&str; 4] = ["branches", "branches-ignore", "paths", "paths-ignore"];
+const FILTERS: [&str; 6] = [
+    "branches",
+    "branches-ignore",
+    "paths",
+    "paths-ignore",
+    "tags",
+    "tags-ignore",
+];
+
+/// The file that defines an action, in its folder.
+pub(crate) const ACTION: &str = "/action.yml";
+
+/// The files of the project's own actions that a workflow uses.
+pub(crate) fn actions_in(text: &str) -> impl Iterator<Item = String> {
+    let folders = text.lines().filter_map(|line| line.split_once("uses: ./"));
+    folders.map(|(_, folder)| format!("{}{ACTION}", folder.trim()))
+}
+
+pub(crate) fn action_faults(text: &str) -> Vec<String> {
+    check(text, |_| Vec::new())
+}
 
 pub(crate) fn faults(required: &Workflow, text: &str) -> Vec<String> {
+    check(text, |workflow| missing_parts(required, workflow))
+}
+
+fn check(text: &str, own_faults: impl Fn(&Yaml) -> Vec<String>) -> Vec<String> {
     let documents = match YamlLoader::load_from_str(text) {
         Ok(documents) => documents,
         Err(error) => return vec![format!("it is not YAML: {error}")],
     };
-    let workflow = documents.first().unwrap_or(&Yaml::BadValue);
+    let document = documents.first().unwrap_or(&Yaml::BadValue);
+    let mut faults = own_faults(document);
+    faults_anywhere(document, &mut faults);
+    faults
+}
+
+fn missing_parts(required: &Workflow, workflow: &Yaml) -> Vec<String> {
     let mut faults = Vec::new();
     let events = field(workflow, "on");
     if !names(events).contains(&required.event) {
@@ -21,7 +51,7 @@ pub(crate) fn faults(required: &Workflow, text: &str) -> Vec<String> {
     }
     let filters = names(field(events, required.event))
         .into_iter()
-        .filter(|it| FILTERS.contains(it));
+        .filter(|it| FILTERS.contains(it) && required.filter != Some(it));
     faults.extend(filters.map(|filter| format!("`{filter}` keeps it from running")));
     for job in required.jobs {
         let found = job_faults(job, field(field(workflow, "jobs"), job.name));
@@ -31,7 +61,6 @@ pub(crate) fn faults(required: &Workflow, text: &str) -> Vec<String> {
                 .map(|fault| format!("the job `{}` {fault}", job.name)),
         );
     }
-    faults_anywhere(workflow, &mut faults);
     faults
 }
 

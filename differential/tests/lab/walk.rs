@@ -98,3 +98,16 @@ fn coverage_needs_a_clean_tree() {
         run.stderr
     );
 }
+
+#[test]
+fn a_file_that_cannot_be_saved_is_refused_before_the_walk() {
+    let run = Folder::new()
+        .lab("out", &["walk", "--save", "no/such/folder.jsonl"])
+        .exits(2);
+    assert!(
+        run.stderr
+            .contains("cannot save findings to no/such/folder.jsonl"),
+        "{}",
+        run.stderr
+    );
+}
