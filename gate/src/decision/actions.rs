@@ -83,6 +83,7 @@ impl Walker<'_> {
             Action::SetAnyVariable => self.facts.put(Channel::Clobbered, Text::default()),
             Action::RemoveFunction => self.facts.put(Channel::RemovedFunction, Text::default()),
             Action::DeclareIntegers => self.facts.put(Channel::Integers, Text::default()),
+            Action::DeclareArray(name) => self.declare_array(name)?,
             Action::Arithmetic(text) => self.arithmetic(text, self.site)?,
             Action::Write {
                 files,
@@ -123,6 +124,7 @@ impl Walker<'_> {
             }
             Action::Opaque(cause) => self.opaque(cause),
             Action::OpaqueIfMentioned(cause) => self.opaque_if_mentioned(cause),
+            Action::OpaqueIfArray(name) => self.opaque_if_array(name)?,
         }
         Ok(Vec::new())
     }

@@ -58,7 +58,11 @@ impl<'a> Walker<'a> {
                 }
                 self.hand_to_unknown(&others, input)
             }
-            _ => {
+            matcher => {
+                // Unlike any other unknown program, this one may be a shell of the command's making.
+                if matcher.is_some() && arguments.iter().any(Text::has_unknown_start) {
+                    self.opaque("it hands computed text to a program that it may have replaced");
+                }
                 self.hand_to_unknown(arguments, input)?;
                 self.guess_launchers(invocation, arguments, input)
             }

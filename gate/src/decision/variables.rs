@@ -144,6 +144,27 @@ impl Walker<'_> {
         self.set_variable(&variable, vec![mixed.into()])
     }
 
+    pub(super) fn declare_array(&mut self, name: &Text) -> Walk<()> {
+        let empty = Fields {
+            form: Form::List,
+            ..Fields::default()
+        };
+        self.set_variable(&in_environment(name.clone()), vec![empty])
+    }
+
+    pub(super) fn opaque_if_array(&mut self, name: &Text) -> Walk<()> {
+        // It ends before the `+` of `+=`.
+        let length = name.as_str().find(|it| !is_name_character(it));
+        let variable = in_environment(name.slice(0..length.unwrap_or(name.len())));
+        let is_array = |case: &Fields| {
+            case.form == Form::List || case.words.iter().any(|it| it.has(Hole::Words))
+        };
+        if self.read_variable(&variable)?.iter().any(is_array) {
+            self.opaque("it declares an array from computed text");
+        }
+        Ok(())
+    }
+
     pub(super) fn set_variable(&mut self, variable: &Variable, value: Value) -> Walk<()> {
         self.touch(variable)?;
         let key = self.key(variable);

@@ -76,6 +76,7 @@ pub(crate) enum Action {
     /// May remove a function, so that its name means a program again.
     RemoveFunction,
     DeclareIntegers,
+    DeclareArray(Text),
     /// Evaluates text as bash arithmetic, or as a name with a subscript.
     Arithmetic(Text),
     Write {
@@ -114,6 +115,8 @@ pub(crate) enum Action {
     Opaque(&'static str),
     /// The same, but it is common and passes if the command mentions no guarded program.
     OpaqueIfMentioned(&'static str),
+    /// Evaluates computed text if the variable of this name is an array.
+    OpaqueIfArray(Text),
 }
 
 impl Action {

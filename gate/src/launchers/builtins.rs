@@ -25,6 +25,7 @@ fn declare(call: &Invocation<'_>) -> Plan {
     if !letters.chars().all(|letter| "-+AFafgiprx".contains(letter)) {
         return Err(UNKNOWN_OPTION);
     }
+    let is_array = letters.contains(['a', 'A']);
     let is_export = call.program.name == "export";
     let mut actions = vec![Action::Keep(call.arguments.to_vec())];
     actions.extend(
@@ -46,10 +47,14 @@ fn declare(call: &Invocation<'_>) -> Plan {
                 return Err("it declares an array in quotes");
             }
             Some(value) => {
-                if value.has_unknown_start() && letters.contains(['a', 'A']) {
-                    actions.push(Action::OpaqueIfMentioned(
-                        "it declares an array from computed text",
-                    ));
+                if value.has_unknown_start() && is_array {
+                    return Err("it declares an array from computed text");
+                }
+                // These two need `-a` for that. The others do it to any variable that is an array.
+                if value.has_unknown_start()
+                    && !Names("export readonly").contains(&call.program.name)
+                {
+                    actions.push(Action::OpaqueIfArray(name.clone()));
                 }
                 actions.push(Action::Set {
                     name: name.clone(),
@@ -57,7 +62,9 @@ fn declare(call: &Invocation<'_>) -> Plan {
                     is_certain: true,
                 });
             }
-            None if name.is_known() && !name.as_str().contains('[') => {}
+            None if name.is_known() && !name.as_str().contains('[') => {
+                actions.extend(is_array.then(|| Action::DeclareArray(name.clone())));
+            }
             None => actions.push(set_unknown(&name, call, Hole::Computed)),
         }
         // The words of an associative array come back in another order, and without their keys.
