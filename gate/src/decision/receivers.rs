@@ -129,8 +129,32 @@ impl<'a> Walker<'a> {
             behind.extend(self.prose_named_in(argument)?);
             self.refuse_within_reach(&behind)?;
         }
+        self.run_stand_ins()?;
         self.refuse_channel(Channel::Stored)?;
         self.refuse_channel(Channel::Edited)
+    }
+
+    /// On a changed search path, a program may find a written script under the name of a helper
+    /// that it calls, as tar does `gzip`.
+    fn run_stand_ins(&mut self) -> Walk<()> {
+        if self.is_lenient() || !self.may_shadow_programs() {
+            return Ok(());
+        }
+        self.budget.spend(self.facts.files.keys())?;
+        let is_script = |name: &str, contents: &[Text]| {
+            !name.is_empty() && !name.contains('.') && contents.iter().any(Text::is_known)
+        };
+        let scripts = self
+            .facts
+            .files
+            .read_all()
+            .filter(|(name, contents)| is_script(name, contents));
+        let names: Vec<Text> = scripts
+            .map(|(name, _)| Text::new(name, self.site.start))
+            .collect();
+        names
+            .iter()
+            .try_for_each(|name| self.run_written(name, None, &[], &[]).map(drop))
     }
 
     /// Refuses the mentions in text that a program might run, or give to a shell.

@@ -22,11 +22,13 @@ fn invoke_expression(call: &Invocation<'_>) -> Plan {
 }
 
 fn is_for_a_browser(target: &Text) -> bool {
+    // With a folder named `https:`, an address is also a path, and can climb out to any program.
+    let may_climb = target.is_computed() || target.as_str().contains("..");
     let target = target.as_str();
-    ["http://", "https://"]
+    let is_address = ["http://", "https://"]
         .iter()
-        .any(|scheme| target.starts_with(scheme))
-        || [".htm", ".html"].iter().any(|it| target.ends_with(it))
+        .any(|scheme| target.starts_with(scheme));
+    (is_address && !may_climb) || [".htm", ".html"].iter().any(|it| target.ends_with(it))
 }
 
 fn start_process(call: &Invocation<'_>) -> Plan {
