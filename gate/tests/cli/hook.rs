@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::shellgate;
 
-fn payload(tool: &str, command: impl Into<Value>) -> Vec<u8> {
+pub(crate) fn payload(tool: &str, command: impl Into<Value>) -> Vec<u8> {
     let input = json!({ "command": command.into(), "description": "git is only named here" });
     json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input, "new_field": 1 })
         .to_string()

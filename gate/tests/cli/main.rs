@@ -8,9 +8,12 @@
 
 mod check;
 mod hook;
+#[cfg(target_os = "linux")]
+mod scarcity;
 mod underlining;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
 
@@ -23,10 +26,19 @@ struct Outcome {
 fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Outcome {
     // Without HOME, the command would look up the real one, for its policy and its log.
     let home = tempfile::tempdir().unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_shellgate"))
-        .args(arguments)
-        .env_clear()
-        .env("HOME", home.path())
+    outcome(gate(home.path()).args(arguments), input)
+}
+
+const BINARY: &str = env!("CARGO_BIN_EXE_shellgate");
+
+fn gate(home: &Path) -> Command {
+    let mut command = Command::new(BINARY);
+    command.env_clear().env("HOME", home);
+    command
+}
+
+fn outcome(command: &mut Command, input: impl Into<Vec<u8>>) -> Outcome {
+    let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

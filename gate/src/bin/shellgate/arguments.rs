@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use shellgate::{Files, Policy, Shell};
 
-use crate::{message, settings};
+use crate::{message, settings, watchdog};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
@@ -22,7 +22,16 @@ impl Command {
     /// The command that this process was started with. Misuse ends the process.
     pub(crate) fn given() -> Self {
         let words: Vec<OsString> = env::args_os().skip(1).collect();
-        Self::usual_hook(&words).unwrap_or_else(|| Arguments::parse().command)
+        Self::usual_hook(&words).unwrap_or_else(|| match Arguments::try_parse() {
+            Ok(arguments) => arguments.command,
+            Err(error) => {
+                // The complaint may meet a full pipe.
+                if words.first().is_some_and(|it| it == "hook") {
+                    _ = watchdog::start();
+                }
+                error.exit()
+            }
+        })
     }
 
     /// The two forms that `install` writes. Building the full parser takes longer than deciding.

@@ -1,31 +1,27 @@
 //! `shellgate hook`. Claude Code runs the command if its hook crashes or hangs, so every way out
 //! of here but a pass is a denial.
 
-use std::io::{self, Read, Write};
-use std::time::Duration;
-use std::{panic, process, thread};
+use std::io::{self, Read};
+use std::panic;
 
 use shellgate::{Request, Verdict, decide};
 
 use crate::arguments::Rule;
-use crate::log::{self, Entry};
+use crate::log::Entry;
 use crate::machine::Machine;
-use crate::{FAILURE, asking, claude, message};
+use crate::reply::{ask, deny, deny_and_exit, deny_unchecked};
+use crate::{asking, claude, crashes, message, watchdog};
 
 /// Far more than the longest command needs, as other tools' payloads hold whole files.
 const MAX_INPUT_BYTES: usize = 64 << 20;
 
-/// Shorter than the timeout in `hooks/hooks.json`, after which the command might run.
-const DEADLINE: Duration = Duration::from_secs(8);
-
 pub(crate) fn run(rule: &Rule) -> u8 {
     panic::set_hook(Box::new(|_| deny_and_exit("the gate panicked")));
-    let watchdog = thread::Builder::new().spawn(|| {
-        thread::sleep(DEADLINE);
-        deny_and_exit("the gate ran out of time");
-    });
-    let status = match watchdog {
-        Ok(_) => answer(rule),
+    if crashes::needs_supervisor() {
+        return crashes::supervise();
+    }
+    let status = match watchdog::start() {
+        Ok(()) => answer(rule),
         Err(error) => Err(format!("the gate could not start its watchdog: {error}")),
     };
     status.unwrap_or_else(|cause| deny_unchecked(&cause))
@@ -38,10 +34,10 @@ fn answer(rule: &Rule) -> Result<u8, String> {
     let Some(call) = claude::call(&payload)? else {
         return Ok(0);
     };
-    let machine = Machine::at(call.folder.as_deref())
-        .map_err(|error| format!("the working folder is not known: {error}"))?;
-    let policy = match rule.load(&machine) {
-        Ok(policy) => policy,
+    let loaded =
+        Machine::at(call.folder.as_deref()).and_then(|machine| Ok((rule.load(&machine)?, machine)));
+    let (policy, machine) = match loaded {
+        Ok(loaded) => loaded,
         Err(error) => {
             let cause = error.to_string();
             let entry = Entry::bad_input(&cause, Some(&call));
@@ -62,13 +58,10 @@ fn answer(rule: &Rule) -> Result<u8, String> {
             let reason = format!("{reason}\n{}", asking::WHY_NOT);
             Ok(deny(&reason, Entry::denial(&denial, &call)))
         }
-        Verdict::Ask(denial) => {
-            let question = claude::question(&message::for_user(&denial, &call.command));
-            writeln!(io::stdout(), "{question}")
-                .map_err(|error| format!("the user cannot be asked: {error}"))?;
-            log::append(Entry::question(&denial, &call));
-            Ok(0)
-        }
+        Verdict::Ask(denial) => Ok(ask(
+            &message::for_user(&denial, &call.command),
+            Entry::question(&denial, &call),
+        )),
         _ => Err("the verdict is of an unknown kind".to_owned()),
     }
 }
@@ -87,23 +80,4 @@ pub(crate) fn read_input() -> io::Result<String> {
     String::from_utf8(bytes).map_err(|error| {
         io::Error::other(format!("the input is not UTF-8 ({})", error.utf8_error()))
     })
-}
-
-fn deny(reason: &str, entry: Entry) -> u8 {
-    // The exit code blocks the command even if neither stream can be written.
-    _ = writeln!(io::stdout(), "{}", claude::denial(reason));
-    _ = writeln!(io::stderr(), "{reason}");
-    log::append(entry);
-    FAILURE
-}
-
-fn deny_unchecked(cause: &str) -> u8 {
-    deny(
-        &message::for_bad_input(cause),
-        Entry::bad_input(cause, None),
-    )
-}
-
-fn deny_and_exit(cause: &str) -> ! {
-    process::exit(deny_unchecked(cause).into())
 }

@@ -5,6 +5,7 @@ mod asking;
 mod batch;
 mod check;
 mod claude;
+mod crashes;
 mod doctor;
 mod hook;
 mod install;
@@ -13,8 +14,11 @@ mod machine;
 mod message;
 mod places;
 mod record;
+mod reply;
 mod settings;
 mod shapes;
+mod stack;
+mod watchdog;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -25,6 +29,11 @@ use arguments::Command;
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
+    crashes::fail_on_abort();
+    ExitCode::from(stack::with_enough(run))
+}
+
+fn run() -> u8 {
     let outcome = match Command::given() {
         Command::Hook(rule) => Ok(hook::run(&rule)),
         Command::Check(options) if options.batch => batch::run(&options.rule),
@@ -35,11 +44,11 @@ fn main() -> ExitCode {
         Command::Doctor(options) => doctor::run(&options),
         Command::Log(options) => log::run(&options),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough needs no complaint.
         if error.kind() != io::ErrorKind::BrokenPipe {
             _ = writeln!(io::stderr(), "shellgate: {error}");
         }
         FAILURE
-    }))
+    })
 }

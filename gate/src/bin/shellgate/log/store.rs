@@ -4,9 +4,6 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
 
 use super::Entry;
 use crate::places;
@@ -22,9 +19,6 @@ const FULL_BYTES: u64 = 512 << 10;
 /// The room above that is for hooks that append while another one holds the lock.
 pub(super) const MAX_BYTES: u64 = 2 * FULL_BYTES;
 
-/// For a disk that does not answer, which no flag of `open` guards against.
-const PATIENCE: Duration = Duration::from_secs(1);
-
 pub(super) fn folder() -> io::Result<PathBuf> {
     let state = match places::folder_in(STATE_VARIABLE) {
         Some(state) => state,
@@ -33,17 +27,8 @@ pub(super) fn folder() -> io::Result<PathBuf> {
     Ok(state.join("shellgate"))
 }
 
-pub(crate) fn append(entry: Entry) {
-    let (sender, done) = mpsc::channel();
-    if thread::Builder::new()
-        .spawn(move || _ = sender.send(write(&entry)))
-        .is_ok()
-    {
-        _ = done.recv_timeout(PATIENCE);
-    }
-}
-
-fn write(entry: &Entry) -> io::Result<()> {
+/// This blocks on a disk that does not answer, which no flag of `open` guards against.
+pub(crate) fn append(entry: &Entry) -> io::Result<()> {
     let mut line = serde_json::to_vec(entry)?;
     line.push(b'\n');
 
