@@ -9,6 +9,8 @@
 mod check;
 mod hook;
 #[cfg(target_os = "linux")]
+mod odd_paths;
+#[cfg(target_os = "linux")]
 mod scarcity;
 mod underlining;
 

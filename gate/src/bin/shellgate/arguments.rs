@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use shellgate::{Files, Policy, Shell};
 
-use crate::{message, settings, watchdog};
+use crate::{message, places, settings, watchdog};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
@@ -91,8 +91,8 @@ impl Rule {
             .as_ref()
             .filter(|it| Path::new(it).is_file() && it.contains(['.', '/']));
         let file = file.map(std::path::absolute).transpose()?;
-        let file = file.as_deref().map(Path::to_string_lossy);
-        Policy::load(file.as_deref().or(self.policy.as_deref()), files).map_err(|error| {
+        let file = file.as_deref().map(|it| places::utf8("the policy", it));
+        Policy::load(file.transpose()?.or(self.policy.as_deref()), files).map_err(|error| {
             io::Error::other(format!(
                 "the policy is broken: {}",
                 message::escape(&error.to_string())

@@ -1,33 +1,70 @@
 //! The real files and folders, as the gate may see them.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use shellgate::{Entry, Files};
 
+use crate::path_names::PathNames;
+use crate::places;
+use crate::real_paths::{Real, RealPaths};
+
+/// With `HOME`, these say where the policy and the host's settings are.
+const POLICY_VARIABLES: [&str; 3] = ["XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR"];
+
+const WORKING_FOLDER: &str = "the working folder";
+
 #[derive(Debug)]
 pub(crate) struct Machine {
     working_folder: String,
+    home: Option<PathBuf>,
+    real_paths: RealPaths,
+    names: PathNames,
 }
 
 impl Machine {
     /// The machine as a command sees it that starts in `folder`, or else where this process is.
+    ///
+    /// It is an error if a folder on which the policy depends has a path that is not UTF-8, as no
+    /// policy file could name it. An error is safe to print.
     pub(crate) fn at(folder: Option<&str>) -> io::Result<Self> {
-        let folder = std::path::absolute(folder.unwrap_or("."))?;
-        let real = fs::canonicalize(&folder).unwrap_or(folder);
-        Ok(Self {
-            working_folder: with_slashes(&real),
-        })
+        let unknown = |error| io::Error::other(format!("{WORKING_FOLDER} is not known: {error}"));
+        let mut machine = Self {
+            working_folder: String::new(),
+            home: places::home().ok(),
+            real_paths: RealPaths::new(),
+            names: PathNames::default(),
+        };
+        // A folder that really has U+FFFD in its name may lie beside the one that the host meant.
+        if folder.is_some_and(|it| it.contains(char::REPLACEMENT_CHARACTER)) {
+            places::utf8(WORKING_FOLDER, &env::current_dir().map_err(unknown)?)?;
+        }
+        let folder = std::path::absolute(folder.unwrap_or(".")).map_err(unknown)?;
+        machine.working_folder = machine.real_folder(WORKING_FOLDER, &folder)?;
+        if let Some(home) = &machine.home {
+            machine.real_folder("HOME", home)?;
+        }
+        for variable in POLICY_VARIABLES {
+            if let Some(folder) = places::folder_in(variable) {
+                machine.real_folder(variable, &folder)?;
+            }
+        }
+        Ok(machine)
     }
-}
 
-fn with_slashes(path: &Path) -> String {
-    let path = path
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
-    // Windows puts this before a real path.
-    path.strip_prefix("//?/").unwrap_or(&path).to_owned()
+    /// Where a folder leads, if both paths are UTF-8. It need not exist.
+    fn real_folder(&self, what: &str, folder: &Path) -> io::Result<String> {
+        if let Ok(real) = self.real_paths.find(places::utf8(what, folder)?) {
+            places::utf8(what, &real.path)?;
+            return Ok(self.names.text(&real.path));
+        }
+        if places::is_altered(folder) {
+            return Err(places::not_utf8(what, folder));
+        }
+        Ok(self.names.text(folder))
+    }
 }
 
 impl Files for Machine {
@@ -37,26 +74,29 @@ impl Files for Machine {
 
     fn folder_in(&self, variable: &str) -> Option<String> {
         let folder = match variable {
-            "HOME" => env::home_dir(),
-            _ => env::var_os(variable).map(PathBuf::from),
+            "HOME" => self.home.clone(),
+            _ => places::folder_in(variable),
         };
-        folder
-            .filter(|it| it.is_absolute())
-            .map(|it| with_slashes(&it))
+        folder.map(|it| self.names.text(&it))
     }
 
     fn find(&self, path: &str) -> Option<Entry> {
-        let kind = if fs::metadata(path).ok()?.is_dir() {
+        let real = match self.names.path(path) {
+            Cow::Borrowed(_) => self.real_paths.find(path).ok()?,
+            Cow::Owned(meant) => Real::at(&meant).ok()?,
+        };
+        let kind = if real.is_folder {
             Entry::Folder
         } else {
             Entry::File
         };
-        Some(kind(with_slashes(&fs::canonicalize(path).ok()?)))
+        Some(kind(self.names.text(&real.path)))
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        // Opening a FIFO waits for a writer.
-        let metadata = fs::metadata(path).map_err(|error| match error.kind() {
+        let path = self.names.path(path);
+        // Opening a FIFO waits for a writer, and opening a device can set it off.
+        let metadata = fs::metadata(&path).map_err(|error| match error.kind() {
             io::ErrorKind::NotADirectory => io::ErrorKind::NotFound.into(),
             _ => error,
         })?;
@@ -64,23 +104,39 @@ impl Files for Machine {
             return Err(io::Error::other("it is not a regular file"));
         }
         // The kernel's own files claim to be empty, and reading some of them waits as well.
-        let mut bytes = Vec::new();
-        fs::File::open(path)?
-            .take(metadata.len().min(limit as u64))
-            .read_to_end(&mut bytes)?;
-        Ok(bytes)
+        let length = usize::try_from(metadata.len()).map_or(limit, |it| it.min(limit));
+        read_start(fs::File::open(path)?, length)
     }
 
     fn list(&self, folder: &str, limit: usize) -> Vec<String> {
-        let entries = fs::read_dir(folder)
+        let entries = fs::read_dir(self.names.path(folder))
             .into_iter()
             .flatten()
             .flatten()
             .take(limit);
-        let mut names: Vec<String> = entries
-            .map(|it| it.file_name().to_string_lossy().into_owned())
-            .collect();
+        let name = |entry: fs::DirEntry| {
+            entry.file_name().into_string().unwrap_or_else(|_| {
+                let path = self.names.text(&entry.path());
+                path.rsplit('/').next().unwrap_or_default().to_owned()
+            })
+        };
+        let mut names: Vec<String> = entries.map(name).collect();
         names.sort();
         names
     }
+}
+
+/// Usually one system call, where `read_to_end` would feel its way in growing steps.
+fn read_start(mut file: fs::File, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    let mut filled = 0;
+    while let Some(rest @ [_, ..]) = bytes.get_mut(filled..) {
+        match file.read(rest) {
+            Ok(0) => bytes.truncate(filled),
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(bytes)
 }

@@ -41,6 +41,23 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+/// The path of `what` as text. An error is safe to print.
+pub(crate) fn utf8<'a>(what: &str, path: &'a Path) -> io::Result<&'a str> {
+    path.to_str().ok_or_else(|| not_utf8(what, path))
+}
+
+/// Whether a path leads nowhere because the host has put U+FFFD for bytes that are not UTF-8.
+pub(crate) fn is_altered(path: &Path) -> bool {
+    path.ancestors().any(|part| {
+        let name = part.file_name().and_then(|it| it.to_str());
+        name.is_some_and(|it| it.contains(char::REPLACEMENT_CHARACTER)) && !part.exists()
+    })
+}
+
+pub(crate) fn not_utf8(what: &str, path: &Path) -> io::Error {
+    io::Error::other(format!("the path of {what} is not UTF-8: {}", show(path)))
+}
+
 /// A path that is safe to print.
 pub(crate) fn show(path: &Path) -> String {
     escape(&path.to_string_lossy())

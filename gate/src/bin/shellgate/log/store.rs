@@ -33,6 +33,10 @@ pub(crate) fn append(entry: &Entry) -> io::Result<()> {
     line.push(b'\n');
 
     let folder = folder()?;
+    // Once created, it would pass for the user's home, with no policy in it.
+    if places::is_altered(&folder) {
+        return Err(io::ErrorKind::NotFound.into());
+    }
     system::create_folder(&folder)?;
     let path = folder.join(CURRENT);
     let mut file = open(&path)?;
