@@ -14,7 +14,13 @@ const MAX_LEVELS: usize = 64;
 const MAX_FRAMES: usize = 6 * MAX_LEVELS;
 
 /// One unit is about the cost of scanning or copying one byte.
-const MAX_WORK: usize = 96 * MAX_COMMAND_BYTES;
+pub(crate) const MAX_WORK: usize = 96 * MAX_COMMAND_BYTES;
+
+/// The work for a file in which only evidence is sought. Nobody should notice the wait.
+pub(crate) const QUICK_WORK: usize = MAX_WORK / 12;
+
+/// The work on all of a command's files, after which only excerpts of shell scripts are read.
+const MAX_TOTAL_WORK: usize = 16 * MAX_WORK;
 
 /// The price of building one node of a tree, in units of work.
 pub(crate) const NODE_COST: usize = 256;
@@ -41,6 +47,8 @@ impl fmt::Display for Limit {
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
     work: Cell<usize>,
+    /// The work on files that is done.
+    total: Cell<usize>,
     levels: Cell<usize>,
     frames: Cell<usize>,
 }
@@ -55,7 +63,39 @@ impl Drop for Depth<'_> {
     }
 }
 
+/// Work that is counted by itself until this is dropped.
+#[must_use]
+pub(crate) struct Apart<'a> {
+    budget: &'a Budget,
+    outer: usize,
+    start: usize,
+}
+
+impl Drop for Apart<'_> {
+    fn drop(&mut self) {
+        let Budget { work, total, .. } = self.budget;
+        total.set(
+            total
+                .get()
+                .saturating_add(work.replace(self.outer) - self.start),
+        );
+    }
+}
+
 impl Budget {
+    /// Gives a file a budget of its own, so that a large one leaves enough for the next.
+    pub(crate) fn apart(&self, work: usize) -> Apart<'_> {
+        Apart {
+            budget: self,
+            outer: self.work.replace(MAX_WORK - work),
+            start: MAX_WORK - work,
+        }
+    }
+
+    pub(crate) fn is_overdrawn(&self) -> bool {
+        self.total.get() > MAX_TOTAL_WORK
+    }
+
     pub(crate) fn spend(&self, units: usize) -> Result<(), Limit> {
         self.work.set(self.work.get().saturating_add(units));
         if self.work.get() > MAX_WORK {

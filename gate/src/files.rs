@@ -25,6 +25,14 @@ pub trait Files: Debug + Sync {
 
     /// At most `limit` of the names in a folder.
     fn list(&self, folder: &str, limit: usize) -> Vec<String>;
+
+    /// The same for the folders in it, without links to any. A search goes down through these.
+    fn list_folders(&self, folder: &str, limit: usize) -> Vec<String> {
+        let is_folder = |path: String| self.find(&path) == Some(Entry::Folder(path));
+        let mut names = self.list(folder, limit);
+        names.retain(|name| is_folder(join(folder, name)));
+        names
+    }
 }
 
 /// A file or a folder that exists.

@@ -3,6 +3,7 @@
 //! Quotes are removed and scripts are nested, yet a verdict has to point at the words that the
 //! agent typed. A [`Text`] also holds *holes*: stretches whose content the gate cannot know.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use compact_str::CompactString;
@@ -33,8 +34,10 @@ pub(crate) enum Hole {
     Unquoted,
     /// What a file held before the command began.
     Filed,
-    /// Nothing. It follows a hole that only the names of files fill, as for a wildcard.
+    /// No text, but a tag after a hole: only the names of files fill that, as for a wildcard.
     Matched,
+    /// Such a tag too: the arguments of a file or of one of its functions fill the hole.
+    Handed,
 }
 
 impl Hole {
@@ -48,11 +51,12 @@ impl Hole {
             Self::Unquoted => '\u{16}',
             Self::Filed => '\u{17}',
             Self::Matched => '\u{18}',
+            Self::Handed => '\u{19}',
         }
     }
 
     pub(crate) const fn is_marker(character: char) -> bool {
-        matches!(character, '\u{11}'..='\u{18}')
+        matches!(character, '\u{11}'..='\u{19}')
     }
 }
 
@@ -84,6 +88,20 @@ impl Clone for Text {
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value
+    }
+}
+
+impl Eq for Text {}
+
+impl PartialOrd for Text {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Text {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.value.cmp(&other.value)
     }
 }
 
@@ -156,7 +174,12 @@ impl Text {
 
     /// The text with `replacement` in place of each hole.
     pub(crate) fn filled(&self, replacement: &str) -> Self {
-        Self::join(&self.split(Hole::is_marker), replacement)
+        Self::join(&self.without_tags().split(Hole::is_marker), replacement)
+    }
+
+    pub(crate) fn without_tags(&self) -> Self {
+        let is_tag = |it| it == Hole::Matched.marker() || it == Hole::Handed.marker();
+        Self::join(&self.split(is_tag), "")
     }
 
     /// Whether a word may be cut into several that do not begin as it does.

@@ -65,6 +65,18 @@ pub enum Verdict {
 pub struct Pass {
     /// What allowed each mention of a guarded program, in the order of the text.
     pub grants: Vec<Grant>,
+    /// What the command runs and the gate did not read. With strict scripts there is none.
+    pub unread: Vec<Unread>,
+}
+
+/// A file that was not read, or not in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unread {
+    /// Its path, or the pattern that stands for several.
+    pub path: String,
+    /// Why not, as a phrase for people whose wording may change between releases.
+    pub reason: String,
 }
 
 /// A shape that allowed a mention.
@@ -90,6 +102,20 @@ pub struct Denial {
     pub cause: String,
     /// The file on disk in which the cause lies, if it does. `span` is then where it is run.
     pub file: Option<String>,
+    /// The lines in files that lead from the command to the cause. The last one holds the cause.
+    pub chain: Vec<Step>,
+    /// The words of the call, if a file makes it. `…` stands for what is computed.
+    pub call: Option<String>,
+}
+
+/// A line in a file on disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The file's path.
+    pub file: String,
+    /// The line's number, from 1.
+    pub line: usize,
 }
 
 /// The kinds of reason for a denial.

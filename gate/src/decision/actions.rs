@@ -7,6 +7,7 @@ use crate::budget::NODE_COST;
 use crate::launchers::{Action, Content, Invocation, Launcher, Source, Tongue, ordinary};
 use crate::program::Program;
 use crate::shapes::Place;
+use crate::source::SCRATCH_FOLDER;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 
@@ -96,6 +97,7 @@ impl Walker<'_> {
                     .try_for_each(|file| self.write(file, &contents, *appends))?;
             }
             Action::Enter(folder) => self.enter(folder)?,
+            Action::GoBack => self.go_back(invocation.unknown)?,
             Action::Transfer { originals, target } => self.transfer(originals, target)?,
             Action::Alias { name, code } => self.define_alias(name, code)?,
             Action::Create(files) => files.iter().try_for_each(|file| self.create(file))?,
@@ -136,7 +138,11 @@ impl Walker<'_> {
         input: &[Text],
     ) -> Walk<Stream> {
         Ok(match content {
-            Content::Text(text) => vec![text.clone()],
+            Content::Temporary(path) if self.is_lenient() => {
+                self.leads += 1;
+                vec![Text::new(SCRATCH_FOLDER, path.origin(0))]
+            }
+            Content::Text(text) | Content::Temporary(text) => vec![text.clone()],
             Content::Input => input.to_vec(),
             Content::InputWithoutReturns => input
                 .iter()

@@ -40,6 +40,9 @@ impl Walker<'_> {
     }
 
     fn scoped_call(&mut self, call: &Call, input: &[Text]) -> Walk<Stream> {
+        if self.is_lenient() && self.leads_nowhere(call) {
+            return self.pass_over(call, input);
+        }
         let substitutions = self.substitutions;
         let values = self.evaluate_all(&call.words, input)?;
         let reads =
@@ -63,16 +66,26 @@ impl Walker<'_> {
         let combinations = self.combinations(values)?;
         let is_certain = combinations.len() == 1;
         let mut output = Vec::new();
+        let (before, mut after) = (self.folders.clone(), Vec::new());
         for combination in combinations {
             let arguments: Vec<Argument> = combination.into_iter().map(Argument::from).collect();
             let printed = if is_certain {
                 self.start_in_shell(&arguments, &input)?
+            } else if self.is_lenient() {
+                // Exactly one of them runs.
+                self.folders = before.clone();
+                let printed = self.start_in_shell(&arguments, &input)?;
+                after.push(self.folders.clone());
+                printed
             } else {
                 self.scoped(|walker| walker.start_in_shell(&arguments, &input))?
             };
             for case in printed {
                 push_new(&mut output, case);
             }
+        }
+        for folders in &after {
+            self.may_still_be_in(folders);
         }
         Ok(output)
     }
@@ -91,9 +104,12 @@ impl Walker<'_> {
         {
             self.vouch(name, Place::Name)?;
             // A file that was sourced since may have defined it anew.
-            self.call_function(&program_name(name.as_str()), arguments)?;
+            let printed = self.call_function(&program_name(name.as_str()), arguments)?;
             self.hand_to_shell(arguments, input)?;
-            return Ok(vec![self.ambient(Hole::Computed)?]);
+            let mentions = self.facts.on(Channel::Ambient);
+            return Ok(vec![
+                self.blur(Hole::Computed, mentions.iter().chain(&printed))?,
+            ]);
         }
         if self.dialect != Dialect::PowerShell {
             return self.start(&words, &[], input);
@@ -269,7 +285,7 @@ impl Walker<'_> {
         }
         let _level = self.budget.nest()?;
         self.following.push(what);
-        let output = self.scoped(walk);
+        let output = self.unless_it_fails(walk);
         self.following.pop();
         output
     }

@@ -7,6 +7,7 @@ use crate::budget::NODE_COST;
 use crate::languages::{self, Language, Reach, Spawn};
 use crate::launchers::{Source, Tongue};
 use crate::program::program_name;
+use crate::projects::program;
 use crate::shapes::Place;
 use crate::syntax::{self, Dialect, ReadError};
 use crate::text::{Hole, Text};
@@ -21,16 +22,32 @@ impl Walker<'_> {
         source: &Text,
         input: &[Text],
     ) -> Walk<Stream> {
+        if self.is_lenient() {
+            let script = syntax::read_roughly(dialect, source, self.budget)?;
+            return self.scoped(|walker| walker.run_nodes(dialect, &script, input));
+        }
         let script = match syntax::read(dialect, source, self.budget) {
             Ok(script) => script,
             Err(ReadError::Limit(limit)) => return Err(limit),
-            Err(ReadError::Unreadable(..)) if self.is_lenient() => {
-                syntax::salvage(dialect, source, self.budget)?
-            }
             Err(ReadError::Unreadable(span, what)) => {
                 self.opaque_at(span, &format!("it has {what}"));
                 return self.unknown_output();
             }
+        };
+        self.run_nodes(dialect, &script, input)
+    }
+
+    pub(super) fn run_nodes(
+        &mut self,
+        dialect: Dialect,
+        script: &syntax::Script,
+        input: &[Text],
+    ) -> Walk<Stream> {
+        // Whatever `sh` is, bash's reading of a file finds its calls.
+        let dialect = if dialect == Dialect::Sh && self.is_lenient() {
+            Dialect::Bash
+        } else {
+            dialect
         };
         for comment in &script.comments {
             self.vouch(comment, Place::Comment)?;
@@ -40,7 +57,7 @@ impl Walker<'_> {
         }
         let outer = std::mem::replace(&mut self.dialect, dialect);
         self.scripts += 1;
-        let output = self.scoped(|walker| walker.run_all(&script.body, input));
+        let output = self.unless_it_fails(|walker| walker.run_all(&script.body, input));
         self.scripts -= 1;
         self.dialect = outer;
         output
@@ -141,6 +158,9 @@ impl Walker<'_> {
             Tongue::Shell(_) => self.opaque(UNKNOWN_CODE),
             Tongue::Foreign => {
                 self.opaque("it runs code in a language that the gate does not read");
+            }
+            Tongue::Program(language) if self.is_lenient() && program::reads(language) => {
+                self.run_embedded(language, code, arguments)?;
             }
             Tongue::Program(language) => return self.run_program(language, code, arguments, input),
         }

@@ -12,6 +12,28 @@ impl Walker<'_> {
     /// `input` is what a command inside the expression would read.
     pub(super) fn evaluate(&mut self, expression: &Expr, input: &[Text]) -> Walk<Value> {
         let _frame = self.budget.visit()?;
+        let mut value = self.all_cases(expression, input)?;
+        if self.is_lenient() && matches!(expression, Expr::Joined(_) | Expr::Either(_)) {
+            drop_placeholders(&mut value);
+        }
+        Ok(value)
+    }
+
+    /// In a file, an unquoted word that is empty still counts, as in `$SUDO make`.
+    fn unquoted(&mut self, expression: &Expr, input: &[Text]) -> Walk<Value> {
+        match expression {
+            Expr::Either(cases) if self.is_lenient() => {
+                let _frame = self.budget.visit()?;
+                let values: Walk<Vec<Value>> =
+                    cases.iter().map(|it| self.unquoted(it, input)).collect();
+                Ok(values?.concat())
+            }
+            Expr::Joined(_) if self.is_lenient() => self.all_cases(expression, input),
+            _ => self.evaluate(expression, input),
+        }
+    }
+
+    fn all_cases(&mut self, expression: &Expr, input: &[Text]) -> Walk<Value> {
         let one = |word: Text| vec![Fields::from(word)];
         Ok(match expression {
             Expr::Literal(text) => one(text.clone()),
@@ -46,12 +68,15 @@ impl Walker<'_> {
             Expr::Joined(inner) => {
                 self.each_case(inner, input, |walker, case| walker.join(&case.words))?
             }
-            Expr::Split(inner) => self.each_case(inner, input, Self::split)?,
+            Expr::Split(inner) => {
+                let cases = self.unquoted(inner, input)?;
+                self.map_cases(cases, Self::split)?
+            }
             Expr::Glob(inner) => self.each_case(inner, input, Self::glob)?,
             Expr::Derived(operands, _) => one(self.derive(operands, input)?),
             Expr::Output(nodes, span) => self.capture(nodes, *span, input)?,
             Expr::OutputFile(nodes, span) => {
-                let output = self.run_apart(nodes, input)?;
+                let output = self.using_output(|walker| walker.run_apart(nodes, input))?;
                 one(self.write_pipe(&output, *span)?)
             }
             Expr::InputFile(nodes, span) => {
@@ -118,8 +143,17 @@ impl Walker<'_> {
         input: &[Text],
         map: fn(&mut Self, Fields) -> Walk<Value>,
     ) -> Walk<Value> {
+        let cases = self.evaluate(inner, input)?;
+        self.map_cases(cases, map)
+    }
+
+    fn map_cases(
+        &mut self,
+        cases: Value,
+        map: fn(&mut Self, Fields) -> Walk<Value>,
+    ) -> Walk<Value> {
         let mut value = Vec::new();
-        for case in self.evaluate(inner, input)? {
+        for case in cases {
             self.budget.spend(case.size())?;
             map(self, case)?
                 .into_iter()
@@ -129,6 +163,12 @@ impl Walker<'_> {
     }
 
     fn derive(&mut self, operands: &[Expr], input: &[Text]) -> Walk<Text> {
+        if let [Expr::Joined(all), Expr::Literal(digits)] = operands
+            && matches!(&**all, Expr::Variable(it) if it.name.as_str() == "@")
+            && self.is_lenient()
+        {
+            return self.argument(digits.as_str().parse().unwrap_or_default());
+        }
         let value = self.evaluate_all(operands, input)?.concat();
         for word in words_of(&value) {
             self.vouch(word, Place::Expression)?;
@@ -225,11 +265,15 @@ impl Walker<'_> {
     /// What commands print, as a value. They may also fail and print nothing.
     fn capture(&mut self, nodes: &[Node], span: Span, input: &[Text]) -> Walk<Value> {
         let mut value = Vec::new();
-        for output in self
-            .run_apart(nodes, input)?
-            .iter()
-            .chain([&Text::new("", span.start)])
-        {
+        let folders = self.folders.clone();
+        let mut outputs = self.using_output(|walker| walker.run_apart(nodes, input))?;
+        if self.is_lenient() && self.dialect != Dialect::PowerShell {
+            self.folders = folders;
+        }
+        if outputs.is_empty() || !self.is_lenient() {
+            outputs.push(Text::new("", span.start));
+        }
+        for output in &outputs {
             if self.captured.is_none() {
                 self.captured = self.ledger.live_mention(output)?;
             }
@@ -250,6 +294,19 @@ impl Walker<'_> {
         }
         Ok(value)
     }
+}
+
+/// In a file, an empty value beside others is a placeholder, and one from outside beside the file's
+/// own is an option that is seldom taken.
+fn drop_placeholders(value: &mut Value) {
+    let rank = |case: &Fields| {
+        let rank = |word: &Text| {
+            u8::from(!word.is_empty()) + u8::from(!word.is_empty() && !word.is_inherited())
+        };
+        case.words.iter().map(rank).max()
+    };
+    let best = value.iter().map(rank).max().flatten();
+    value.retain(|it| rank(it) == best);
 }
 
 fn elements(list: &Fields) -> Value {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::functions::{Definition, Library};
+use super::repositories::Repository;
 use super::values::Fields;
 use crate::text::Text;
 
@@ -51,6 +52,8 @@ pub(super) struct Facts {
     /// Whether these are facts about a file on disk in which only certain calls count. The channels
     /// then stay empty, as they only ever turn knowledge into doubt.
     pub(super) is_lenient: bool,
+    /// Whether a variable in a file holds a guarded program's name or a temporary folder.
+    pub(super) has_evident_value: bool,
     pub(super) variables: Table<String, Fields>,
     /// What was written, by file name. The empty name stands for files with unknown names.
     pub(super) files: Table<String, Text>,
@@ -76,6 +79,8 @@ pub(super) struct Facts {
     pub(super) originals: Table<String, Text>,
     /// The paths that a listing may print.
     pub(super) listed: Table<(), Text>,
+    /// The repositories that a file sets up for itself.
+    pub(super) repositories: Table<(), Repository>,
     channels: Table<Channel, Text>,
     walks: usize,
 }
@@ -110,6 +115,8 @@ impl Facts {
     /// Ends a walk. Returns whether all that it read is still true.
     pub(super) fn settle(&mut self) -> bool {
         self.walks += 1;
+        // In a file, a variable's later values are worth another walk only if they are evidence.
+        self.variables.is_stale &= !self.is_lenient || self.has_evident_value;
         let tables = [
             self.variables.settle(),
             self.files.settle(),
@@ -124,6 +131,7 @@ impl Facts {
             self.folders.settle(),
             self.originals.settle(),
             self.listed.settle(),
+            self.repositories.settle(),
             self.channels.settle(),
         ];
         // Further walks would only add doubt.
@@ -176,6 +184,11 @@ impl<K: Ord + Clone, V: PartialEq> Table<K, V> {
         entries.map(|(key, entry)| (key, entry.values.as_slice()))
     }
 
+    /// Whether no key has been read or given a value. Asking is no reading.
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(super) fn keys(&self) -> usize {
         self.entries.len()
     }
@@ -198,6 +211,14 @@ impl<K: Ord + Clone, V: PartialEq> Table<K, V> {
         entry.values.push(value);
         let was_read = entry.was_read;
         self.is_stale |= was_read || self.was_read_whole;
+    }
+
+    /// Drops a key's values, but for the last `count` and those that `keeps` accepts.
+    pub(super) fn forget_all_but(&mut self, key: &K, count: usize, keeps: impl Fn(&V) -> bool) {
+        if let Some(Entry { values, .. }) = self.entries.get_mut(key) {
+            let old = ..values.len().saturating_sub(count);
+            values.extract_if(old, |it| !keeps(it)).for_each(drop);
+        }
     }
 
     fn entry(&mut self, key: K) -> &mut Entry<V> {

@@ -65,6 +65,12 @@ impl Walker<'_> {
         ) {
             return Ok(());
         }
+        // Scripts write much, and little of it could be a script that matters.
+        let is_script =
+            |it: &Text| it.as_str().starts_with("#!") || self.names_guarded(it.as_str());
+        if self.is_lenient() && (key(file).is_empty() || !contents.iter().any(is_script)) {
+            return Ok(());
+        }
         self.protect_from_write(file)?;
         self.note_contents(file, contents, appends)
     }
@@ -273,10 +279,13 @@ impl Walker<'_> {
 
     /// All that the command may have written to `file`.
     pub(super) fn written_to(&mut self, file: &Text) -> Walk<Stream> {
+        if self.is_lenient() && self.facts.files.is_empty() {
+            return Ok(Vec::new());
+        }
         let key = key(file);
         let contents: Stream = if !key.is_empty() {
             self.facts.files.read(&key).to_vec()
-        } else if file.is_known() && !file.as_str().contains('*') {
+        } else if self.is_lenient() || (file.is_known() && !file.as_str().contains('*')) {
             Vec::new()
         } else {
             // The letters after the last hole still rule most files out.

@@ -1,22 +1,19 @@
-//! Follows the working folder, and finds the files on disk that a path may name.
+//! Follows the working folder.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::disk::LOOK_COST;
 use super::facts::Channel;
+use super::wildcards::is_blank;
 use super::{Walk, Walker};
-use crate::budget::NODE_COST;
-use crate::files::{Entry, ancestors, is_absolute, is_inside, join};
+use crate::files::{Entry, is_absolute, is_inside, join, real_path};
 use crate::names::Names;
+use crate::source::SCRATCH_FOLDER;
 use crate::text::{Hole, Text};
 
-/// How many places are followed for the working folder, or for one path.
-const MAX_PLACES: usize = 64;
-
-/// How many names in one folder are matched against a pattern.
-const MAX_LISTED: usize = 1024;
-
-/// The price of asking the system about one path.
-pub(super) const LOOK_COST: usize = 8 * NODE_COST;
+/// How many folders that may not exist are followed. Each `cd` that can fail doubles them.
+const MAX_UNSEEN: usize = 64;
 
 /// Folders that the user chose.
 const USERS_FOLDERS: Names = Names(
@@ -38,78 +35,158 @@ pub(super) fn stand_in(variable: &str) -> Option<String> {
         .then(|| format!("{STAND_IN}{variable}"))
 }
 
-/// Whether a name fits a pattern in which holes stand for anything.
-pub(super) fn fits(pattern: &str, name: &str) -> bool {
-    let mut parts = pattern.split(Hole::is_marker);
-    let Some(rest) = name.strip_prefix(parts.next().unwrap_or_default()) else {
-        return false;
-    };
-    let Some(last) = parts.next_back() else {
-        return rest.is_empty();
-    };
-    let rest = parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
+pub(super) fn is_temporary(path: &str) -> bool {
+    let folders = [SCRATCH_FOLDER, "/_TMPDIR", "/_TEMP", "/_TMP"];
+    path.starts_with(STAND_IN) && folders.iter().any(|it| is_inside(path, it))
 }
 
-/// Whether a part of a path says nothing at all, as a wildcard still does.
-fn is_blank(part: &str) -> bool {
-    !part.is_empty() && part.chars().all(Hole::is_marker) && !part.contains(Hole::Matched.marker())
+/// The folders without repeats, in their order.
+pub(super) fn distinct(folders: impl IntoIterator<Item = String>) -> Rc<[String]> {
+    let mut seen = BTreeSet::new();
+    folders
+        .into_iter()
+        .filter(|it| seen.insert(it.clone()))
+        .collect()
 }
 
-fn add_new(places: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
-    for place in more {
-        if places.len() < MAX_PLACES && !places.contains(&place) {
-            places.push(place);
-        }
-    }
+/// Where `path` leads from `folder`. A path whose start is not known could lead anywhere, and above
+/// an unknown folder is another one.
+fn locate(folder: &str, path: &str) -> String {
+    let is_unknown = path.starts_with(Hole::is_marker) && !path.contains(Hole::Matched.marker());
+    let (start, path) = match path.split_once(['/', '\\']) {
+        Some((root, rest)) if is_absolute(path) => (format!("{root}/"), rest),
+        _ if is_unknown => ("/".to_owned(), path),
+        _ => (folder.to_owned(), path),
+    };
+    // A value is the same folder with quotes and without.
+    let path = Text::new(path, 0)
+        .without_tags()
+        .with_holes(Hole::Words, Hole::Computed)
+        .with_holes(Hole::Unquoted, Hole::Inherited);
+    path.as_str().split(['/', '\\']).fold(start, |place, part| {
+        let stays = part == ".." && place.rsplit('/').next().is_some_and(is_blank);
+        if stays { place } else { join(&place, part) }
+    })
 }
 
 impl Walker<'_> {
     pub(super) fn enter(&mut self, folder: &Text) -> Walk<()> {
-        let found = self.find_from(&self.folders.clone(), folder)?;
+        self.leads += 1;
+        let is_exact = self.is_lenient() && !folder.has(Hole::Matched);
+        let found = if is_exact {
+            Vec::new()
+        } else {
+            self.find_from(&self.folders.clone(), folder)?
+        };
         let is_folder = |entry: &Entry| matches!(entry, Entry::Folder(_));
-        let mut entered = Vec::new();
-        add_new(
-            &mut entered,
-            found.into_iter().filter(is_folder).map(Entry::into_path),
-        );
-        if entered.is_empty() || !folder.is_known() {
+        let mut entered: Vec<String> = found
+            .into_iter()
+            .filter(is_folder)
+            .map(Entry::into_path)
+            .collect();
+        for folder in &entered {
+            self.note_spelled(folder);
+        }
+        if self.is_lenient() && entered.is_empty() {
+            // A script that works finds its folder, or makes it first.
+            self.budget.spend(self.folders.len() * LOOK_COST)?;
+            entered = self.handed_folders(folder);
+            if entered.is_empty() {
+                entered = self.located(folder);
+            }
+        } else if !self.is_lenient() && (entered.is_empty() || !folder.is_known()) {
             self.facts.put(Channel::Lost, Text::default());
             // The command may make the folder first, or fail to enter it.
-            let named = if folder.is_inherited() {
-                Vec::new()
+            entered.extend(self.folders.iter().cloned());
+            let room = if folder.is_inherited() {
+                0
             } else {
-                self.spelled(folder)
+                MAX_UNSEEN.saturating_sub(entered.len())
             };
-            add_new(&mut entered, self.folders.iter().cloned().chain(named));
+            entered.extend(self.spelled(folder).into_iter().take(room));
         }
-        for folder in &entered {
+        self.folders = distinct(entered);
+        for folder in self.folders.iter() {
             // A function that enters a folder would otherwise lead further with each walk.
             if self.facts.keeps_detail(self.facts.folders.count(&())) {
                 self.facts.folders.add((), folder.clone());
             }
         }
-        self.folders = entered.into();
+        Ok(())
+    }
+
+    /// For a folder that a file takes from its arguments: those of them that are folders.
+    fn handed_folders(&mut self, folder: &Text) -> Vec<String> {
+        if !(folder.has(Hole::Handed) && folder.is_blank()) {
+            return Vec::new();
+        }
+        self.runs_arguments = true;
+        let handed = self.script.iter().flat_map(|it| &it.handed);
+        let known = handed.filter(|it| it.is_known() && !it.is_empty());
+        let mut places: Vec<String> = known.flat_map(|it| self.located(it)).collect();
+        places.retain(|it| {
+            matches!(self.disk.find(it), Some(Entry::Folder(_))) || self.makes_repository_at(it)
+        });
+        places
+    }
+
+    /// Follows `popd` and `cd -`.
+    pub(super) fn go_back(&mut self, unknown: &Text) -> Walk<()> {
+        if !self.is_lenient() {
+            return self.enter(unknown);
+        }
+        let left = self.folders.clone();
+        let earlier = self.every_folder();
+        let earlier = earlier.iter().filter(|it| !left.contains(it));
+        self.folders = distinct(self.start_folders.iter().chain(earlier).cloned());
         Ok(())
     }
 
     pub(super) fn may_still_be_in(&mut self, earlier: &Rc<[String]>) {
         if !Rc::ptr_eq(earlier, &self.folders) {
-            let mut folders = self.folders.to_vec();
-            add_new(&mut folders, earlier.iter().cloned());
-            self.folders = folders.into();
+            let folders = distinct(self.folders.iter().chain(earlier.iter()).cloned());
+            let (seen, unseen): (Vec<_>, Vec<_>) = folders
+                .iter()
+                .cloned()
+                .partition(|it| folders.len() <= MAX_UNSEEN || self.disk.find(it).is_some());
+            self.folders = seen
+                .into_iter()
+                .chain(unseen.into_iter().take(MAX_UNSEEN))
+                .collect();
         }
     }
 
-    fn every_folder(&mut self) -> Rc<[String]> {
-        let mut folders = self.folders.to_vec();
-        add_new(&mut folders, self.facts.folders.read(&()).iter().cloned());
-        folders.into()
+    pub(super) fn every_folder(&mut self) -> Rc<[String]> {
+        let start = self.start_folders.clone();
+        let entered = self.facts.folders.read(&());
+        if entered.is_empty() {
+            return self.folders.clone();
+        }
+        distinct(
+            self.folders
+                .iter()
+                .chain(entered)
+                .chain(start.iter())
+                .cloned(),
+        )
+    }
+
+    /// Walks something that cannot change the folder of what comes after it.
+    pub(super) fn in_own_process<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walk<T>) -> Walk<T> {
+        let before = self.folders.clone();
+        let result = walk(self);
+        self.folders = before;
+        result
     }
 
     /// Walks something that runs at an unknown time.
     pub(super) fn in_any_folder<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walk<T>) -> Walk<T> {
-        let everywhere = self.every_folder();
+        // In a file, a block is evidence only for the folder in which it stands.
+        let everywhere = if self.is_lenient() {
+            self.folders.clone()
+        } else {
+            self.every_folder()
+        };
         let before = std::mem::replace(&mut self.folders, everywhere.clone());
         let result = walk(self);
         if Rc::ptr_eq(&everywhere, &self.folders) {
@@ -119,7 +196,7 @@ impl Walker<'_> {
     }
 
     /// The path with the user's own folders spelled out.
-    fn expanded(&self, path: &str) -> String {
+    pub(super) fn expanded(&self, path: &str) -> String {
         let (first, rest) = path.split_at(
             path.get(1..)
                 .and_then(|it| it.find(['/', '\\']))
@@ -141,107 +218,22 @@ impl Walker<'_> {
         let folders = self
             .folders
             .iter()
-            .take(if is_absolute(&path) { 1 } else { MAX_PLACES });
+            .take(if is_absolute(&path) { 1 } else { usize::MAX });
         folders.map(|folder| join(folder, &path)).collect()
     }
 
-    /// What exists at a path. A loop may come back to it from a folder that is entered further on.
-    pub(super) fn find_on_disk(&mut self, path: &Text) -> Walk<Vec<Entry>> {
-        let found = self.find_from(&self.folders.clone(), path)?;
-        if !found.is_empty() || is_absolute(path.as_str()) {
-            return Ok(found);
-        }
-        let everywhere = self.every_folder();
-        if everywhere.len() == self.folders.len() {
-            return Ok(found);
-        }
-        self.find_from(&everywhere, path)
-    }
-
-    fn find_from(&mut self, folders: &[String], path: &Text) -> Walk<Vec<Entry>> {
-        const MAX_PATH_BYTES: usize = 4096;
-        if path.is_empty() || path.len() > MAX_PATH_BYTES {
-            return Ok(Vec::new());
-        }
+    /// The same, with links followed and with nothing taken for known that is not.
+    pub(super) fn located(&self, path: &Text) -> Vec<String> {
         let path = self.expanded(path.as_str());
-        let places = match path.find(Hole::is_marker) {
-            None if is_absolute(&path) => vec![join("/", &path)],
-            None => folders.iter().map(|folder| join(folder, &path)).collect(),
-            Some(hole) => self.matching(folders, &path, hole)?,
-        };
-        self.budget.spend(places.len() * LOOK_COST)?;
-        let mut found: Vec<Entry> = places
-            .iter()
-            .filter_map(|it| self.disk.files.find(it))
-            .collect();
-        found.dedup();
-        Ok(found)
-    }
-
-    /// The places that a path with holes may name. The first hole is at byte `hole`.
-    fn matching(&mut self, folders: &[String], path: &str, hole: usize) -> Walk<Vec<String>> {
-        let known = path.get(..hole).and_then(|it| it.rfind(['/', '\\']));
-        let (known, rest) = path.split_at(known.map_or(0, |at| at + 1));
-        let mut parts = rest.split(['/', '\\']).peekable();
-        let mut places = Vec::new();
-        if known.trim_start_matches(['.', '/', '\\']).is_empty()
-            && parts.next_if(|it| is_blank(it)).is_some()
-        {
-            while parts.next_if(|it| is_blank(it)).is_some() {}
-            add_new(
-                &mut places,
-                folders.iter().cloned().chain(self.likely_folders()),
-            );
-        } else {
-            add_new(
-                &mut places,
-                folders.iter().map(|folder| join(folder, known)),
-            );
-        }
-        for part in parts {
-            let mut next = Vec::new();
-            for place in &places {
-                if !part.contains(Hole::is_marker) {
-                    next.push(join(place, part));
-                    continue;
-                } else if !self.is_pattern(part, place) {
-                    continue;
-                }
-                let names = self.disk.files.list(place, MAX_LISTED);
-                self.budget
-                    .spend(LOOK_COST + names.len() * (NODE_COST + part.len()))?;
-                let is_shown = |name: &&String| !name.starts_with('.') || part.starts_with('.');
-                let names = names
-                    .iter()
-                    .filter(is_shown)
-                    .filter(|name| fits(part, name));
-                add_new(&mut next, names.map(|name| join(place, name)));
+        let places = distinct(self.folders.iter().map(|folder| locate(folder, &path)));
+        let real = |it: &String| {
+            if it.contains(Hole::is_marker) {
+                it.clone()
+            } else {
+                real_path(self.disk.files, it)
             }
-            places = next;
-        }
-        Ok(places)
-    }
-
-    /// Whether the holes in a part of a path stand for each name in `folder`. The command's own do,
-    /// within reason. In a file only wildcards do, or `"$dir/$tool"` would start every file.
-    fn is_pattern(&self, part: &str, folder: &str) -> bool {
-        let is_narrow = !is_blank(part) || !is_inside(&self.disk.working_folder, folder);
-        part.contains(Hole::Matched.marker()) || (self.script.is_none() && is_narrow)
-    }
-
-    /// What an unknown folder at the start of a path usually is, whether it came from `$PWD`,
-    /// `dirname "$0"` or `$PSScriptRoot`: the script's own, or one above it in the project.
-    fn likely_folders(&self) -> Vec<String> {
-        let project = &self.disk.working_folder;
-        let above = self
-            .script
-            .iter()
-            .flat_map(|script| ancestors(&script.path).skip(1).enumerate());
-        let above = above.take_while(|(steps, folder)| *steps == 0 || is_inside(folder, project));
-        above
-            .map(|(_, folder)| folder)
-            .chain([project.clone()])
-            .collect()
+        };
+        places.iter().map(real).collect()
     }
 
     /// Whether a word names something on disk, for a program that first enters `folders`. It is
@@ -268,19 +260,5 @@ impl Walker<'_> {
                     .iter()
                     .any(|path| self.disk.files.find(path).is_some()),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_hole_fits_any_part_of_a_name() {
-        let fits = |pattern: &str, name| fits(&pattern.replace('*', "\u{11}"), name);
-        assert!(fits("a", "a") && fits("*", "a") && fits("a*b*c", "a-b-c") && fits("**.sh", ".sh"));
-        assert!(
-            !fits("a", "ab") && !fits("a*a", "a") && !fits("a*b*c", "a-c") && !fits("b*", "ab")
-        );
     }
 }

@@ -1,23 +1,37 @@
 //! Functions in files on disk, which count only where they are called.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::disk::Outcome;
 use super::facts::Channel;
-
+use super::folders::is_temporary;
+use super::jobs::{Outcome, Script, Task};
+use super::values::Stream;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
 use crate::program::{program_name, split_path};
+use crate::source::{Location, SourceFile};
 use crate::syntax::{self, Dialect, Node};
-use crate::text::Text;
+use crate::text::{Hole, Text};
 
 /// How many of its own arguments a wrapper may have before the command that it runs.
 const MAX_OWN_ARGUMENTS: usize = 3;
 
+/// The functions and sourced files that have been walked, by their name, arguments and folders.
+pub(super) type Calls = BTreeMap<(String, Vec<Text>, Rc<[String]>), Called>;
+
+/// What the walk of a function came to.
+#[derive(Clone, Default)]
+pub(super) struct Called {
+    printed: Stream,
+    folders: Rc<[String]>,
+}
+
 /// A function in a file on disk.
 #[derive(Clone)]
 pub(super) struct Definition {
-    path: String,
+    /// The part of a file that defines it.
+    script: Script,
     at: usize,
     dialect: Dialect,
     body: Rc<[Node]>,
@@ -25,35 +39,30 @@ pub(super) struct Definition {
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        (&self.path, self.at) == (&other.path, other.at)
+        let place = |it: &Self| (it.at, it.script.offset);
+        place(self) == place(other) && self.script.file.path == other.script.file.path
     }
 }
 
 /// A file that the command has sourced.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Library {
-    path: String,
+    file: Rc<SourceFile>,
     dialect: Dialect,
     functions: Vec<String>,
 }
 
-impl PartialEq for Library {
-    fn eq(&self, other: &Self) -> bool {
-        self.path == other.path
-    }
-}
-
 impl Walker<'_> {
-    pub(super) fn keep_function(&mut self, name: &Text, body: &[Node]) {
+    pub(super) fn keep_function(&mut self, name: &Text, body: &Rc<[Node]>) {
+        let Some(script) = self.script.clone() else {
+            return;
+        };
+        self.idle_functions.remove(&program_name(name.as_str()));
         let definition = Definition {
-            path: self
-                .script
-                .as_ref()
-                .map(|it| it.path.clone())
-                .unwrap_or_default(),
+            script,
             at: name.origin(0),
             dialect: self.dialect,
-            body: body.into(),
+            body: body.clone(),
         };
         self.facts
             .definitions
@@ -65,14 +74,14 @@ impl Walker<'_> {
         if !self.is_lenient() {
             return self.run_text_later(self.dialect, code).map(drop);
         }
-        let script = syntax::salvage(self.dialect, &code.filled("${1}"), self.budget)?;
+        let script = syntax::read_roughly(self.dialect, &code.filled("${1}"), self.budget)?;
         self.define_function(name);
-        self.keep_function(name, &script.body);
+        self.keep_function(name, &script.body.into());
         Ok(())
     }
 
     /// Takes over what a sourced file leaves in the shell.
-    pub(super) fn take_in(&mut self, path: &str, dialect: Dialect, outcome: Outcome) {
+    pub(super) fn take_in(&mut self, file: Rc<SourceFile>, dialect: Dialect, outcome: &Outcome) {
         // Scopes end at positions in this list, so an entry is blanked and not removed.
         self.assigned
             .iter_mut()
@@ -87,64 +96,115 @@ impl Walker<'_> {
             }
         }
         let library = Library {
-            path: path.to_owned(),
+            file,
             dialect,
-            functions: outcome.functions,
+            functions: outcome.functions.clone(),
         };
         self.facts.libraries.add((), library);
     }
 
-    /// Walks the functions of this name that come from files on disk.
-    pub(super) fn call_function(&mut self, name: &String, arguments: &[Text]) -> Walk<()> {
-        let libraries = self.facts.libraries.read(&()).to_vec();
+    /// Walks the functions of this name that come from files on disk, and returns what they print.
+    pub(super) fn call_function(&mut self, name: &String, arguments: &[Text]) -> Walk<Stream> {
+        let libraries = self.facts.libraries.read(&());
         if let Some(owner) = libraries.iter().find(|it| it.functions.contains(name))
             && !self.policy.is_strict()
         {
-            self.walk_apart(&owner.path, &format!("{name}()"), arguments, "", |walker| {
-                for library in &libraries {
-                    walker.include(&library.path, library.dialect, &[])?;
-                }
-                walker.call_function(name, arguments)
-            })?;
+            let (file, task) = (
+                owner.file.clone(),
+                Task::Function(name.clone(), libraries.to_vec()),
+            );
+            self.start_job(file, task, arguments)?;
         }
         if !self.is_lenient() {
-            return Ok(());
+            return Ok(Vec::new());
         }
-        // A second call with the same arguments from the same folders would find the same.
+        self.run_definitions(name, arguments, Self::chain)
+    }
+
+    /// Walks the command's call of a function from one of the files that it has sourced.
+    pub(super) fn run_function(
+        &mut self,
+        name: &String,
+        libraries: &[Library],
+        arguments: &[Text],
+    ) -> Walk<()> {
+        for library in libraries {
+            self.include(&library.file, library.dialect, &[], Vec::new())?;
+        }
+        self.run_definitions(name, arguments, |_| Vec::new())
+            .map(drop)
+    }
+
+    fn run_definitions(
+        &mut self,
+        name: &String,
+        arguments: &[Text],
+        chain: fn(&Self) -> Vec<Location>,
+    ) -> Walk<Stream> {
         let definitions = self.facts.definitions.read(name).to_vec();
-        let call = || {
-            format!(
-                "{name}\0{}\0{}",
-                Text::join(arguments, "\0").as_str(),
-                self.folders.join("\0")
-            )
-        };
-        if definitions.is_empty() || !self.calls.insert(call()) {
-            return Ok(());
+        if definitions.is_empty() {
+            return Ok(Vec::new());
         }
+        // A second call with the same arguments from the same folders would find the same. Unless
+        // the function runs its arguments, it only matters which of them are temporary folders.
+        let kept = |it: &Text| {
+            if is_temporary(it.as_str()) {
+                it.clone()
+            } else {
+                Text::default()
+            }
+        };
+        let mut folders: Vec<Text> = arguments.iter().map(kept).collect();
+        while folders.pop_if(|it| it.is_empty()).is_some() {}
+        folders.push(Text::hole(Hole::Handed, 0));
+        let [any, exact] =
+            [folders, arguments.to_vec()].map(|it| (name.clone(), it, self.folders.clone()));
+        if let Some(called) = self.calls.get(&any).or(self.calls.get(&exact)).cloned() {
+            self.leads += usize::from(!self.idle_functions.contains(name));
+            self.folders = called.folders;
+            return Ok(called.printed);
+        }
+        let (outer, leads) = (std::mem::take(&mut self.runs_arguments), self.leads);
+        let mut printed = Vec::new();
         for definition in definitions {
-            let outer = std::mem::replace(&mut self.dialect, definition.dialect);
-            self.within(&definition.path, arguments, |walker| {
+            let script = Script {
+                handed: arguments.to_vec(),
+                chain: chain(self),
+                ..definition.script
+            };
+            printed.extend(self.within(script, |walker| {
+                walker.dialect = definition.dialect;
                 walker.follow(format!("function {name}"), |it| {
                     it.run_all(&definition.body, &[])
                 })
-            })?;
-            self.dialect = outer;
+            })?);
         }
-        Ok(())
+        let call = if std::mem::replace(&mut self.runs_arguments, outer) {
+            exact
+        } else {
+            any
+        };
+        if self.leads == leads {
+            self.idle_functions.insert(name.clone());
+        }
+        let folders = self.folders.clone();
+        self.calls.insert(
+            call,
+            Called {
+                printed: printed.clone(),
+                folders,
+            },
+        );
+        Ok(printed)
     }
 
-    /// A script that starts a computed name mostly runs what it was handed, as `"$@"` does, or picks
-    /// a function or a file by it, as `"do_$1"` does.
+    /// Walks a script's call of what it was handed, as `"$@"` is, or of a function or a file that it
+    /// picks by that, as `"do_$1"` is.
     pub(super) fn guess_call(&mut self, name: &Text, arguments: &[Text]) -> Walk<()> {
-        let Some(script) = self
-            .script
-            .clone()
-            .filter(|_| self.is_lenient() && name.is_computed())
-        else {
+        let Some(script) = self.script.clone().filter(|_| name.has(Hole::Handed)) else {
             return Ok(());
         };
-
+        (self.runs_arguments, self.leads) = (true, self.leads + 1);
         for (skipped, word) in script.handed.iter().enumerate().take(MAX_OWN_ARGUMENTS + 1) {
             self.budget.spend(NODE_COST)?;
             if !name.is_blank() {
@@ -167,12 +227,16 @@ impl Walker<'_> {
                     .cloned()
                     .collect();
                 // One argument may be a whole command line, for `eval` or `sh -c`.
-                self.within(&script.path, &[], |walker| match handed {
-                    [line] if line.as_str().contains(' ') => {
-                        walker.run_text_later(walker.dialect, line)
-                    }
-                    _ => walker.start(&words, &[], &[]),
-                })?;
+                let here = script.file.at(script.offset.unwrap_or(self.site.start));
+                self.within(
+                    Script::at(&here, script.chain.clone()),
+                    |walker| match handed {
+                        [line] if line.as_str().contains(' ') => {
+                            walker.run_text_later(walker.dialect, line)
+                        }
+                        _ => walker.start(&words, &[], &[]),
+                    },
+                )?;
             }
         }
         Ok(())

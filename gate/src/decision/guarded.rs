@@ -4,11 +4,10 @@ use super::ledger::Finding;
 use super::values::Stream;
 use super::{Walk, Walker};
 use crate::budget::NODE_COST;
-use crate::guard::{GIT, is_subcommand_of_git};
+use crate::guard::GIT;
 use crate::names::Names;
-use crate::policy::Preset;
 use crate::program::{Program, program_name};
-use crate::shapes::{self, COMPUTED, Misfit, Shape, Usage};
+use crate::shapes::{COMPUTED, Misfit, Usage};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
@@ -32,11 +31,17 @@ impl<'a> Walker<'a> {
         input: &[Text],
     ) -> Walk<Stream> {
         let program = program_name(name.as_str());
+        self.leads += 1;
         let is_plain = Program::named_by(name).is_some() && !name.may_split();
-        let guessed = self.guessed(&program, arguments);
-        match self.permit(&program, guessed.as_deref().unwrap_or(arguments)) {
+        let is_guessed = self.is_lenient() && program == GIT;
+        let handed = is_guessed.then(|| self.with_handed(arguments));
+        let arguments = handed.as_deref().unwrap_or(arguments);
+        let call = || [std::slice::from_ref(name), arguments].concat();
+        let is_harmless = is_guessed && self.spares_project(arguments)?;
+        match self.permit(&program, arguments) {
+            _ if is_harmless => {}
             Ok((shape, usage)) if is_plain => {
-                self.check_surroundings(&program, usage, arguments, input)?;
+                self.check_surroundings(&program, usage, &call(), input)?;
                 self.ledger.account(name, Some(shape), "")?;
                 // The last word of a command stays in `$_`.
                 let last = arguments.is_empty().then_some(name);
@@ -44,8 +49,8 @@ impl<'a> Walker<'a> {
                     self.grant(text, Some(shape))?;
                 }
             }
-            Ok(_) => self.refuse_call(&program, COMPUTED),
-            Err((_, cause)) => self.refuse_call(&program, cause),
+            Ok(_) => self.refuse_call(&program, &call(), COMPUTED),
+            Err((_, cause)) => self.refuse_call(&program, &call(), cause),
         }
         let mut output = self.blur(Hole::Computed, arguments.iter().chain(input))?;
         let finds_repository = Names("--git-dir --absolute-git-dir --git-common-dir --git-path");
@@ -58,25 +63,23 @@ impl<'a> Walker<'a> {
         Ok(vec![output])
     }
 
-    fn refuse_call(&mut self, program: &str, cause: &str) {
+    fn refuse_call(&mut self, program: &str, words: &[Text], cause: &str) {
         let finding = self
             .ledger
             .finding_on(program, Ground::Runs, self.site, cause);
-        let file = self.script.as_ref().map(|script| script.path.clone());
-        self.ledger.record(Finding { file, ..finding });
+        let spelled = |_| Text::join(words, " ").filled("…").as_str().to_owned();
+        let call = self.script.as_ref().map(spelled);
+        self.ledger.record(Finding { call, ..finding });
     }
 
-    /// The shape that permits the call. In a file on disk, git may inspect under any policy.
+    /// The shape that permits the call.
     fn permit<'w>(
         &mut self,
         program: &str,
         arguments: &'w [Text],
     ) -> Result<(&'a str, Usage<'a>), Misfit<'w>> {
-        let is_lenient = self.is_lenient();
-        let inspecting = shapes::added_by(Preset::ReadOnly).filter(|_| is_lenient);
-        let inspecting = inspecting.filter_map(|shape| Some((shape.id, shape.usage()?)));
         let policy = self.policy;
-        let mut usages = policy.usages().chain(inspecting).peekable();
+        let mut usages = policy.usages().peekable();
         if usages.peek().is_none() {
             return Err((None, "it runs {program}"));
         }
@@ -105,13 +108,15 @@ impl<'a> Walker<'a> {
         &mut self,
         program: &str,
         usage: Usage<'_>,
-        arguments: &[Text],
+        words: &[Text],
         input: &[Text],
     ) -> Walk<()> {
+        let arguments = words.get(1..).unwrap_or_default();
         self.budget.spend(self.facts.variables.keys() * NODE_COST)?;
         if program == GIT && self.steers_git(usage.changes) {
             self.refuse_call(
                 program,
+                words,
                 "it runs git with a variable that can make it run a program or skip a hook",
             );
         }
@@ -130,50 +135,6 @@ impl<'a> Walker<'a> {
         };
         let reads_message = arguments.iter().any(is_input);
         self.hand_to_unknown(&[], if reads_message { &[] } else { input })
-    }
-
-    /// A call in a file, with what can be guessed of its unknown words. A helper such as
-    /// `git "$@"` runs what it was handed, and a computed operand of a subcommand that only inspects
-    /// is a commit or a path.
-    fn guessed(&self, program: &str, arguments: &[Text]) -> Option<Vec<Text>> {
-        let script = self
-            .script
-            .as_ref()
-            .filter(|_| self.is_lenient() && program == GIT)?;
-        let plain =
-            |words: &[Text]| -> Vec<Text> { words.iter().map(|word| word.filled("x")).collect() };
-        // An unquoted folder may be empty, and `-C` then takes the subcommand for it.
-        if let [option, first, rest @ ..] = arguments
-            && option.as_str() == "-C"
-            && is_subcommand_of_git(first.as_str())
-            && !rest.iter().any(|it| is_subcommand_of_git(it.as_str()))
-        {
-            return self.guessed(program, arguments.get(1..)?);
-        }
-        let filled = plain(arguments);
-        let (globals, rest) =
-            arguments.split_at(arguments.len() - Call::new(program, &filled).arguments.len());
-        let handed = script
-            .handed
-            .iter()
-            .skip_while(|it| it.as_str() != "-C" && !is_subcommand_of_git(it.as_str()));
-        let words: Vec<Text> = match rest.split_first()? {
-            (first, others) if first.is_blank() && handed.clone().next().is_some() => {
-                handed.chain(others).cloned().collect()
-            }
-            _ => rest.to_vec(),
-        };
-        let call = Call::new(program, &words);
-        let mut inspecting = shapes::added_by(Preset::ReadOnly).filter_map(Shape::usage);
-        let only_inspects =
-            inspecting.any(|it| it.always_inspects() && it.rest(program, call.arguments).is_some());
-        Some(
-            [
-                plain(globals),
-                if only_inspects { plain(&words) } else { words },
-            ]
-            .concat(),
-        )
     }
 }
 

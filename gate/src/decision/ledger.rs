@@ -6,8 +6,9 @@ use super::Walk;
 use crate::budget::{Budget, NODE_COST};
 use crate::policy::Policy;
 use crate::shapes::{Matcher, Mention};
+use crate::source::Location;
 use crate::text::{Span, Text};
-use crate::verdict::{Denial, Grant, Ground, Pass, Verdict};
+use crate::verdict::{Denial, Grant, Ground, Pass, Step, Unread, Verdict};
 
 /// Stands in a cause for the name of the guarded program.
 const PLACEHOLDER: &str = "{program}";
@@ -18,8 +19,12 @@ pub(super) struct Finding {
     pub(super) ground: Ground,
     pub(super) span: Span,
     pub(super) cause: String,
-    /// The file on disk in which the cause lies.
+    /// The places in files that lead to the cause.
+    pub(super) chain: Vec<Location>,
+    /// The file in which the cause lies, if that is not the last of the chain.
     pub(super) file: Option<String>,
+    /// The words of the call that is refused.
+    pub(super) call: Option<String>,
     /// Whether the user may allow it.
     pub(super) asks: bool,
 }
@@ -39,7 +44,7 @@ pub(super) struct Ledger<'a> {
     /// Whether only calls count, and neither mentions nor doubts do.
     is_lenient: bool,
     grants: Vec<(Span, &'a str)>,
-    worst: Option<Finding>,
+    pub(super) worst: Option<Finding>,
     /// Whether a finding made the walk pass over some of the text.
     has_gaps: bool,
 }
@@ -61,7 +66,9 @@ impl<'a> Ledger<'a> {
             ground,
             span,
             cause: cause.to_owned(),
+            chain: Vec::new(),
             file: None,
+            call: None,
             asks: self.policy.settings.asks.contains(&ground),
         }
     }
@@ -87,7 +94,8 @@ impl<'a> Ledger<'a> {
         if self.is_lenient && !matches!(finding.ground, Ground::Runs | Ground::Input) {
             return;
         }
-        self.has_gaps |= finding.file.is_none() && finding.ground != Ground::Protected;
+        let is_here = finding.file.is_none() && finding.chain.is_empty();
+        self.has_gaps |= is_here && finding.ground != Ground::Protected;
         if self
             .worst
             .as_ref()
@@ -95,6 +103,13 @@ impl<'a> Ledger<'a> {
         {
             self.worst = Some(finding);
         }
+    }
+
+    /// Whether no further finding could change the verdict.
+    pub(super) fn is_settled(&self) -> bool {
+        self.worst
+            .as_ref()
+            .is_some_and(|it| it.ground == Ground::Runs && !it.asks)
     }
 
     fn mentions<'t>(&self, text: &'t str) -> impl Iterator<Item = Range<usize>> + use<'a, 't>
@@ -150,7 +165,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn disguised_mention(&self, text: &Text) -> Walk<Option<Text>> {
         let is_quoting = |character: char| matches!(character, '\'' | '"' | '\\' | '`' | '^');
         self.budget.spend(text.len())?;
-        if !text.as_str().contains(is_quoting) {
+        if self.is_lenient || !text.as_str().contains(is_quoting) {
             return Ok(None);
         }
         let bare = text.as_str().replace(is_quoting, "");
@@ -171,9 +186,9 @@ impl<'a> Ledger<'a> {
         Ok(shape.map(|shape| shape.id))
     }
 
-    /// Ends the account. The raw text is scanned once more without any parser, so a mention that
-    /// the walk never came across is a finding as well.
-    pub(super) fn close(&mut self, source: &Text) -> Walk<Option<Finding>> {
+    /// Scans the raw text once more without any parser, so that a mention which the walk never came
+    /// across is a finding as well.
+    pub(super) fn rescan(&mut self, source: &Text) -> Walk<()> {
         self.grants.sort_by_key(|(span, _)| span.start);
         let walked = self.grants.len();
         // What a finding hid from the walk belongs to that finding.
@@ -193,25 +208,34 @@ impl<'a> Ledger<'a> {
                 );
             }
         }
-        Ok(self.worst.take())
+        Ok(())
     }
 
-    pub(super) fn verdict(mut self, command: &Text) -> Walk<Verdict> {
+    pub(super) fn verdict(mut self, command: &Text, unread: Vec<Unread>) -> Walk<Verdict> {
         // Text that escapes or decoding produced has only approximate origins.
         let raw = command.as_str();
         let bytes =
             |span: Span| raw.floor_char_boundary(span.start)..raw.ceil_char_boundary(span.end);
-        if let Some(finding) = self.close(command)? {
+        self.rescan(command)?;
+        if let Some(finding) = self.worst.take() {
             let verdict = if finding.asks {
                 Verdict::Ask
             } else {
                 Verdict::Deny
             };
+            let step = |it: &Location| Step {
+                file: it.file.path.clone(),
+                line: it.line(),
+            };
+            let mut chain: Vec<Step> = finding.chain.iter().map(step).collect();
+            chain.dedup();
             return Ok(verdict(Denial {
                 ground: finding.ground,
                 span: Some(bytes(finding.span)),
                 cause: finding.cause,
-                file: finding.file,
+                file: finding.file.or_else(|| Some(chain.last()?.file.clone())),
+                call: finding.call,
+                chain,
             }));
         }
         self.grants
@@ -224,6 +248,7 @@ impl<'a> Ledger<'a> {
         });
         Ok(Verdict::Pass(Pass {
             grants: grants.collect(),
+            unread,
         }))
     }
 }

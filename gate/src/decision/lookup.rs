@@ -1,16 +1,18 @@
 //! Finds the file on disk that a call runs, and the language that it is in.
 
+use std::rc::Rc;
+
 use super::files::{extension, key};
+use super::folders::distinct;
+use super::jobs::Task;
 use super::{Walk, Walker, globs};
 use crate::files::Entry;
 use crate::languages::Language;
 use crate::launchers::{Launcher, Tongue};
 use crate::program::{Program, program_name, split_path};
+use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-
-/// How many folders deep a listing is followed.
-const MAX_LISTED_DEPTH: usize = 3;
 
 pub(super) fn language_of(file: &Text) -> Option<Language> {
     match extension(file).as_str() {
@@ -34,7 +36,7 @@ impl Walker<'_> {
         if (has_folder && !is_standard)
             || is_run
             || (!has_folder && self.dialect == Dialect::Cmd)
-            || name.has(Hole::Matched)
+            || (name.has(Hole::Matched) && self.script.is_none())
         {
             names.push(name.clone());
         }
@@ -47,11 +49,22 @@ impl Walker<'_> {
             let program = program_name(&path);
             if program != program_name(name.as_str()) && self.policy.guard.covers(&program) {
                 self.start_guarded(&target, arguments, &[])?;
-            } else if !self.is_trusted(&path) {
-                self.start_file(&target, arguments)?;
+            } else if self.is_interpreter(&path) && !self.disk.may_open(&path) {
+                // A virtual environment's `python` is a link to the system's.
+            } else if let Some(file) = self.open(&path)? {
+                self.start_file(
+                    file,
+                    self.is_lenient() || name.has(Hole::Matched),
+                    arguments,
+                )?;
             }
         }
         Ok(())
+    }
+
+    pub(super) fn is_interpreter(&self, path: &str) -> bool {
+        self.launcher_named(path)
+            .is_some_and(|it| it.tongue().is_some())
     }
 
     /// Walks the file that a shell or an interpreter is given.
@@ -84,8 +97,8 @@ impl Walker<'_> {
             _ => &[""],
         };
         for path in self.files_named(&names, endings)? {
-            if !self.is_trusted(&path) {
-                self.walk_file(&path, tongue, arguments, is_included)?;
+            if let Some(file) = self.open(&path)? {
+                self.walk_file(file, tongue, arguments, is_included)?;
             }
         }
         Ok(())
@@ -96,6 +109,7 @@ impl Walker<'_> {
         if !split_path(name.as_str()).0.is_empty() || !name.is_known() {
             return Vec::new();
         }
+        let is_in_file = self.is_lenient();
         let values = self.facts.variables.read(&"PATH".to_owned());
         let paths = values.iter().flat_map(|value| &value.words);
         // A colon after a drive's letter separates nothing.
@@ -109,6 +123,7 @@ impl Walker<'_> {
         });
         let here = Text::new(".", name.origin(0));
         folders
+            .filter(|folder| !(is_in_file && folder.is_inherited()))
             .map(|folder| Text::join([if folder.is_empty() { &here } else { &folder }, name], "/"))
             .collect()
     }
@@ -133,21 +148,29 @@ impl Walker<'_> {
         let mut paths = Vec::new();
         for candidate in &candidates {
             for entry in self.find_on_disk(candidate)? {
-                if let Entry::File(path) = entry
-                    && !paths.contains(&path)
-                {
+                if let Entry::File(path) = entry {
+                    self.note_spelled(&path);
                     paths.push(path);
                 }
             }
         }
-        Ok(paths)
+        Ok(distinct(paths).to_vec())
     }
 
-    /// Walks a file as the system would run it.
-    fn start_file(&mut self, file: &Text, arguments: &[Text]) -> Walk<()> {
-        let path = file.as_str();
-        let text = self.text_of(path)?;
-        let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!"));
+    /// Walks a file as the system would run it. A wildcard or an empty variable can put any file in
+    /// a program's place, so with `needs_sign` only its name or its `#!` line make it a script.
+    fn start_file(
+        &mut self,
+        source: Rc<SourceFile>,
+        needs_sign: bool,
+        arguments: &[Text],
+    ) -> Walk<()> {
+        let file = &Text::new(&source.path, 0);
+        let shebang = source
+            .text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("#!"));
         let mut words = shebang.unwrap_or_default().split_whitespace();
         let named = words.find_map(|word| self.launcher_named(word).and_then(Launcher::tongue));
         let tongue = match (extension(file).as_str(), named, shebang) {
@@ -156,23 +179,25 @@ impl Walker<'_> {
             ("cmd" | "bat", ..) => Tongue::Shell(Dialect::Cmd),
             (_, None, line) if let Some(language) = language_of(file) => {
                 // Without a `#!` line, a shell takes it for a script of its own.
-                if line.is_none() && !self.may_be_elsewhere {
-                    self.walk_file(path, Tongue::Shell(Dialect::Bash), arguments, false)?;
+                if line.is_none() && !self.may_be_elsewhere && !needs_sign {
+                    self.walk_file(
+                        source.clone(),
+                        Tongue::Shell(Dialect::Bash),
+                        arguments,
+                        false,
+                    )?;
                 }
                 Tongue::Program(language)
             }
+            (ending, None, None) if needs_sign && !matches!(ending, "" | "sh") => return Ok(()),
             (_, None, None) => Tongue::Shell(Dialect::Bash),
-            (_, None, Some(line)) => {
-                let mut words = Text::new(line.trim(), 0).split(char::is_whitespace);
-                words.push(file.clone());
-                words.extend_from_slice(arguments);
-                let start = |walker: &mut Self| walker.start_child(&words, &[]).map(drop);
-                return self.walk_apart(path, "#!", arguments, "", start).map(drop);
+            (_, None, Some(_)) => {
+                return self.start_job(source, Task::Shebang, arguments).map(drop);
             }
         };
         // The reader does not tell PowerShell's dot from its ampersand.
         let is_included = tongue == Tongue::Shell(Dialect::PowerShell);
-        self.walk_file(path, tongue, arguments, is_included)
+        self.walk_file(source, tongue, arguments, is_included)
     }
 
     /// Notes the files whose names `ls` or `find` may print, since a shell may then be given them.
@@ -187,12 +212,13 @@ impl Walker<'_> {
                 .nth(1)
                 .unwrap_or(&any);
             for start in arguments.iter().take_while(is_operand) {
-                let between = (0..MAX_LISTED_DEPTH).map(|depth| format!("/{}", "*/".repeat(depth)));
-                listed.extend(between.map(|it| globs::with_holes(&Text::join([start, name], &it))));
+                listed.push(globs::with_holes(&Text::join([start, name], "/**/")));
             }
         } else if program == "ls" {
             listed.extend(arguments.iter().filter(is_operand).cloned());
         }
+        // In a file, a listing of an unknown folder is no evidence of any script.
+        listed.retain(|it| !self.is_lenient() || !it.as_str().starts_with(Hole::is_marker));
         for path in listed {
             if self.facts.keeps_detail(self.facts.listed.count(&())) {
                 self.facts.listed.add((), path);

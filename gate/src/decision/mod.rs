@@ -19,6 +19,8 @@ mod folders;
 mod functions;
 mod globs;
 mod guarded;
+mod jobs;
+mod leads;
 mod ledger;
 mod lookup;
 mod modules;
@@ -26,10 +28,13 @@ mod nodes;
 mod projects;
 mod protection;
 mod receivers;
+mod repositories;
 mod scripts;
+mod shell_files;
 mod steering;
 mod values;
 mod variables;
+mod wildcards;
 
 use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
@@ -41,9 +46,10 @@ use crate::policy::Policy;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Span, Text};
 use crate::verdict::{Denial, Ground, Request, Shell, Verdict};
-use disk::{Disk, Script};
+use disk::Disk;
 use facts::{Channel, Facts};
-
+use functions::Calls;
+use jobs::{Script, Start};
 use ledger::Ledger;
 
 /// Decides whether a command may run. It reads nothing but its arguments, and every failure denies.
@@ -72,6 +78,8 @@ fn input_denial(cause: String) -> Verdict {
         span: None,
         cause,
         file: None,
+        chain: Vec::new(),
+        call: None,
     })
 }
 
@@ -100,10 +108,11 @@ fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
             let input = walker.facts.on(Channel::ReplacedInput);
             walker.run_script(dialect, &command, &input)?;
         }
-        facts = walker.facts;
-        if facts.settle() {
-            return walker.ledger.verdict(&command);
+        if walker.facts.settle() {
+            walker.run_jobs();
+            return walker.ledger.verdict(&command, disk.unread());
         }
+        facts = walker.facts;
     }
 }
 
@@ -132,12 +141,22 @@ struct Walker<'a> {
     unread_script: Option<Text>,
     /// The folders in which the shell may be by now.
     folders: Rc<[String]>,
+    /// The ones in which the file that is being walked began.
+    start_folders: Rc<[String]>,
     /// Whether a launcher may have moved to another folder, or to another machine.
     may_be_elsewhere: bool,
     /// The file on disk that is being walked, unless it is the command itself.
     script: Option<Script>,
-    /// The calls of functions from files on disk that have been walked.
-    calls: BTreeSet<String>,
+    calls: Calls,
+    /// How many calls have led somewhere, and the functions in which none did.
+    leads: usize,
+    idle_functions: BTreeSet<String>,
+    /// Whether what is printed here goes anywhere but to the terminal.
+    is_output_used: bool,
+    /// Whether the function that is being walked has started what it was handed.
+    runs_arguments: bool,
+    /// The files that are yet to get a walk of their own.
+    starts: Vec<Start>,
 }
 
 /// A step of the walk. Findings go to the ledger, so only a limit ends it.
@@ -166,9 +185,15 @@ impl<'a> Walker<'a> {
             captured: None,
             unread_script: None,
             folders: Rc::new([disk.working_folder.clone()]),
+            start_folders: Rc::default(),
             may_be_elsewhere: false,
             script: None,
-            calls: BTreeSet::new(),
+            calls: Calls::new(),
+            leads: 0,
+            idle_functions: BTreeSet::new(),
+            is_output_used: false,
+            runs_arguments: false,
+            starts: Vec::new(),
         }
     }
 

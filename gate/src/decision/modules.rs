@@ -1,87 +1,264 @@
-//! Runs a Python, JavaScript, Perl or Ruby program on disk, with the files that it loads.
+//! Runs a Python, JavaScript, Perl or Ruby program, with the files that it loads.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::disk::Gap;
+use super::jobs::{Script, Task};
 use super::projects::is_installed;
+use super::repositories::only_inspects;
 use super::{Walk, Walker};
-use crate::budget::NODE_COST;
+use crate::budget::{MAX_WORK, NODE_COST, QUICK_WORK};
 use crate::files::{Entry, join};
 use crate::guard::{GIT, is_subcommand_of_git};
 use crate::languages::Language;
 use crate::launchers::Tongue;
-use crate::projects::program::{self, Module};
-use crate::text::Text;
+use crate::projects::program::{self, Import, Launch, Module, Program};
+use crate::source::{Location, SourceFile};
+use crate::text::{Hole, Text};
 
-/// How many files of one program are read, and how many bytes in all.
+/// How many files of one program are read.
 const MAX_MODULES: usize = 128;
-const MAX_PROGRAM_BYTES: usize = 1 << 20;
 
-impl Walker<'_> {
+/// For each import of a module, the file with the project's own code that it loads.
+pub(super) type Imported = Rc<[Option<String>]>;
+
+/// How the path of an inline program ends.
+const INLINE: &str = "/-";
+
+impl<'a> Walker<'a> {
     /// Walks a program in a file.
-    pub(super) fn walk_program(
-        &mut self,
-        path: &str,
-        language: Language,
-        arguments: &[Text],
-    ) -> Walk<()> {
-        let walk =
-            |walker: &mut Self| walker.run_modules(language, path, &walker.text_of(path)?, true);
-        self.walk_apart(path, &format!("{language:?}"), arguments, "", walk)
-            .map(drop)
+    pub(super) fn run_modules(&mut self, language: Language, file: &Rc<SourceFile>) -> Walk<()> {
+        if !(program::reads(language) && self.is_lenient()) {
+            self.run_text(Tongue::Program(language), &file.code(), &[], &[])?;
+        }
+        if !program::reads(language) {
+            return Ok(());
+        }
+        let program = self.load(language, self.module(language, file))?;
+        self.run_loaded(language, &program, &|it| Some(it.clone()), 0);
+        Ok(())
     }
 
-    /// Walks the files that an inline program loads.
+    /// Asks for a walk of the files that the command's inline program loads.
     pub(super) fn run_imports(&mut self, language: Language, code: &Text) -> Walk<()> {
-        let Some(folder) = self
-            .folders
-            .first()
-            .filter(|_| self.script.is_none() || self.is_lenient())
+        if self.script.is_none() && program::reads(language) {
+            self.start_job(self.inline_file(code), Task::Imports(language), &[])?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_imported_modules(
+        &mut self,
+        language: Language,
+        inline: &Rc<SourceFile>,
+    ) -> Walk<()> {
+        let program = self.load(language, Module::new(language, inline.clone()))?;
+        let locate = |it: &Location| (!Rc::ptr_eq(&it.file, inline)).then(|| it.clone());
+        self.run_loaded(language, &program, &locate, 1);
+        Ok(())
+    }
+
+    /// Walks a program that stands in a script, as it would be walked in a file of its own.
+    pub(super) fn run_embedded(
+        &mut self,
+        language: Language,
+        code: &Text,
+        arguments: &[Text],
+    ) -> Walk<()> {
+        let Some(script) = self.script.clone() else {
+            return Ok(());
+        };
+        let inline = self.inline_file(code);
+        let program = self.load(language, Module::new(language, inline.clone()))?;
+        let locate = |it: &Location| {
+            let offset = script.offset.unwrap_or(code.origin(it.offset));
+            Some(if Rc::ptr_eq(&it.file, &inline) {
+                script.file.at(offset)
+            } else {
+                it.clone()
+            })
+        };
+        let handed = arguments.to_vec();
+        self.within(
+            Script {
+                handed,
+                ..script.clone()
+            },
+            |it| {
+                it.run_loaded(language, &program, &locate, 0);
+                Ok(())
+            },
+        )
+    }
+
+    /// An inline program loads modules as a file in the working folder would.
+    fn inline_file(&self, code: &Text) -> Rc<SourceFile> {
+        let folder = self.folders.first().unwrap_or(&self.disk.working_folder);
+        // The reader marks the values in a string with `Computed`.
+        SourceFile::new(
+            &[folder, INLINE].concat(),
+            code.with_holes(Hole::Computed, Hole::Words).as_str(),
+        )
+    }
+
+    fn module(&self, language: Language, file: &Rc<SourceFile>) -> Rc<Module> {
+        let key = (file.path.clone(), language);
+        self.disk
+            .modules
+            .get_or(key, |_| Module::new(language, file.clone()))
+    }
+
+    /// The module with all that it loads from the project, nearest first.
+    fn load(&mut self, language: Language, first: Rc<Module>) -> Walk<Program<'a>> {
+        let roots = [
+            Some(join(&first.file.path, "..")),
+            self.folders.first().cloned(),
+        ];
+        let mut indices = BTreeMap::from([(first.file.path.clone(), 0)]);
+        let mut program = Program::new(first, self.budget);
+        for next in 0.. {
+            let Some(module) = program.modules.get(next).cloned() else {
+                break;
+            };
+            if is_installed(&module.file.path) {
+                continue;
+            }
+            let mut folders = vec![join(&module.file.path, "..")];
+            folders.extend(
+                roots
+                    .iter()
+                    .flatten()
+                    .filter(|_| language != Language::JavaScript)
+                    .cloned(),
+            );
+            folders.dedup();
+            self.budget
+                .spend(module.imports.len() * folders.len() * NODE_COST)?;
+            for (index, path) in self.imported_files(&module, folders).iter().enumerate() {
+                let Some(path) = path else { continue };
+                if let Some(loaded) = indices.get(path) {
+                    program.link(*loaded, next, index);
+                } else if program.modules.len() == MAX_MODULES {
+                    self.leave_unread(path, Gap::Modules);
+                } else if let Some(file) = self.open(path)? {
+                    indices.insert(path.clone(), program.modules.len());
+                    program.link(program.modules.len(), next, index);
+                    program.modules.push(self.module(language, &file));
+                }
+            }
+        }
+        Ok(program)
+    }
+
+    fn imported_files(&self, module: &Module, folders: Vec<String>) -> Imported {
+        let resolve = |(_, folders): &(String, Vec<String>)| {
+            let file = |import: &Import| {
+                let paths = folders
+                    .iter()
+                    .flat_map(|folder| import.paths().map(|it| join(folder, &it)));
+                let found = paths
+                    .filter_map(|it| self.disk.find(&it))
+                    .find(|it| matches!(it, Entry::File(_)));
+                let is_code =
+                    |path: &String| !is_installed(path) && path.rsplit('.').next() != Some("json");
+                found.map(Entry::into_path).filter(is_code)
+            };
+            module.imports.iter().map(file).collect()
+        };
+        let key = (module.file.path.clone(), folders);
+        // Inline programs share their path.
+        if module.file.path.ends_with(INLINE) {
+            resolve(&key)
+        } else {
+            self.disk.imports.get_or(key, resolve)
+        }
+    }
+
+    /// Walks the modules from the index `first` on. `locate` tells how to report a place in one.
+    fn run_loaded(
+        &mut self,
+        language: Language,
+        program: &Program<'_>,
+        locate: &dyn Fn(&Location) -> Option<Location>,
+        first: usize,
+    ) {
+        // Under the full rule, the first module has been judged as any inline program is.
+        let first = if self.is_lenient() { first } else { 1 };
+        for (index, module) in program.modules.iter().enumerate().skip(first) {
+            let _own_work = self.budget.apart(if self.is_lenient() {
+                QUICK_WORK
+            } else {
+                MAX_WORK
+            });
+            let result = if self.is_lenient() {
+                let mut launches = Vec::new();
+                let search = program.find_launches(index, &|it| self.may_matter(it), &mut launches);
+                // A search that was cut short may have missed that a repository is made there.
+                let is_placed =
+                    |it: &Launch| !it.folder.as_ref().is_some_and(Text::has_unknown_start);
+                launches.retain(|it| search.is_ok() || is_placed(it));
+                let _own_work = self.budget.apart(QUICK_WORK);
+                let mut seen = BTreeSet::new();
+                let mut new = launches
+                    .iter()
+                    .filter(|it| seen.insert((&it.words, &it.folder, it.is_guess)));
+                new.try_for_each(|it| self.run_launch(it, locate))
+                    .and(search)
+            } else {
+                let code = module.file.code();
+                self.within(Script::new(&module.file, &[], Vec::new()), |walker| {
+                    walker
+                        .run_text(Tongue::Program(language), &code, &[], &[])
+                        .map(drop)
+                })
+            };
+            if let Err(limit) = result {
+                self.leave_unread(&module.file.path, limit.into());
+            }
+        }
+    }
+
+    fn may_matter(&self, command: &str) -> bool {
+        let words = Text::new(command, 0).split(|it| it == ' ');
+        let is_plain = !command.contains([';', '&', '|', '\n', '`', '(']);
+        match words.split_first() {
+            Some((program, arguments)) if is_plain && program.as_str() == GIT => {
+                !only_inspects(arguments)
+            }
+            _ => self.may_lead_on(command),
+        }
+    }
+
+    fn run_launch(
+        &mut self,
+        launch: &Launch,
+        locate: &dyn Fn(&Location) -> Option<Location>,
+    ) -> Walk<()> {
+        let Some(outer) = self.script.as_ref() else {
+            return Ok(());
+        };
+        let mut chain = outer.chain.clone();
+        chain.extend(launch.chain.iter().filter_map(locate));
+        let Some(last) = chain
+            .pop()
+            .filter(|_| !launch.is_guess || self.reads_as_guarded_call(&launch.words))
         else {
             return Ok(());
         };
-        let path = join(folder, "-");
-        let walk = |walker: &mut Self| walker.run_modules(language, &path, code.as_str(), false);
-        self.walk_apart(&path, code.as_str(), &[], "", walk)
-            .map(drop)
-    }
-
-    /// `judges_first` says whether the first module's own text has yet to be judged.
-    fn run_modules(
-        &mut self,
-        language: Language,
-        path: &str,
-        source: &str,
-        judges_first: bool,
-    ) -> Walk<()> {
-        let first = Module::read(language, path, source);
-        if judges_first && (first.is_none() || !self.is_lenient()) {
-            self.run_text(Tongue::Program(language), &Text::new(source, 0), &[], &[])?;
-        }
-        let modules = self.load(language, first)?;
-        if !self.is_lenient() {
-            return modules.iter().skip(1).try_for_each(|module| {
-                let text = Text::new(&self.text_of(&module.path)?, 0);
-                self.within(&module.path, &[], |it| {
-                    it.run_text(Tongue::Program(language), &text, &[], &[])
-                        .map(drop)
-                })
-            });
-        }
-        let handed = self
-            .script
-            .as_ref()
-            .map(|it| it.handed.clone())
-            .unwrap_or_default();
-        for launch in program::launches(&modules, self.budget)? {
-            if (!judges_first && launch.file == path)
-                || (launch.is_guess && !self.reads_as_guarded_call(&launch.words))
-            {
-                continue;
-            }
-            self.within(launch.file, &handed, |walker| match launch.words.first() {
-                Some(line) if line.as_str().contains(' ') => walker.run_step(line.as_str()),
-                _ => walker.start_child(&launch.words, &[]).map(drop),
-            })?;
-        }
-        Ok(())
+        let script = Script {
+            handed: outer.handed.clone(),
+            ..Script::at(&last, chain)
+        };
+        self.within(script, |walker| {
+            walker.in_own_process(|walker| {
+                launch.folder.iter().try_for_each(|it| walker.enter(it))?;
+                match launch.words.first() {
+                    Some(line) if line.as_str().contains(' ') => walker.run_step(line.as_str()),
+                    _ => walker.start_child(&launch.words, &[]).map(drop),
+                }
+            })
+        })
     }
 
     /// `["git", "push"]` does, and a list of tools such as `["git", "make"]` does not.
@@ -95,39 +272,5 @@ impl Walker<'_> {
             .is_some_and(|(program, next)| {
                 self.policy.guard.covers(program) && (program != GIT || is_subcommand_of_git(next))
             })
-    }
-
-    /// The module with all that it loads from the project, nearest first.
-    fn load(&mut self, language: Language, first: Option<Module>) -> Walk<Vec<Module>> {
-        let mut modules = Vec::from_iter(first);
-        let (mut next, mut bytes) = (0, 0);
-        let entry = modules.first().map(|it| join(&it.path, ".."));
-        while let Some(module) = modules.get(next).filter(|it| !is_installed(&it.path)) {
-            next += 1;
-            let mut folders = vec![join(&module.path, "..")];
-            folders.extend(entry.iter().chain(self.folders.first()).cloned());
-            folders.dedup();
-            for import in module.imports() {
-                self.budget.spend(folders.len() * NODE_COST)?;
-                let mut found = folders
-                    .iter()
-                    .filter_map(|folder| self.disk.files.find(&join(folder, &import)));
-                let Some(Entry::File(path)) = found.next() else {
-                    continue;
-                };
-                if modules.len() == MAX_MODULES || bytes > MAX_PROGRAM_BYTES {
-                    self.opaque("its program has too many files to read");
-                    return Ok(modules);
-                } else if !self.is_trusted(&path)
-                    && !is_installed(&path)
-                    && modules.iter().all(|it| it.path != path)
-                {
-                    let text = self.text_of(&path)?;
-                    bytes += text.len();
-                    modules.extend(Module::read(language, &path, &text));
-                }
-            }
-        }
-        Ok(modules)
     }
 }

@@ -12,11 +12,15 @@ impl Walker<'_> {
         let _frame = self.budget.visit()?;
         match node {
             Node::Sequence(nodes) => self.run_all(nodes, input),
-            Node::Maybe(nodes) => {
+            Node::Subshell(nodes) if self.is_lenient() => {
+                self.in_own_process(|walker| walker.run_apart(nodes, input))
+            }
+            Node::Then(nodes) if self.is_lenient() => self.run_all(nodes, input),
+            Node::Maybe(nodes) | Node::Subshell(nodes) | Node::Then(nodes) => {
                 let output = self.run_apart(nodes, input)?;
                 self.blur_stream(&output)
             }
-            Node::Pipeline(stages) => self.pipeline(stages, input),
+            Node::Pipeline(stages) => self.using_output(|walker| walker.pipeline(stages, input)),
             Node::Redirected(inner, redirects) => self.redirected(inner, redirects, input, false),
             Node::Call(call) => self.run_call(call, input),
             Node::Assign(assignment) => {
@@ -78,6 +82,19 @@ impl Walker<'_> {
         result
     }
 
+    /// The same for something that runs unless it fails. In a file, where only evidence counts, it is
+    /// taken to succeed.
+    pub(super) fn unless_it_fails<T>(
+        &mut self,
+        walk: impl FnOnce(&mut Self) -> Walk<T>,
+    ) -> Walk<T> {
+        if self.is_lenient() {
+            walk(self)
+        } else {
+            self.scoped(walk)
+        }
+    }
+
     fn pipeline(&mut self, stages: &[Node], input: &[Text]) -> Walk<Stream> {
         let mut stream = input.to_vec();
         for (index, stage) in stages.iter().enumerate() {
@@ -122,7 +139,15 @@ impl Walker<'_> {
         };
         // The command does not run if a redirection fails.
         let outer = self.captured.take();
-        let mut output = self.scoped(|walker| walker.run(inner, &fed))?;
+        let writes = redirects
+            .iter()
+            .any(|it| matches!(it, Redirect::Write { whole: true, .. }));
+        let run = |walker: &mut Self| walker.unless_it_fails(|it| it.run(inner, &fed));
+        let mut output = if writes {
+            self.using_output(run)
+        } else {
+            run(self)
+        }?;
         let with_errors = [self.blur(Hole::Computed, output.iter().chain(&self.captured))?];
         self.captured = outer.or(self.captured.take());
         let keeps_streams_apart =

@@ -1,9 +1,10 @@
 //! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
 //! settings, and the places where git finds programs to run.
 
+use super::disk::LOOK_COST;
 use super::facts::Channel;
-use super::folders::{LOOK_COST, fits};
 use super::ledger::Finding;
+use super::wildcards::fits;
 use super::{Walk, Walker};
 use crate::files::{is_inside, real_path};
 use crate::launchers::Invocation;
@@ -97,6 +98,7 @@ impl Walker<'_> {
     fn protect_trusted(&mut self, file: &Text) -> Walk<()> {
         let trusted = &self.policy.settings.trusted;
         if !trusted.is_empty()
+            && !self.is_lenient()
             && self
                 .places_of(file)?
                 .iter()

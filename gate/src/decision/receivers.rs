@@ -116,6 +116,9 @@ impl<'a> Walker<'a> {
 
     /// An unknown program may run anything that it is given or can find.
     pub(super) fn hand_to_unknown(&mut self, arguments: &[Text], input: &[Text]) -> Walk<()> {
+        if self.is_lenient() {
+            return Ok(());
+        }
         for text in arguments.iter().chain(input) {
             self.refuse(text)?;
         }
@@ -137,7 +140,7 @@ impl<'a> Walker<'a> {
     /// On a changed search path, a program may find a written script under the name of a helper
     /// that it calls, as tar does `gzip`.
     fn run_stand_ins(&mut self) -> Walk<()> {
-        if self.is_lenient() || !self.may_shadow_programs() {
+        if !self.may_shadow_programs() {
             return Ok(());
         }
         self.budget.spend(self.facts.files.keys())?;
@@ -188,6 +191,9 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn store_on(&mut self, channel: Channel, texts: &[Text]) -> Walk<()> {
+        if self.is_lenient() {
+            return Ok(());
+        }
         for text in texts {
             let mut mentions = Vec::from_iter(self.vouch(text, Place::Stored)?);
             mentions.extend(self.ledger.disguised_mention(text)?);

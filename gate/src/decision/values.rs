@@ -1,9 +1,11 @@
 //! What an expression may yield, and how detail is given up when there is too much of it.
 
 use super::facts::Channel;
+use super::folders::is_temporary;
 use super::{Walk, Walker};
 use crate::launchers::{Argument, Form};
 use crate::shapes::{Matcher, Place};
+use crate::source::SCRATCH_FOLDER;
 use crate::text::{Hole, Text};
 
 /// How many combinations of alternatives are followed for one word or one command.
@@ -13,7 +15,7 @@ const MAX_COMBINATIONS: usize = 16;
 const MAX_COMBINED_BYTES: usize = 1 << 17;
 
 /// The words that an expression yields in one case.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fields {
     pub(super) words: Vec<Text>,
     pub(super) form: Form,
@@ -99,6 +101,9 @@ impl Walker<'_> {
 
     /// Accounts for text that stands in a part of the shell's own syntax.
     pub(super) fn vouch(&mut self, text: &Text, place: Place) -> Walk<Option<Text>> {
+        if self.is_lenient() {
+            return Ok(None);
+        }
         let live = self.ledger.account(
             text,
             self.shape_for(place),
@@ -121,6 +126,9 @@ impl Walker<'_> {
         sources: impl IntoIterator<Item = &'t Text>,
     ) -> Walk<Text> {
         let mut blurred = Text::hole(hole, self.site.start);
+        if self.is_lenient() {
+            return Ok(self.derived_in_file(blurred, sources));
+        }
         for source in sources {
             if let Some(mention) = self.ledger.live_mention(source)? {
                 blurred.append(&mention);
@@ -129,6 +137,23 @@ impl Walker<'_> {
             }
         }
         Ok(blurred)
+    }
+
+    /// In a file, what is worked out from a temporary folder lies in one too, and what is worked out
+    /// from the arguments is one of them.
+    fn derived_in_file<'t>(
+        &self,
+        mut hole: Text,
+        sources: impl IntoIterator<Item = &'t Text>,
+    ) -> Text {
+        for source in sources {
+            if is_temporary(source.as_str()) {
+                return Text::join([&Text::new(SCRATCH_FOLDER, self.site.start), &hole], "/");
+            } else if source.has(Hole::Handed) && !hole.has(Hole::Handed) {
+                hole.push_hole(Hole::Handed, self.site.start);
+            }
+        }
+        hole
     }
 
     /// Unknown text that may hold anything that the command handles.

@@ -5,6 +5,7 @@ use super::values::{Fields, Value, push_new, words_of};
 use super::{Walk, Walker, folders};
 use crate::launchers::Form;
 use crate::names::Names;
+use crate::program::program_name;
 use crate::shapes::Place;
 use crate::syntax::{Assignment, Dialect, Store, Variable};
 use crate::text::{Hole, Text};
@@ -31,6 +32,10 @@ const ENGINE: &str = "$executioncontext";
 const POWERSHELL_CONSTANTS: Names =
     Names("$home $pwd $pshome $psscriptroot $profile $pid $true $false");
 
+/// How many of a variable's earlier values outlast an assignment in a file. Scripts use one name
+/// for many things, and each value multiplies the work on every command that has it.
+const RECENT_VALUES: usize = 3;
+
 /// The name under which a variable is known to be assigned.
 fn exact_name(variable: &Variable) -> String {
     match variable.store {
@@ -48,6 +53,15 @@ pub(super) fn in_environment(name: Text) -> Variable {
 
 pub(super) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The value that a variable had before the command began.
+fn inherited(variable: &Variable, key: &str) -> Text {
+    let origin = variable.name.origin(0);
+    match folders::stand_in(key) {
+        Some(path) => Text::new(&path, origin),
+        None => Text::hole(Hole::Inherited, origin),
+    }
 }
 
 impl Walker<'_> {
@@ -79,6 +93,9 @@ impl Walker<'_> {
         self.budget
             .spend(self.assigned.len() + value.iter().map(Fields::size).sum::<usize>())?;
         let is_assigned = self.assigned.contains(&name) && !SHARED_WITH_THE_SHELL.contains(&name);
+        if self.is_lenient() && name != "$null" {
+            return self.evident_value(variable, value, is_assigned);
+        }
         let is_list = |case: &Fields| case.form == Form::List;
         let is_unknown = match variable.store {
             Store::Session if name == "$null" => return Ok(vec![Fields::default()]),
@@ -93,21 +110,63 @@ impl Walker<'_> {
             Store::Environment => value.iter().any(is_list) && !value.iter().all(is_list),
         };
         if is_unknown || IMPLICIT.contains(&name) || self.facts.is_on(Channel::Clobbered) {
-            // Where doubt does not count, a value that it may have still does.
-            value.retain(|_| self.is_lenient());
-            value.push(self.ambient(Hole::Words)?.into());
-            return Ok(value);
+            return Ok(vec![self.ambient(Hole::Words)?.into()]);
         }
         if !is_assigned {
-            let origin = variable.name.origin(0);
-            let inherited = match folders::stand_in(&key) {
-                Some(path) => Text::new(&path, origin),
-                None => Text::hole(Hole::Inherited, origin),
-            };
-            push_new(&mut value, inherited.into());
+            push_new(&mut value, inherited(variable, &key).into());
         }
         // An error, a subshell or `unset` can leave any variable empty.
         push_new(&mut value, Text::default().into());
+        Ok(value)
+    }
+
+    /// A file's `$1` and its kin. `$0` is none of its arguments.
+    pub(super) fn argument(&self, number: usize) -> Walk<Text> {
+        let Some(index) = number.checked_sub(1) else {
+            return self.blur(Hole::Computed, []);
+        };
+        let handed = self.script.as_ref().and_then(|it| it.handed.get(index));
+        let mut word = self.blur(Hole::Computed, handed)?;
+        if !word.has(Hole::Handed) {
+            word.push_hole(Hole::Handed, self.site.start);
+        }
+        Ok(word)
+    }
+
+    /// The values for which a file gives evidence. A value from outside counts only for want of one.
+    fn evident_value(
+        &mut self,
+        variable: &Variable,
+        mut value: Value,
+        is_assigned: bool,
+    ) -> Walk<Value> {
+        let name = exact_name(variable);
+        let is_own = |case: &Fields| {
+            !case
+                .words
+                .iter()
+                .all(|it| it.is_empty() || it.is_inherited())
+        };
+        let is_implicit = IMPLICIT.contains(&name)
+            || (variable.store == Store::Session && !POWERSHELL_CONSTANTS.contains(&name));
+        if Names("@ * $args").contains(&name) {
+            return Ok(vec![
+                Text::join(
+                    &[Hole::Words, Hole::Handed].map(|it| Text::hole(it, self.site.start)),
+                    "",
+                )
+                .into(),
+            ]);
+        } else if value.iter().any(is_own) && !SHARED_WITH_THE_SHELL.contains(&name) {
+            value.retain(|case| !case.words.iter().any(Text::is_inherited));
+        } else if is_implicit {
+            return Ok(vec![self.ambient(Hole::Words)?.into()]);
+        } else if !is_assigned || value.is_empty() {
+            push_new(&mut value, inherited(variable, &self.key(variable)).into());
+        }
+        if !is_assigned || value.is_empty() {
+            push_new(&mut value, Text::default().into());
+        }
         Ok(value)
     }
 
@@ -168,6 +227,16 @@ impl Walker<'_> {
     pub(super) fn set_variable(&mut self, variable: &Variable, value: Value) -> Walk<()> {
         self.touch(variable)?;
         let key = self.key(variable);
+        if self.is_lenient() {
+            let is_evident = |case: &Fields| {
+                case.words
+                    .iter()
+                    .any(|it| self.policy.guard.mentions(it.as_str()).next().is_some())
+            };
+            self.facts
+                .variables
+                .forget_all_but(&key, RECENT_VALUES, is_evident);
+        }
         for mut case in value {
             for word in &case.words {
                 self.vouch(word, Place::Stored)?;
@@ -185,6 +254,15 @@ impl Walker<'_> {
                     Hole::Words
                 };
                 case = self.blur(hole, &case.words)?.into();
+            }
+            if self.is_lenient() && !self.facts.has_evident_value {
+                let is_evident = |it: &Text| {
+                    folders::is_temporary(it.as_str())
+                        || self.policy.guard.covers(&program_name(
+                            it.as_str().split(' ').next().unwrap_or_default(),
+                        ))
+                };
+                self.facts.has_evident_value = case.words.iter().any(is_evident);
             }
             // Elsewhere than on Windows, a child finds it under the name as it was written.
             let written = exact_name(variable);

@@ -16,7 +16,7 @@ use crate::text::{Span, Text};
 const MAX_SPAWNS: usize = 64;
 
 /// A language whose programs are often written inside a shell command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Language {
     Python,
     JavaScript,

@@ -39,6 +39,8 @@ pub(crate) enum Content {
     InputWithoutReturns,
     /// The value of any variable.
     Variables,
+    /// The path of a temporary file or folder that it has made, as the command may know it.
+    Temporary(Text),
     Unknown,
 }
 
@@ -99,6 +101,8 @@ pub(crate) enum Action {
     },
     /// Makes this the working folder.
     Enter(Text),
+    /// Goes back to a folder in which the shell was before.
+    GoBack,
     /// Makes `name` stand for shell text.
     Alias {
         name: Text,

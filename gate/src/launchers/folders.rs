@@ -9,16 +9,18 @@ fn change_folder(call: &Invocation<'_>) -> Plan {
     let is_option =
         |word: &Text| word.as_str() == "/d" || (word.len() > 1 && word.as_str().starts_with('-'));
     let mut operands = call.arguments.iter().filter(|word| !is_option(word));
-    let folder = match (operands.next(), operands.next()) {
-        (Some(folder), None) if !matches!(folder.as_str(), "-" | "+") => folder.clone(),
-        (None, _) if call.program.name == "cd" => Text::new("~", call.unknown.origin(0)),
-        // It goes back, or zsh replaces a part of the present path.
-        _ => call.unknown.clone(),
+    let action = match (operands.next(), operands.next()) {
+        (Some(folder), None) if !matches!(folder.as_str(), "-" | "+") => {
+            Action::Enter(folder.clone())
+        }
+        (None, _) if call.program.name == "cd" => {
+            Action::Enter(Text::new("~", call.unknown.origin(0)))
+        }
+        (_, None) => Action::GoBack,
+        // zsh replaces a part of the present path.
+        _ => Action::Enter(call.unknown.clone()),
     };
-    with_effects(
-        call,
-        [Action::Enter(folder), Action::Print(Content::Unknown)],
-    )
+    with_effects(call, [action, Action::Print(Content::Unknown)])
 }
 
 pub(super) const LAUNCHERS: &[Launcher] = &[Launcher {

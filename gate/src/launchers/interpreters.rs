@@ -6,6 +6,7 @@ use super::{
 };
 use crate::languages::Language;
 use crate::names::{Names, sieved};
+use crate::projects::package::CHECKS;
 use crate::text::Text;
 use crate::verdict::{bash, pwsh};
 
@@ -241,7 +242,11 @@ fn javascript_runtime(call: &Invocation<'_>, tongue: Tongue) -> Plan {
                         .iter()
                         .any(|it| word.as_str().ends_with(it))
             };
-            let script = all.iter().take(2).find(is_script).cloned();
+            let words = all
+                .iter()
+                .take(2)
+                .take_while(|it| !CHECKS.contains(it.as_str()));
+            let script = words.into_iter().find(is_script).cloned();
             let script = script.map(|file| Action::evaluate(tongue, Source::File(file), &[]));
             ordinary(call).into_iter().chain(script).collect()
         }
@@ -273,7 +278,7 @@ pub(super) const LAUNCHERS: &[Launcher] = &[
     Launcher {
         names: sieved("perl"),
         scope: Scope::Any,
-        method: Method::Interprets(Interpreter { loads: Names("M m"), edits: Names("i"), queries: Names("V v"), ..Interpreter::new(Language::Perl, Options::new("01234567ACDE:I:M:STVWXace:i::lm:npstvw", ""), "e E") }),
+        method: Method::Interprets(Interpreter { loads: Names("M m"), edits: Names("i"), queries: Names("V c v"), ..Interpreter::new(Language::Perl, Options::new("01234567ACDE:I:M:STVWXace:i::lm:npstvw", ""), "e E") }),
         examples: &[bash(r#"perl -e 'system("git push")'"#), bash(r"perl -ne 1 'g\it push|'"), bash(r"perl '-Mstrict;system q(g\it)' -e 1"), bash("echo ls > job; perl -pi -e 's/l/x/' job; sh job")],
         near_misses: &[bash("perl -pi -e 's/git/Git/' notes.md"), bash("perl -ne 'print if /git push/' notes"), bash("ls | perl -v")],
     },

@@ -104,7 +104,7 @@ pub(crate) struct Argument {
     pub(crate) form: Form,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Form {
     #[default]
     Plain,
@@ -163,12 +163,9 @@ pub(crate) fn find(
         Sought::new(program.unversioned()),
     );
     rows.iter().copied().find(|row| {
-        let name = if row.tongue().is_some() {
-            unversioned
-        } else {
-            exact
-        };
-        name.is_among(&row.names) && row.scope.includes(dialect)
+        let is_named = exact.is_among(&row.names)
+            || (unversioned.is_among(&row.names) && row.tongue().is_some());
+        is_named && row.scope.includes(dialect)
     })
 }
 

@@ -263,10 +263,12 @@ pub(super) fn own_path(call: &Invocation<'_>) -> Plan {
         .arguments
         .iter()
         .all(|it| matches!(it.as_str(), "-d" | "-P"));
-    prints(
-        call,
-        is_plain.then(|| Text::hole(Hole::Inherited, call.unknown.origin(0))),
-    )
+    let path = is_plain.then(|| Text::hole(Hole::Inherited, call.unknown.origin(0)));
+    if call.program.name == "mktemp" {
+        let path = Content::Temporary(path.unwrap_or_else(|| call.unknown.clone()));
+        return with_effects(call, [Action::Print(path)]);
+    }
+    prints(call, path)
 }
 
 pub(super) const LAUNCHERS: &[Launcher] = &[

@@ -4,11 +4,42 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::names::Names;
 use crate::text::{Hole, Text};
 
 pub(crate) const MANIFEST: &str = "package.json";
+
+/// Where pnpm lists the packages of a workspace.
+pub(crate) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
+
+pub(crate) const PROGRAMS: Names = Names("npm pnpm yarn bun npm-run-all run-p run-s");
+
+/// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
+pub(crate) const CHECKS: Names = Names("build bundle cache check compile doc fmt info lint report");
+
+/// Each manager's own verbs, which mean no script of that name unless `run` comes first.
+const OWN_VERBS: [(&str, Names); 3] = [
+    (
+        "bun",
+        Names(
+            "add audit build create exec info init link outdated patch pm remove repl test unlink update upgrade why x",
+        ),
+    ),
+    (
+        "pnpm",
+        Names(
+            "add audit bin config create dedupe dlx env exec fetch import init licenses link list outdated patch prune rebuild remove root store unlink update why",
+        ),
+    ),
+    (
+        "yarn",
+        Names(
+            "add audit bin cache config create exec import info init link node remove unlink upgrade why",
+        ),
+    ),
+];
 
 /// Options whose value is the package's folder.
 const FOLDER_OPTIONS: Names = Names("-C --prefix --cwd --dir");
@@ -23,15 +54,15 @@ const ALL_PACKAGES: Names = Names("-r -ws --recursive --workspaces");
 const INSTALLATION: &str = "install prepublish prepare";
 
 /// The arguments of one call.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Call {
     pub(crate) folder: Option<Text>,
     /// Names or folders of packages in the workspace. A hole stands for any.
     pub(crate) packages: Vec<Text>,
     /// The scripts that it names, each of which brings its `pre` and `post` scripts.
-    scripts: Vec<String>,
+    pub(crate) scripts: Vec<String>,
     /// What it appends to the script.
-    pub(crate) arguments: Vec<Text>,
+    arguments: Vec<Text>,
 }
 
 impl Call {
@@ -42,7 +73,7 @@ impl Call {
         let runs_all = Names("npm-run-all run-p run-s").contains(program);
         let is_node =
             program == "node" && arguments.first().is_some_and(|it| it.as_str() == "--run");
-        if !(runs_all || is_node || Names("npm pnpm yarn bun").contains(program)) {
+        if !(is_node || PROGRAMS.contains(program)) {
             return None;
         }
         let mut call = Self::default();
@@ -74,10 +105,16 @@ impl Call {
             _ if program == "npm" && !Names("test start stop version").contains(&command) => {
                 return None;
             }
+            verb if OWN_VERBS
+                .iter()
+                .any(|(name, verbs)| *name == program && verbs.contains(verb)) =>
+            {
+                return None;
+            }
             _ => command,
         };
         call.scripts = scripts.split(' ').map(str::to_owned).collect();
-        call.arguments.splice(..0, operands);
+        call.arguments.splice(..0, operands.filter(|_| !runs_all));
         Some(call)
     }
 
@@ -113,26 +150,48 @@ impl Call {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Manifest {
-    name: Value,
-    scripts: BTreeMap<String, Value>,
+/// Of a key that is given twice, the last value counts.
+type Object<'t> = BTreeMap<String, &'t RawValue>;
+
+pub(crate) struct Manifest<'t> {
+    text: &'t str,
+    fields: Object<'t>,
 }
 
-impl Manifest {
+impl<'t> Manifest<'t> {
     /// A package manager runs nothing from a file that it cannot read.
-    pub(crate) fn read(text: &str) -> Self {
-        let value: Value = serde_json::from_str(text).unwrap_or_default();
-        serde_json::from_value(value).unwrap_or_default()
+    pub(crate) fn read(text: &'t str) -> Self {
+        let fields = serde_json::from_str(text).unwrap_or_default();
+        Self { text, fields }
     }
 
-    pub(crate) fn name(&self) -> &str {
-        self.name.as_str().unwrap_or_default()
+    fn field<T: Deserialize<'t>>(&self, name: &str) -> Option<T> {
+        serde_json::from_str(self.fields.get(name)?.get()).ok()
     }
 
-    /// The shell text of each script that the call runs.
-    pub(crate) fn commands<'a>(&'a self, call: &'a Call) -> impl Iterator<Item = &'a str> {
+    /// Whether a filter may pick this package by its name.
+    pub(crate) fn fits(&self, filter: &Text) -> bool {
+        let name: String = self.field("name").unwrap_or_default();
+        // pnpm's dots add the packages that it depends on, which are not followed.
+        let filter = filter
+            .as_str()
+            .trim_end_matches("...")
+            .trim_end_matches('^');
+        match filter.split_once(|it| it == '*' || Hole::is_marker(it)) {
+            Some((start, _)) => name.starts_with(start) || start.starts_with('.'),
+            None => name == filter || name.split_once('/').is_some_and(|it| it.1 == filter),
+        }
+    }
+
+    /// The patterns for the packages of its workspace.
+    pub(crate) fn members(&self) -> Vec<String> {
+        let listed: Value = self.field("workspaces").unwrap_or_default();
+        let patterns = listed.get("packages").unwrap_or(&listed);
+        Vec::deserialize(patterns).unwrap_or_default()
+    }
+
+    /// The shell text of each script that the call runs, with its offset in the file.
+    pub(crate) fn commands(&self, call: &Call) -> Vec<(String, usize)> {
         let is_named = |name: &str| {
             call.scripts.iter().any(|script| {
                 match script.split_once(|it| it == '*' || Hole::is_marker(it)) {
@@ -141,17 +200,44 @@ impl Manifest {
                 }
             })
         };
-        let runs = move |name: &str| {
-            ["", "pre", "post"]
+        let quote = |it: &Text| format!(" '{}'", it.as_str().replace('\'', r"'\''"));
+        let command = |(name, value): (String, &RawValue)| {
+            let around = ["pre", "post"]
                 .iter()
                 .filter_map(|it| name.strip_prefix(it))
-                .any(is_named)
+                .any(is_named);
+            let mut command: String = serde_json::from_str(value.get())
+                .ok()
+                .filter(|_| around || is_named(&name))?;
+            command.extend(call.arguments.iter().filter(|_| !around).map(quote));
+            Some((
+                command,
+                value.get().as_ptr().addr() - self.text.as_ptr().addr(),
+            ))
         };
-        self.scripts
-            .iter()
-            .filter(move |(name, _)| runs(name))
-            .filter_map(|(_, command)| command.as_str())
+        let scripts: Object<'t> = self.field("scripts").unwrap_or_default();
+        scripts.into_iter().filter_map(command).collect()
     }
+}
+
+/// The patterns under `packages` in pnpm's file.
+pub(crate) fn pnpm_members(text: &str) -> Vec<String> {
+    let mut lines = text.lines().skip_while(|it| !it.starts_with("packages:"));
+    let first = lines.next().and_then(|it| it.strip_prefix("packages:"));
+    let listed = lines.take_while(|it| !it.starts_with(char::is_alphabetic));
+    let items = first
+        .into_iter()
+        .chain(listed)
+        .filter_map(|it| it.split('#').next())
+        .flat_map(|it| it.split(','));
+    let patterns = items.map(|it| {
+        it.trim_start_matches([' ', '-'])
+            .trim_matches([' ', '[', ']', '"', '\''])
+    });
+    patterns
+        .filter(|it| !it.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 #[cfg(test)]
@@ -163,13 +249,16 @@ mod tests {
             r#"{"scripts": {"a": "A", "prea": "P", "a:b": "B", "test": "T", "prepare": "I"}}"#;
         let words = Text::new(line, 0).split(|it| it == ' ');
         let call = Call::new(words[0].as_str(), &words[1..]).unwrap_or_default();
-        Manifest::read(scripts).commands(&call).collect()
+        let commands = Manifest::read(scripts).commands(&call).into_iter();
+        commands.map(|(command, _)| command).collect()
     }
 
     #[test]
     fn a_call_runs_the_scripts_that_it_names() {
         for (line, expected) in [
-            ("npm --loglevel warn run -s a -- test", "AP"),
+            ("npm --loglevel warn run -s a -- test", "A 'test'P"),
+            ("bun test", ""),
+            ("bun run test", "T"),
             ("npm a", ""),
             ("yarn a", "AP"),
             ("node --run a:b", "B"),

@@ -14,7 +14,7 @@ pub(crate) use escapes::decode_escapes;
 pub use powershell::survey::Landmark;
 #[cfg(feature = "lab")]
 pub(crate) use powershell::survey::survey as survey_powershell;
-pub(crate) use salvage::salvage;
+pub(crate) use salvage::{excerpt, read_roughly};
 pub(crate) use script::{
     Assignment, Call, Document, Expr, Node, Redirect, Script, Step, Store, Variable,
 };
@@ -23,7 +23,7 @@ use crate::budget::{Budget, Limit};
 use crate::text::{Span, Text};
 
 /// A language in which commands are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {
     /// bash or zsh.
     Bash,
@@ -53,6 +53,19 @@ type Read<T> = Result<T, ReadError>;
 
 /// Reads all of `source`, which must have no holes.
 pub(crate) fn read(dialect: Dialect, source: &Text, budget: &Budget) -> Read<Script> {
+    let flavour = match dialect {
+        Dialect::Sh => bash::Flavour::AnySh,
+        _ => bash::Flavour::BashOrZsh,
+    };
+    read_as(dialect, flavour, source, budget)
+}
+
+fn read_as(
+    dialect: Dialect,
+    flavour: bash::Flavour,
+    source: &Text,
+    budget: &Budget,
+) -> Read<Script> {
     // Shells drop a NUL or stop at it, and bash marks its own quoting with the other two.
     if let Some(at) = source
         .as_str()
@@ -63,8 +76,7 @@ pub(crate) fn read(dialect: Dialect, source: &Text, budget: &Budget) -> Read<Scr
         return Err(ReadError::Unreadable(span, "a control character"));
     }
     match dialect {
-        Dialect::Bash => bash::read(source, bash::Flavour::BashOrZsh, budget),
-        Dialect::Sh => bash::read(source, bash::Flavour::AnySh, budget),
+        Dialect::Bash | Dialect::Sh => bash::read(source, flavour, budget),
         Dialect::PowerShell => powershell::read(source, budget),
         Dialect::Cmd => cmd::read(source, budget),
     }

@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use super::{Dialect, Node, ReadError, Script, read};
+use super::bash::Flavour;
+use super::{Dialect, Node, ReadError, Script, read_as};
 use crate::budget::{Budget, Limit};
 use crate::names::Names;
 use crate::text::Text;
@@ -17,17 +18,57 @@ const CONTINUING: Names = Names("} ) { ( ;; fi done esac else elif then do elsei
 /// Words after which a command begins.
 const OPENING: Names = Names("if then else elif do while until ! time");
 
-pub(crate) fn salvage(dialect: Dialect, source: &Text, budget: &Budget) -> Result<Script, Limit> {
+pub(crate) fn read_roughly(
+    dialect: Dialect,
+    source: &Text,
+    budget: &Budget,
+) -> Result<Script, Limit> {
     let salvager = Salvager {
         dialect,
         source,
         budget,
     };
     let mut script = Script::default();
+    if let Some(body) = salvager.attempt(source)? {
+        return Ok(Script { body, ..script });
+    }
     for block in blocks(source.as_str()) {
         script.body.extend(salvager.block(&block)?);
     }
     Ok(script)
+}
+
+/// The blocks of a script that have a line which `matters`, with the ones that call a function
+/// among those, change the folder or run their arguments.
+pub(crate) fn excerpt(source: &str, matters: &mut dyn FnMut(&str) -> bool) -> Text {
+    let code = |line: &Line| source.get(line.code.clone()).unwrap_or_default();
+    let is_code = |line: &&str| !line.trim_start().starts_with('#');
+    let lines = |block: &[Line]| block.iter().map(code).filter(is_code).collect::<Vec<_>>();
+    let mut dropped = blocks(source);
+    let mut kept: Vec<_> = dropped
+        .extract_if(.., |it| lines(it).into_iter().any(&mut *matters))
+        .collect();
+    let mut names = vec!["cd ", "\"$@\""];
+    for next in 0.. {
+        let Some(heading) = kept.get(next).and_then(|it| it.first()).map(code) else {
+            break;
+        };
+        names.extend(function_name(heading).and_then(|name| heading.get(name)));
+        if next + 1 == kept.len() && !names.is_empty() {
+            let calls = |line: &&str| names.iter().any(|name| line.contains(name));
+            kept.extend(dropped.extract_if(.., |it| lines(it).iter().any(calls)));
+            names.clear();
+        }
+    }
+    let ranges = kept
+        .iter()
+        .filter_map(|it| Some(it.first()?.code.start..it.last()?.end));
+    let mut ranges: Vec<_> = ranges.collect();
+    ranges.sort_by_key(|it| it.start);
+    let part = |range: &Range<usize>| {
+        Text::new(source.get(range.clone()).unwrap_or_default(), range.start)
+    };
+    Text::join(&ranges.iter().map(part).collect::<Vec<_>>(), "")
 }
 
 /// A line with its continuations.
@@ -109,6 +150,21 @@ fn function_name(line: &str) -> Option<Range<usize>> {
     (length > 0 && (keyword.is_some() || has_parentheses)).then_some(start..start + length)
 }
 
+/// The line without the pattern of a `case` arm, if it begins with one.
+fn without_pattern(line: &Text) -> Text {
+    let arm = line.as_str().split_once(')').filter(|(patterns, _)| {
+        let patterns = patterns
+            .trim_start()
+            .trim_start_matches('(')
+            .replace("\\\n", "");
+        !patterns.contains(['(', ';', '&'])
+            && patterns
+                .split('|')
+                .all(|it| it.split_whitespace().count() == 1)
+    });
+    line.tail(arm.map_or(0, |(patterns, _)| patterns.len() + 1))
+}
+
 /// The stretches of a line between the operators that are not quoted.
 fn commands(line: &Text) -> Vec<Text> {
     let mut commands = Vec::new();
@@ -141,7 +197,7 @@ struct Salvager<'a> {
 
 impl Salvager<'_> {
     fn attempt(&self, text: &Text) -> Result<Option<Vec<Node>>, Limit> {
-        match read(self.dialect, text, self.budget) {
+        match read_as(self.dialect, Flavour::Unconfirmed, text, self.budget) {
             Ok(script) => Ok(Some(script.body)),
             Err(ReadError::Unreadable(..)) => Ok(None),
             Err(ReadError::Limit(limit)) => Err(limit),
@@ -168,7 +224,7 @@ impl Salvager<'_> {
         Ok(vec![match name {
             Some(name) => Node::Function {
                 name: header.slice(name),
-                body,
+                body: body.into(),
             },
             None => Node::Maybe(body),
         }])
@@ -181,7 +237,7 @@ impl Salvager<'_> {
             return Ok(nodes);
         }
         let mut nodes = Vec::new();
-        for part in commands(&line) {
+        for part in commands(&without_pattern(&line)) {
             let mut command = part.as_str().trim_start();
             while let Some((word, rest)) = command.split_once(char::is_whitespace)
                 && OPENING.contains(word)
@@ -197,11 +253,10 @@ impl Salvager<'_> {
             let plain = command
                 .as_str()
                 .find(|it: char| !it.is_alphanumeric() && !" -_./".contains(it));
-            let start = Text::join(
-                [&command.slice(0..plain.unwrap_or(0)), &Text::new("$1", 0)],
-                "",
-            );
-            nodes.extend(self.attempt(&start)?.unwrap_or_default());
+            if let Some(length) = plain.filter(|it| *it > 0) {
+                let start = Text::join([&command.slice(0..length), &Text::new("$1", 0)], "");
+                nodes.extend(self.attempt(&start)?.unwrap_or_default());
+            }
         }
         Ok(nodes)
     }

@@ -26,6 +26,10 @@ pub(crate) enum Node {
     /// Nodes that run in order, but perhaps never, many times or in a subshell. What they assign
     /// is certain inside and only possible afterwards.
     Maybe(Vec<Node>),
+    /// The same, but certainly in a subshell, which keeps its working folder to itself.
+    Subshell(Vec<Node>),
+    /// The same, for commands that run unless the one before them fails, which it seldom does.
+    Then(Vec<Node>),
     /// Each node reads the output of the one before.
     Pipeline(Vec<Node>),
     Redirected(Box<Node>, Vec<Redirect>),
@@ -34,7 +38,7 @@ pub(crate) enum Node {
     /// Defines a command. Its body runs at an unknown time with unknown input.
     Function {
         name: Text,
-        body: Vec<Node>,
+        body: Rc<[Node]>,
     },
     /// Writes a value to the output, as a PowerShell expression does.
     Emit(Expr),

@@ -46,6 +46,30 @@ impl World {
         self.call("project", &[], "Bash", &json!({ "command": command }))
     }
 
+    /// The paths that `check` says it left unread.
+    fn unread(&self, command: &str) -> Vec<PathBuf> {
+        let check = |arguments: &[&str]| {
+            let mut gate = Command::new(env!("CARGO_BIN_EXE_shellgate"));
+            let gate = gate.arg("check").args(arguments).arg(command).env_clear();
+            let gate = gate
+                .current_dir(self.path("project"))
+                .env("HOME", self.path("home"));
+            String::from_utf8(gate.output().unwrap().stdout).unwrap()
+        };
+        let (record, report) = (check(&["--json"]), check(&[]));
+        let record: Value = serde_json::from_str(&record).unwrap();
+        let unread = record
+            .get("unread")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        let paths = unread.filter_map(|it| it.get("path")?.as_str());
+        paths
+            .filter(|it| report.contains(it))
+            .map(PathBuf::from)
+            .collect()
+    }
+
     /// The session began in `project`, and has moved to `folder`.
     fn call(&self, folder: &str, arguments: &[&str], tool: &str, input: &Value) -> Answer {
         let mut payload = tempfile::tempfile().unwrap();

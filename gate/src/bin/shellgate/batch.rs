@@ -62,8 +62,8 @@ fn answer(policy: &Policy, machine: &Machine, line: Line) -> Value {
         &Request::new(line.shell.into(), &line.command).among(files),
     );
     let mut answer = record::of_verdict(&verdict, &line.command);
-    if let (Some(fields), Some(id)) = (answer.as_object_mut(), line.id) {
-        fields.insert("id".to_owned(), id);
+    if let Some(id) = line.id {
+        record::add(&mut answer, "id", id);
     }
     answer
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
 use shellgate::{Denial, Ground, Pass, Policy, Request, Verdict, decide};
 
 use crate::arguments::CheckOptions;
 use crate::machine::Machine;
 use crate::{FAILURE, hook, message, record};
 
-/// How many allowed mentions are underlined. The JSON has them all.
+/// How many allowed mentions are underlined, and how many unread files are named. The JSON has them all.
 const MAX_UNDERLINED: usize = 20;
 
 pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
@@ -32,7 +32,7 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
     // The renderer makes other controls visible, and not these. `¤` is as long, so spans still fit.
     let shown = command.replace(|it| matches!(it, '\u{80}'..='\u{9f}'), "¤");
     let (status, report) = match &verdict {
-        Verdict::Pass(pass) => (0, pass_report(pass, policy, &shown)),
+        Verdict::Pass(pass) => (0, pass_report(pass, policy, &shown).elements(unread(pass))),
         Verdict::Deny(denial) => {
             let advice = Level::HELP
                 .with_name("the agent is told")
@@ -71,11 +71,16 @@ fn denial_report<'a>(verdict: &'a str, denial: &'a Denial, command: &'a str) -> 
         .span
         .clone()
         .map(|span| Snippet::source(command).annotation(AnnotationKind::Primary.span(span)));
-    let file = denial
-        .file
-        .iter()
-        .map(|file| Level::NOTE.with_name("in").message(message::escape(file)));
+    let file = message::trail(denial).map(|it| Level::NOTE.with_name("in").message(it));
     Group::with_title(title).elements(underlined).elements(file)
+}
+
+fn unread(pass: &Pass) -> impl Iterator<Item = Message<'_>> {
+    let shown = pass.unread.iter().take(MAX_UNDERLINED);
+    let lines = shown.map(|it| format!("{}: {}", message::escape(&it.path), it.reason));
+    let hidden = pass.unread.len().saturating_sub(MAX_UNDERLINED);
+    let lines = lines.chain((hidden > 0).then(|| format!("{hidden} more")));
+    lines.map(|it| Level::WARNING.with_name("left unread").message(it))
 }
 
 fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Group<'a> {

@@ -54,6 +54,27 @@ impl Machine {
         Ok(machine)
     }
 
+    fn names_in(
+        &self,
+        folder: &str,
+        limit: usize,
+        keeps: fn(&fs::DirEntry) -> bool,
+    ) -> Vec<String> {
+        let entries = fs::read_dir(self.names.path(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let name = |entry: fs::DirEntry| {
+            entry.file_name().into_string().unwrap_or_else(|_| {
+                let path = self.names.text(&entry.path());
+                path.rsplit('/').next().unwrap_or_default().to_owned()
+            })
+        };
+        let mut names: Vec<String> = entries.filter(keeps).take(limit).map(name).collect();
+        names.sort();
+        names
+    }
+
     /// Where a folder leads, if both paths are UTF-8. It need not exist.
     fn real_folder(&self, what: &str, folder: &Path) -> io::Result<String> {
         if let Ok(real) = self.real_paths.find(places::utf8(what, folder)?) {
@@ -109,20 +130,13 @@ impl Files for Machine {
     }
 
     fn list(&self, folder: &str, limit: usize) -> Vec<String> {
-        let entries = fs::read_dir(self.names.path(folder))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(limit);
-        let name = |entry: fs::DirEntry| {
-            entry.file_name().into_string().unwrap_or_else(|_| {
-                let path = self.names.text(&entry.path());
-                path.rsplit('/').next().unwrap_or_default().to_owned()
-            })
-        };
-        let mut names: Vec<String> = entries.map(name).collect();
-        names.sort();
-        names
+        self.names_in(folder, limit, |_| true)
+    }
+
+    fn list_folders(&self, folder: &str, limit: usize) -> Vec<String> {
+        self.names_in(folder, limit, |it| {
+            it.file_type().is_ok_and(|it| it.is_dir())
+        })
     }
 }
 

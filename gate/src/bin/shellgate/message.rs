@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shellgate::{Denial, Ground, Policy};
+use shellgate::{Denial, Ground, Policy, Step};
 
 /// Claude Code puts "hook error" in front of the reason, so it has to say that this is none.
 const OPENING: &str = "shellgate blocked this command on purpose";
@@ -14,6 +14,9 @@ const ON_BAD_INPUT: &str =
 
 /// How much of the command is quoted, in characters.
 const MAX_QUOTED: usize = 120;
+
+/// How many of the files that lead to a cause are named.
+const MAX_STEPS: usize = 8;
 
 /// How far the quotation of a short stretch reaches to each side, in bytes.
 const CONTEXT: usize = 30;
@@ -44,12 +47,37 @@ fn cause(denial: &Denial, command: &str) -> String {
     } else {
         with_context(command, span)
     };
-    let file = denial
-        .file
-        .iter()
-        .map(|file| format!(" (in {})", quote(file)));
     let words = quote(command.get(words).unwrap_or(command));
-    format!("{}{}: {words}", denial.cause, file.collect::<String>())
+    match trail(denial) {
+        Some(trail) => format!("{}: {words} → {trail}", denial.cause),
+        None => format!("{}: {words}", denial.cause),
+    }
+}
+
+/// The lines in files that lead to the cause, and the call that is made there.
+pub(crate) fn trail(denial: &Denial) -> Option<String> {
+    let file = denial.file.as_deref()?;
+    let step = |it: &Step| format!("{}:{}", quote_path(&it.file), it.line);
+    let mut steps: Vec<String> = denial.chain.iter().map(step).collect();
+    if denial.chain.last().is_none_or(|last| last.file != file) {
+        steps.push(quote_path(file));
+    }
+    if let Some(hidden) = steps.len().checked_sub(MAX_STEPS).filter(|it| *it > 1) {
+        steps.splice(
+            MAX_STEPS / 2..MAX_STEPS / 2 + hidden,
+            [format!("{hidden} more")],
+        );
+    }
+    let call = denial.call.iter().map(|it| format!(": {}", quote(it)));
+    Some(steps.join(" → ") + &call.collect::<String>())
+}
+
+/// A path is cut short at its start, as its end tells more.
+fn quote_path(path: &str) -> String {
+    match path.char_indices().nth_back(MAX_QUOTED) {
+        Some((start, _)) => format!("…{}", escape(path.split_at(start).1)),
+        None => escape(path),
+    }
 }
 
 pub(crate) fn for_bad_input(cause: &str) -> String {

@@ -13,16 +13,41 @@ pub(crate) fn of_verdict(verdict: &Verdict, command: &str) -> Value {
                 .grants
                 .iter()
                 .map(|grant| json!({ "shape": grant.shape, "span": place(&grant.span) }));
-            json!({ "verdict": "pass", "mentions": grants.collect::<Value>() })
+            let mut record = json!({ "verdict": "pass", "mentions": grants.collect::<Value>() });
+            let unread = pass
+                .unread
+                .iter()
+                .map(|it| json!({ "path": it.path, "reason": it.reason }));
+            if !pass.unread.is_empty() {
+                add(&mut record, "unread", unread.collect());
+            }
+            record
         }
-        Verdict::Deny(denial) | Verdict::Ask(denial) => json!({
-            "verdict": if matches!(verdict, Verdict::Ask(_)) { "ask" } else { "deny" },
-            "ground": denial.ground.to_string(),
-            "cause": denial.cause,
-            "span": denial.span.as_ref().map(place),
-            "file": denial.file,
-        }),
+        Verdict::Deny(denial) | Verdict::Ask(denial) => {
+            let mut record = json!({
+                "verdict": if matches!(verdict, Verdict::Ask(_)) { "ask" } else { "deny" },
+                "ground": denial.ground.to_string(),
+                "cause": denial.cause,
+                "span": denial.span.as_ref().map(place),
+                "file": denial.file,
+            });
+            let chain = denial
+                .chain
+                .iter()
+                .map(|it| json!({ "file": it.file, "line": it.line }));
+            if denial.file.is_some() {
+                add(&mut record, "chain", chain.collect());
+                add(&mut record, "call", json!(denial.call));
+            }
+            record
+        }
         _ => of_bad_input("the verdict is of an unknown kind"),
+    }
+}
+
+pub(crate) fn add(record: &mut Value, name: &str, value: Value) {
+    if let Some(fields) = record.as_object_mut() {
+        fields.insert(name.to_owned(), value);
     }
 }
 

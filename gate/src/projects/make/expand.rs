@@ -7,8 +7,11 @@ use crate::budget::{Budget, Limit, NODE_COST};
 /// What a shell reads as a value that is not known.
 pub(super) const UNKNOWN: &str = "${1}";
 
+/// The same for a variable that is empty, unless it comes from the environment.
+pub(crate) const UNDEFINED: &str = "${2}";
+
 /// How many of the values that a variable gets in different branches are followed.
-const MAX_ALTERNATIVES: usize = 4;
+const MAX_ALTERNATIVES: usize = 16;
 
 pub(super) struct Variables<'a> {
     budget: &'a Budget,
@@ -19,6 +22,7 @@ pub(super) struct Variables<'a> {
     /// Which alternative is taken, and how many there were to take.
     choice: usize,
     choices: usize,
+    pub(super) has_dropped_values: bool,
     /// The commands that `$(shell …)` has run.
     pub(super) commands: Vec<String>,
 }
@@ -28,6 +32,10 @@ impl<'a> Variables<'a> {
         let known = [
             ("MAKE", "make"),
             ("SHELL", "sh"),
+            ("AR", "ar"),
+            ("CC", "cc"),
+            ("CXX", "c++"),
+            ("RM", "rm -f"),
             ("CURDIR", "."),
             ("PWD", "."),
         ];
@@ -39,6 +47,7 @@ impl<'a> Variables<'a> {
             open: Vec::new(),
             choice: 0,
             choices: 1,
+            has_dropped_values: false,
             commands: Vec::new(),
         }
     }
@@ -55,6 +64,8 @@ impl<'a> Variables<'a> {
             expansions.push(self.expand(text)?);
             self.choice += 1;
         }
+        self.has_dropped_values |= self.choices > MAX_ALTERNATIVES;
+        expansions.dedup();
         Ok(expansions)
     }
 
@@ -79,7 +90,7 @@ impl<'a> Variables<'a> {
     fn reference(&mut self, reference: &str) -> Result<String, Limit> {
         self.budget.spend(NODE_COST)?;
         let Some((function, arguments)) = reference.split_once([' ', '\t']) else {
-            let name = self.expand(reference)?;
+            let name = self.expand(reference)?.replace(UNDEFINED, "");
             return self.variable(&name);
         };
         if function == "shell" {
@@ -87,7 +98,8 @@ impl<'a> Variables<'a> {
             let found = ["which ", "command -v "]
                 .iter()
                 .find_map(|it| command.strip_prefix(it)?.split(' ').next());
-            let value = found.unwrap_or(UNKNOWN).to_owned();
+            let here = (command.trim() == "pwd").then_some(".");
+            let value = found.or(here).unwrap_or(UNKNOWN).to_owned();
             self.commands.push(command);
             return Ok(value);
         }
@@ -103,7 +115,7 @@ impl<'a> Variables<'a> {
                 self.variable(name.trim())?
             }
             ("if", [_, then, otherwise]) => self.choose(&[then.clone(), otherwise.clone()]),
-            ("if" | "foreach" | "strip", [.., last]) => last.clone(),
+            ("if" | "foreach" | "strip" | "abspath" | "realpath", [.., last]) => last.clone(),
             ("or", alternatives) => self.choose(alternatives),
             ("info" | "warning" | "error", _) => String::new(),
             _ => UNKNOWN.to_owned(),
@@ -116,8 +128,7 @@ impl<'a> Variables<'a> {
             .get(name)
             .filter(|_| !self.open.iter().any(|it| it == name));
         let Some(values) = values.filter(|it| !it.is_empty()).cloned() else {
-            // It comes from the environment, or is empty.
-            return Ok(self.choose(&[UNKNOWN.to_owned(), String::new()]));
+            return Ok(UNDEFINED.to_owned());
         };
         self.budget.spend(values.iter().map(String::len).sum())?;
         let value = self.choose(&values);

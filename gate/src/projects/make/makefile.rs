@@ -1,24 +1,26 @@
 //! A makefile's rules. Both branches of every condition are taken.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::Call;
-use super::expand::{UNKNOWN, Variables, escaped, split_outside_references};
-use crate::budget::{Budget, Limit, NODE_COST};
+use super::expand::{UNDEFINED, UNKNOWN, Variables, escaped, split_outside_references};
+use crate::budget::{Budget, Limit, MAX_WORK, NODE_COST};
 use crate::names::Names;
+use crate::source::{Location, SourceFile};
 use crate::text::Hole;
 
 /// How many pattern rules may follow one another. `%: %.in` would go on for ever.
 const MAX_CHAIN: usize = 3;
 
-/// Gives the texts of the files that an `include` names.
-pub(crate) type Include<'a> = dyn FnMut(&str) -> Result<Vec<String>, Limit> + 'a;
+/// Gives the files that an `include` names.
+pub(crate) type Include<'a> = dyn FnMut(&str) -> Result<Vec<Rc<SourceFile>>, Limit> + 'a;
 
 #[derive(Clone, Default)]
 struct Rule {
     targets: Vec<String>,
     prerequisites: Vec<String>,
-    recipe: Vec<String>,
+    recipe: Vec<(String, Location)>,
 }
 
 pub(crate) struct Makefile<'a> {
@@ -30,13 +32,18 @@ pub(crate) struct Makefile<'a> {
     included: Vec<String>,
     /// How many conditions are open.
     conditions: usize,
+    /// The shell commands so far, each with the line that runs it.
+    commands: Vec<(String, Location)>,
 }
 
 impl<'a> Makefile<'a> {
-    pub(crate) fn new(budget: &'a Budget) -> Self {
+    pub(crate) fn new(budget: &'a Budget, call: &Call) -> Self {
+        let mut variables = Variables::new(budget);
+        *variables.values("MAKECMDGOALS") = vec![escaped(&call.targets.join(" "))];
         Self {
             budget,
-            variables: Variables::new(budget),
+            variables,
+            commands: Vec::new(),
             overridden: Vec::new(),
             rules: Vec::new(),
             included: Vec::new(),
@@ -44,16 +51,40 @@ impl<'a> Makefile<'a> {
         }
     }
 
-    pub(crate) fn read(&mut self, text: &str, include: &mut Include<'_>) -> Result<(), Limit> {
-        let _level = self.budget.nest()?;
-        let mut lines = logical_lines(text).into_iter();
+    pub(crate) fn read(
+        &mut self,
+        file: &Rc<SourceFile>,
+        call: &Call,
+        include: &mut Include<'_>,
+    ) -> Result<(), Limit> {
+        for lines in &call.lines {
+            self.read_file(&SourceFile::new(&file.path, lines), include)?;
+        }
+        self.read_file(file, include)
+    }
+
+    pub(crate) fn has_dropped_values(&self) -> bool {
+        self.variables.has_dropped_values
+    }
+
+    /// Takes the commands that expansions have run since the last time.
+    fn note_commands(&mut self, location: &Location) {
+        let commands = self.variables.commands.drain(..);
+        self.commands
+            .extend(commands.map(|it| (it, location.clone())));
+    }
+
+    fn read_file(&mut self, file: &Rc<SourceFile>, include: &mut Include<'_>) -> Result<(), Limit> {
+        let (_level, _own_work) = (self.budget.nest()?, self.budget.apart(MAX_WORK));
+        let mut lines = logical_lines(&file.text).into_iter();
         let mut is_in_rule = false;
-        while let Some(line) = lines.next() {
+        while let Some((line, offset)) = lines.next() {
             self.budget.spend(NODE_COST + line.len())?;
+            let location = file.at(offset);
             if let (Some(command), Some(rule), true) =
                 (line.strip_prefix('\t'), self.rules.last_mut(), is_in_rule)
             {
-                rule.recipe.push(command.to_owned());
+                rule.recipe.push((command.to_owned(), location));
                 continue;
             }
             let line = line.replace("\\\n", " ");
@@ -71,28 +102,36 @@ impl<'a> Makefile<'a> {
                 "define" => {
                     let body: Vec<String> = lines
                         .by_ref()
+                        .map(|(line, _)| line)
                         .take_while(|it| it.trim() != "endef")
                         .collect();
                     self.assign(rest.trim_end_matches(['=', ':', ' ']), &body.join("\n"))?;
                 }
                 "include" | "-include" | "sinclude" => {
-                    for name in self.words(rest)? {
+                    let names = self.words(rest)?;
+                    self.note_commands(&location);
+                    for name in names {
                         if !self.included.contains(&name) {
                             self.included.push(name.clone());
                             include(&name)?
                                 .iter()
-                                .try_for_each(|text| self.read(text, include))?;
+                                .try_for_each(|file| self.read_file(file, include))?;
                         }
                     }
                 }
-                _ => is_in_rule = self.statement(line)?,
+                _ => is_in_rule = self.statement(line, &location)?,
             }
+            self.note_commands(&location);
         }
         Ok(())
     }
 
     fn words(&mut self, text: &str) -> Result<Vec<String>, Limit> {
-        let expansions = self.variables.expansions(text)?.join(" ");
+        let expansions = self
+            .variables
+            .expansions(text)?
+            .join(" ")
+            .replace(UNDEFINED, "");
         Ok(expansions
             .split_whitespace()
             .filter(|it| *it != "|")
@@ -101,7 +140,7 @@ impl<'a> Makefile<'a> {
     }
 
     /// Reads an assignment or a rule, and returns whether it was a rule.
-    fn statement(&mut self, line: &str) -> Result<bool, Limit> {
+    fn statement(&mut self, line: &str, location: &Location) -> Result<bool, Limit> {
         let before = |separator| {
             split_outside_references(line, separator)
                 .first()
@@ -130,11 +169,13 @@ impl<'a> Makefile<'a> {
         let (prerequisites, command) = rest
             .split_once(';')
             .map_or((rest, None), |it| (it.0, Some(it.1)));
-        let rule = Rule {
+        let mut rule = Rule {
             targets: self.words(targets)?,
             prerequisites: self.words(prerequisites)?,
-            recipe: Vec::from_iter(command.map(str::to_owned)),
+            recipe: Vec::from_iter(command.map(|it| (it.to_owned(), location.clone()))),
         };
+        // What is not known is no evidence of any target, not even of one that is unknown too.
+        rule.prerequisites.retain(|it| it != UNKNOWN);
         self.rules.push(rule);
         Ok(true)
     }
@@ -167,13 +208,16 @@ impl<'a> Makefile<'a> {
         match left.chars().last() {
             Some('+') if !old.is_empty() => old.iter_mut().for_each(|it| it.extend([" ", value])),
             _ if is_certain && !left.ends_with('?') => *old = values,
-            _ => old.append(&mut values),
+            _ => {
+                values.retain(|it| !old.contains(it));
+                old.append(&mut values);
+            }
         }
         Ok(())
     }
 
     /// The shell commands that the call may run.
-    pub(crate) fn commands(mut self, call: &Call) -> Result<Vec<String>, Limit> {
+    pub(crate) fn commands(&mut self, call: &Call) -> Result<Vec<(String, Location)>, Limit> {
         let mut goals = call.targets.clone();
         if goals.is_empty() {
             goals = self.default_goals()?;
@@ -198,21 +242,23 @@ impl<'a> Makefile<'a> {
                 let first = prerequisites.first().cloned().unwrap_or_default();
                 for (name, value) in [
                     ("@", target.clone()),
+                    ("*", stem.unwrap_or_default().to_owned()),
                     ("<", first),
                     ("^", prerequisites.join(" ")),
                 ] {
                     *self.variables.values(name) = vec![escaped(&value)];
                 }
-                rule.recipe
-                    .iter()
-                    .try_for_each(|line| self.run(line, call.is_dry))?;
+                for (line, location) in &rule.recipe {
+                    self.run(line, call.is_dry)?;
+                    self.note_commands(location);
+                }
                 let chain = if stem.is_some() { chain + 1 } else { 0 };
                 pending.extend(prerequisites.into_iter().map(|it| (it, chain)));
             }
         }
         let mut seen = BTreeSet::new();
-        self.variables.commands.retain(|it| seen.insert(it.clone()));
-        Ok(self.variables.commands)
+        self.commands.retain(|(it, _)| seen.insert(it.clone()));
+        Ok(std::mem::take(&mut self.commands))
     }
 
     fn default_goals(&mut self) -> Result<Vec<String>, Limit> {
@@ -236,13 +282,20 @@ impl<'a> Makefile<'a> {
             let is_forced = command.trim_start_matches(['@', '-', ' ']).starts_with('+')
                 || line.contains("MAKE");
             let lines = logical_lines(&command);
-            let lines = lines
-                .iter()
-                .map(|it| it.trim_start_matches(['@', '-', '+', ' ', '\t']));
+            let lines = lines.iter().map(|(it, _)| without_prefixes(it));
             let lines = lines.filter(|it| !it.is_empty() && (is_forced || !is_dry));
             self.variables.commands.extend(lines.map(str::to_owned));
         }
         Ok(())
+    }
+}
+
+/// A recipe's line without the signs that tell make how to run it, as in `$(QUIET)@echo`.
+fn without_prefixes(line: &str) -> &str {
+    let line = line.trim_start_matches(['@', '-', '+', ' ', '\t']);
+    match line.strip_prefix(UNDEFINED) {
+        Some(rest) if rest.starts_with(['@', '-', '+']) => without_prefixes(rest),
+        _ => line,
     }
 }
 
@@ -280,14 +333,17 @@ fn rules_for<'r>(
     found
 }
 
-/// The lines, each with those that a backslash joins to it.
-fn logical_lines(text: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for line in text.lines() {
+/// The lines, each with those that a backslash joins to it, and with its offset.
+fn logical_lines(text: &str) -> Vec<(String, usize)> {
+    let mut lines: Vec<(String, usize)> = Vec::new();
+    let mut offset = 0;
+    for whole in text.split_inclusive('\n') {
+        let line = whole.trim_end_matches(['\r', '\n']);
         match lines.last_mut() {
-            Some(last) if last.ends_with('\\') => last.extend(["\n", line]),
-            _ => lines.push(line.to_owned()),
+            Some((last, _)) if last.ends_with('\\') => last.extend(["\n", line]),
+            _ => lines.push((line.to_owned(), offset)),
         }
+        offset += whole.len();
     }
     lines
 }

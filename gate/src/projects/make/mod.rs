@@ -3,6 +3,7 @@
 mod expand;
 mod makefile;
 
+pub(crate) use expand::UNDEFINED;
 pub(crate) use makefile::Makefile;
 
 use crate::names::Names;
@@ -14,7 +15,7 @@ pub(crate) const PROGRAMS: Names = Names("make gmake mingw32-make");
 pub(crate) const DEFAULT_FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
 /// The arguments of one call.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Call {
     /// The folders that it enters, in order.
     pub(crate) folders: Vec<Text>,
@@ -24,7 +25,7 @@ pub(crate) struct Call {
     pub(crate) lines: Vec<String>,
     /// Whether it only prints the recipes.
     pub(crate) is_dry: bool,
-    /// Whether it reads no makefile at all.
+    /// Whether it reads no makefile at all, as it only asks for help or is misspelled.
     pub(crate) is_query: bool,
 }
 
@@ -59,7 +60,10 @@ impl Call {
                     .or_else(|| rest.next().cloned())
             };
             match name.as_str() {
-                "C" | "--directory" => call.folders.extend(value()),
+                "C" | "--directory" => match value() {
+                    Some(folder) => call.folders.push(folder),
+                    None => call.is_query = true,
+                },
                 "f" | "--file" | "--makefile" => call.files.extend(value()),
                 "E" | "--eval" => call.lines.extend(value().map(|it| it.as_str().to_owned())),
                 "I" | "o" | "W" => _ = value(),
@@ -76,21 +80,24 @@ impl Call {
 mod tests {
     use super::*;
     use crate::budget::Budget;
+    use crate::source::SourceFile;
 
     /// The commands that `make ARGUMENTS` runs, with `?` for what is unknown.
     fn commands(makefile: &str, arguments: &str) -> String {
         let words = arguments.split_whitespace().map(|it| Text::new(it, 0));
         let call = Call::new(&words.collect::<Vec<_>>());
         let budget = Budget::default();
-        let mut include = |name: &str| Ok(vec![format!("included:\n\tfrom {name}")]);
-        let mut file = Makefile::new(&budget);
-        for text in call.lines.iter().map(String::as_str).chain([makefile]) {
-            file.read(text, &mut include).unwrap();
-        }
-        file.commands(&call)
-            .unwrap()
+        let included = |name: &str| SourceFile::new(name, &format!("included:\n\tfrom {name}"));
+        let mut file = Makefile::new(&budget, &call);
+        let source = SourceFile::new("Makefile", makefile);
+        file.read(&source, &call, &mut |name| Ok(vec![included(name)]))
+            .unwrap();
+        let commands = file.commands(&call).unwrap().into_iter().map(|it| it.0);
+        commands
+            .collect::<Vec<_>>()
             .join(" | ")
             .replace("${1}", "?")
+            .replace(UNDEFINED, "_")
     }
 
     #[test]
@@ -108,7 +115,7 @@ mod tests {
     fn variables_and_functions_are_expanded() {
         assert_eq!(
             commands("A ?= x\nA += y\nall:\n\t$(A) ${B} $$c", ""),
-            "x y ? $c | x y  $c"
+            "x y _ $c"
         );
         assert_eq!(commands("A = x\nall:\n\t$(A)", "A=z"), "z");
         assert_eq!(
@@ -120,7 +127,7 @@ mod tests {
             "go up"
         );
         assert_eq!(commands("all:\n\t$(MAKE) \\\n\tsub", ""), "make \\\n\tsub");
-        assert_eq!(commands("A = $(A) x\nall:\n\t$(A)", ""), "? x | x");
+        assert_eq!(commands("A = $(A) x\nall:\n\t$(A)", ""), "_ x");
         assert_eq!(
             commands("A := $(shell which x)\nall:\n\t$(A) y", ""),
             "which x | x y"

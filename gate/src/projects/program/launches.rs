@@ -1,13 +1,15 @@
-//! Finds the calls in a file that start another program.
+//! Finds the calls in a module that start another program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::tokens::{Kind, Token};
-use super::values::{Values, Way, statement};
-use crate::budget::Budget;
+use super::functions::{Function, Outline, Role};
+use super::tokens::{Kind, Token, statement};
+use super::values::{Link, Scope, Values, Words};
+use super::{Launch, Program, Site};
+use crate::budget::{Limit, NODE_COST};
 use crate::languages::Language;
 use crate::names::Names;
-use crate::text::Hole;
+use crate::text::{Hole, Text};
 
 const LAUNCHERS: Names = Names(
     "system popen Popen run call check_call check_output getoutput getstatusoutput exec execSync
@@ -19,24 +21,62 @@ const LAUNCHERS: Names = Names(
 /// These take the program, and then its name again.
 const NAMING_TWICE: Names = Names("execv execvp execvpe execl execlp posix_spawn posix_spawnp");
 
-/// A program with its arguments, or one command line.
-pub(super) type Words = Vec<String>;
+/// How many functions may hand a command on before one starts it.
+const MAX_CHAIN: usize = 6;
 
-/// For each of the program's own functions that hands its arguments on: the words before them.
-pub(super) type Helpers<'t> = BTreeMap<&'t str, BTreeSet<Words>>;
+/// How many of the values that a variable gets are followed.
+const MAX_CHOICES: usize = 4;
 
-pub(super) struct Launches<'t> {
-    tokens: &'t [Token],
-    /// Whether a call may have no parentheses.
-    is_perlish: bool,
-    values: Values<'t>,
-    /// Other names that the file gives to launchers.
-    aliases: BTreeSet<&'t str>,
+/// Where a module starts something that matters, whichever program it is a part of.
+#[derive(Default)]
+pub(super) struct Starts {
+    calls: Vec<usize>,
+    aliases: Vec<String>,
+}
+
+/// Python and JavaScript need a library for that, so that `run` is otherwise just a name.
+fn can_launch(language: Language, source: &str) -> bool {
+    let signs = match language {
+        Language::Python => Names("subprocess system popen spawn execv execl pexpect"),
+        Language::JavaScript => Names("child_process cross-spawn execa shelljs zx $` Bun.spawn"),
+        _ => return true,
+    };
+    let has = |sign: &str| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_some();
+    signs.iter().any(has)
+}
+
+/// Other names that a module gives to launchers.
+fn aliases(outline: &Outline) -> BTreeSet<&str> {
+    let alias_at = |at: usize| {
+        let is_value = !outline.is(at + 1, "(");
+        // `run as r` and `{ exec: x }`
+        if outline.is(at + 1, ":") || outline.word(at + 1) == "as" {
+            return Some(outline.word(at + 2));
+        }
+        // `x = promisify(exec)` and `x = subprocess.run`
+        let sign = (at.saturating_sub(8)..at).rfind(|it| outline.is(*it, "=;"))?;
+        let is_same_line = outline
+            .slice(sign..at + 1)
+            .iter()
+            .all(|it| it.indent.is_none());
+        (is_value && is_same_line && outline.is(at - 1, "(."))
+            .then(|| outline.word(sign.wrapping_sub(1)))
+    };
+    let names = (0..outline.tokens.len()).filter(|at| is_launcher(outline.word(*at)));
+    names
+        .filter_map(alias_at)
+        .filter(|it| !it.is_empty())
+        .collect()
+}
+
+fn is_launcher(name: &str) -> bool {
+    // This is asked of every word, and few begin as a launcher does.
+    name.starts_with(['s', 'p', 'P', 'r', 'c', 'g', 'e', 'f', 'o']) && LAUNCHERS.contains(name)
 }
 
 /// The words before the unknown one, if that is the program or its first argument.
-pub(super) fn known_start(words: &Words) -> Option<Words> {
-    let mut words = words.iter().flat_map(|word| word.split(' '));
+fn known_start<'w>(words: impl Iterator<Item = &'w str>) -> Option<Words> {
+    let mut words = words.flat_map(|word| word.split(' '));
     let is_blank =
         |word: &str| word.starts_with(Hole::is_marker) && word.chars().all(Hole::is_marker);
     match (words.next()?, words.next()) {
@@ -46,105 +86,298 @@ pub(super) fn known_start(words: &Words) -> Option<Words> {
     }
 }
 
-impl<'t> Launches<'t> {
-    pub(super) fn new(language: Language, tokens: &'t [Token], budget: &'t Budget) -> Self {
-        let aliases = tokens.windows(5).filter_map(|window| match window {
-            // `run as r`, `{ exec: x }`, `x = promisify(exec)` and `x = subprocess.run`
-            [name, link, alias, ..]
-                if (link.is(":") || link.word() == "as") && LAUNCHERS.contains(name.word()) =>
-            {
-                Some(alias.word())
+impl Program<'_> {
+    /// Adds what the calls in one module may start, as far as `matters` takes an interest in the
+    /// words. At a limit, what has been found stays.
+    pub(crate) fn find_launches(
+        &self,
+        module: usize,
+        matters: &dyn Fn(&str) -> bool,
+        launches: &mut Vec<Launch>,
+    ) -> Result<(), Limit> {
+        let mut asked = BTreeSet::new();
+        let link = |site, callee| Link { site, callee };
+        let sites = self.launch_sites(module, matters)?.into_iter().rev();
+        let mut pending: Vec<Vec<Link>> = sites.map(|site| vec![link(site, None)]).collect();
+        while let Some(chain) = pending.pop() {
+            let Some(last) = chain.last().map(|it| it.site) else {
+                continue;
+            };
+            let (mut found, wanted) = self.evaluate(&chain, matters, false)?;
+            if found.is_empty() || !self.runs(last)? {
+                continue;
             }
-            [alias, sign, _, link, name]
-                if sign.is("=") && link.is("(.") && LAUNCHERS.contains(name.word()) =>
-            {
-                Some(alias.word())
+            // Another call of the same kind would get the same from the same callers.
+            let kind = |it: &Launch| {
+                it.words
+                    .iter()
+                    .flat_map(|it| it.split(|it| it == ' '))
+                    .take(4)
+                    .chain(it.folder.clone())
+                    .collect::<Vec<_>>()
+            };
+            let kinds: Vec<_> = found.iter().map(kind).collect();
+            if wanted.is_some() && !asked.insert((last.module, wanted, kinds)) {
+                continue;
             }
-            _ => None,
-        });
-        let promised = tokens
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.word() == "promisify")
-            .filter_map(|(at, _)| {
-                let before = tokens.get(at.saturating_sub(8)..at)?;
-                before
-                    .get(before.iter().rposition(|it| it.is("="))?.checked_sub(1)?)
-                    .map(Token::word)
-            });
-        Self {
-            tokens,
-            is_perlish: matches!(language, Language::Perl | Language::Ruby),
-            values: Values::new(language, tokens, budget),
-            aliases: aliases.chain(promised).collect(),
-        }
-    }
-
-    /// What may be started at a token.
-    pub(super) fn at(&self, at: usize, helpers: &Helpers<'_>) -> BTreeSet<Words> {
-        let (name, arguments) = match self.tokens.get(at..).unwrap_or_default() {
-            [
-                Token {
-                    kind: Kind::Command(text),
-                    ..
-                },
-                ..,
-            ] => {
-                return Way::all()
-                    .map(|way| vec![self.values.text(text, way)])
-                    .collect();
-            }
-            [name, open, inside @ ..] if open.is("(") => (name.word(), inside),
-            [name, rest @ ..]
-                if self.is_perlish && rest.first().is_some_and(|it| it.indent.is_none()) =>
-            {
-                (name.word(), rest)
-            }
-            _ => return BTreeSet::new(),
-        };
-        let opens = name == "open" && self.is_perlish;
-        let is_launcher =
-            opens || LAUNCHERS.contains(name) || (!name.is_empty() && self.aliases.contains(name));
-        let is_defined = self
-            .tokens
-            .get(at.wrapping_sub(1))
-            .is_some_and(|it| Names("def sub function").contains(it.word()));
-        let starts = helpers
-            .get(name)
-            .cloned()
-            .or_else(|| is_launcher.then(|| [Vec::new()].into()));
-        let mut found = BTreeSet::new();
-        for start in starts.filter(|_| !is_defined).unwrap_or_default() {
-            for way in Way::all() {
-                let mut words = self.values.list(arguments, way);
-                if opens {
-                    words = piped(&words).unwrap_or_default();
-                } else if NAMING_TWICE.contains(name) && words.len() > 1 {
-                    words.remove(1);
+            let function = wanted.and_then(|it| self.outline(last.module).functions.get(it));
+            let mut callers = match function.filter(|_| chain.len() < MAX_CHAIN) {
+                Some(function) => self.uses(last.module, function, false)?,
+                None => Vec::new(),
+            };
+            callers.retain(|site| chain.iter().all(|it| it.site != *site));
+            if callers.is_empty() {
+                if found
+                    .iter()
+                    .any(|it| known_start(it.words.iter().map(Text::as_str)).is_some())
+                {
+                    found = self.evaluate(&chain, matters, true)?.0;
                 }
-                found.insert(match (start.as_slice(), words.as_slice()) {
-                    ([program], [line]) => vec![format!("{program} {line}")],
-                    _ => [start.clone(), words].concat(),
-                });
+                launches.extend(found);
             }
+            let longer = |site| [chain.as_slice(), &[link(site, wanted)]].concat();
+            pending.extend(callers.into_iter().rev().map(longer));
         }
-        found.retain(|words| !words.is_empty());
-        found
+        Ok(())
     }
 
-    /// The literal at a token, if it is a list, or a string that is kept in a list or a variable.
-    pub(super) fn literal_at(&self, at: usize) -> Option<Words> {
-        match self.tokens.get(at.checked_sub(1)?..)? {
-            [before, text, after, ..]
-                if before.is("[,=") && !after.is(")") && text.quoted()?.contains(' ') =>
-            {
-                Some(vec![self.values.text(text.quoted()?, Way::default())])
-            }
-            [open, items @ ..] if open.is("[") && items.first()?.quoted().is_some() => {
-                Some(self.values.list(statement(items), Way::default()))
-            }
-            _ => None,
+    fn launch_sites(
+        &self,
+        module: usize,
+        matters: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Site>, Limit> {
+        let starts = self
+            .module(module)
+            .starts
+            .get_or_init(|| self.starts(module, matters));
+        let mut sites: Vec<Site> = starts
+            .calls
+            .iter()
+            .map(|&token| Site { module, token })
+            .collect();
+        for alias in &starts.aliases {
+            sites.extend(self.places_naming(module, alias, false)?);
         }
+        sites.sort_unstable();
+        sites.dedup();
+        Ok(sites)
+    }
+
+    fn starts(&self, module: usize, matters: &dyn Fn(&str) -> bool) -> Starts {
+        if !can_launch(self.module(module).language, self.text(module)) {
+            return Starts::default();
+        }
+        let outline = self.outline(module);
+        let is_perlish = matches!(outline.language, Language::Perl | Language::Ruby);
+        // Perl's functions declare no parameters, so its own `run` is taken for a launcher too.
+        let is_own = |at: usize| {
+            let is_named = |it: &Function| it.role == Role::Named && it.name == outline.word(at);
+            let is_bare = !is_perlish && !outline.is(at.wrapping_sub(1), ".");
+            outline.is_heading(at) || (is_bare && outline.functions.iter().any(is_named))
+        };
+        let launches = |(at, token): &(usize, &Token)| match &token.kind {
+            Kind::Command(_) => true,
+            Kind::Word(name) if is_perlish || outline.is(at + 1, "(") => {
+                (is_launcher(name) || (is_perlish && name == "open")) && !is_own(*at)
+            }
+            _ => false,
+        };
+        let tokens = outline.tokens.iter().enumerate().filter(launches);
+        let may_matter = |token: &usize| {
+            let site = Site {
+                module,
+                token: *token,
+            };
+            let (found, wanted) = self
+                .evaluate(&[Link { site, callee: None }], matters, true)
+                .unwrap_or_default();
+            wanted.is_some()
+                || found
+                    .iter()
+                    .any(|it| matters(Text::join(&it.words, " ").as_str()))
+                || self.budget.spend(0).is_err()
+        };
+        Starts {
+            calls: tokens.map(|(token, _)| token).filter(may_matter).collect(),
+            aliases: aliases(outline).into_iter().map(str::to_owned).collect(),
+        }
+    }
+
+    /// The tokens from the first argument of a call on.
+    pub(super) fn arguments(&self, call: Site) -> &[Token] {
+        let outline = self.outline(call.module);
+        let is_perlish = matches!(outline.language, Language::Perl | Language::Ruby);
+        match outline.tail(call.token + 1) {
+            [open, inside @ ..] if open.is("(") => inside,
+            rest @ [first, ..] if is_perlish && first.indent.is_none() => rest,
+            _ => &[],
+        }
+    }
+
+    /// What the first link may start, and the function whose callers could tell more.
+    fn evaluate(
+        &self,
+        chain: &[Link],
+        matters: &dyn Fn(&str) -> bool,
+        guesses: bool,
+    ) -> Result<(Vec<Launch>, Option<usize>), Limit> {
+        let Some(site) = chain.first().map(|it| it.site) else {
+            return Ok((Vec::new(), None));
+        };
+        let (mut found, mut wanted) = (BTreeSet::new(), None);
+        let (mut choice, mut choices) = (0, 1);
+        while choice < choices.min(MAX_CHOICES) {
+            self.budget.spend(NODE_COST)?;
+            let values = Values::new(self, chain, choice);
+            let words = self.command(site, &values);
+            let start = known_start(words.iter().map(String::as_str));
+            let is_open = start.as_ref().is_some_and(Vec::is_empty);
+            if !words.is_empty() && (is_open || matters(&words.join(" "))) {
+                // Callers need be asked only for the program, its first argument and its folder.
+                let mut first = words.iter().flat_map(|it| it.split(' ')).take(3);
+                let needed = values
+                    .wanted
+                    .get()
+                    .filter(|_| first.any(|it| it.starts_with(Hole::is_marker)));
+                let place = Values::new(self, chain, choice);
+                let folder = self.folder(chain, &place, choice);
+                wanted = wanted
+                    .or(needed)
+                    .or(place.wanted.get().filter(|_| !is_open));
+                choices = choices.max(place.choices.get());
+                if let Some(start) = start.filter(|_| guesses) {
+                    let mut literals = Vec::new();
+                    let arguments = statement(self.arguments(site));
+                    collect_literals(&values, arguments, Scope::default(), &mut literals);
+                    let literals = literals.iter().map(|it| with_start(&start, it));
+                    found.extend(literals.map(|it| (it, folder.clone(), true)));
+                }
+                found.insert((words, folder, false));
+            }
+            (choice, choices) = (choice + 1, choices.max(values.choices.get()));
+        }
+        let locate = |link: &Link| {
+            let token = self.outline(link.site.module).tokens.get(link.site.token)?;
+            Some(self.modules.get(link.site.module)?.file.at(token.at))
+        };
+        let launch = |(words, folder, is_guess): (Words, Option<String>, bool)| Launch {
+            chain: chain.iter().rev().filter_map(locate).collect(),
+            words: words.iter().map(|word| Text::new(word, 0)).collect(),
+            folder: folder.map(|it| Text::new(&it, 0)),
+            is_guess,
+        };
+        Ok((found.into_iter().map(launch).collect(), wanted))
+    }
+
+    fn command(&self, site: Site, values: &Values<'_>) -> Words {
+        let outline = self.outline(site.module);
+        let (name, arguments) = (outline.word(site.token), self.arguments(site));
+        let scope = Scope::default();
+        if let [token, ..] = outline.tail(site.token)
+            && name.is_empty()
+        {
+            return vec![values.text(token, scope)];
+        }
+        let mut words = values.list(arguments, scope);
+        if words.is_empty() {
+            let named = values.option(statement(arguments), Names("args cmd"), scope);
+            return named.unwrap_or_default();
+        } else if name == "open" {
+            return piped(&words).unwrap_or_default();
+        } else if NAMING_TWICE.contains(name) && words.len() > 1 {
+            words.remove(1);
+        }
+        words
+    }
+
+    /// The folder in which a call starts its program, unless that is the working folder.
+    fn folder(&self, chain: &[Link], values: &Values<'_>, choice: usize) -> Option<String> {
+        let site = chain.first()?.site;
+        let (outline, scope) = (self.outline(site.module), Scope::default());
+        let given = if outline.word(site.token + 2) == "cwd" && outline.is(site.token + 1, ".") {
+            Some(values.list(outline.tail(site.token + 4), scope))
+        } else {
+            values.option(statement(self.arguments(site)), Names("cwd chdir"), scope)
+        };
+        let entered = || {
+            let changes = chain
+                .iter()
+                .filter_map(|it| self.last_change_of_folder(it.site));
+            let link = [Link {
+                site: changes.last()?,
+                callee: None,
+            }];
+            let [Link { site, .. }] = link;
+            Some(Values::new(self, &link, choice).list(self.arguments(site), scope))
+        };
+        let words = given.filter(|it| !it.is_empty()).or_else(entered)?;
+        words.into_iter().next()
+    }
+
+    /// The last `chdir` before a site that still holds there.
+    fn last_change_of_folder(&self, site: Site) -> Option<Site> {
+        let outline = self.outline(site.module);
+        let holds = |at: &usize| {
+            let line = outline
+                .tail(*at)
+                .iter()
+                .skip(1)
+                .take_while(|it| it.indent.is_none());
+            let has_block = line.clone().any(|it| it.word() == "do" || it.is("{"))
+                || outline.word(outline.statement_start(*at)) == "with";
+            let change = Site { token: *at, ..site };
+            (!has_block || site.token < outline.block_end(*at)) && self.runs(change) == Ok(true)
+        };
+        let is_change = |at: &usize| outline.word(*at) == "chdir" && !outline.is(at + 1, ":");
+        let all = || (0..outline.tokens.len()).filter(is_change).collect();
+        let changes = self.module(site.module).changes_of_folder.get_or_init(all);
+        let mut changes = changes.iter().copied().filter(|at| *at < site.token);
+        changes.rfind(holds).map(|token| Site { token, ..site })
+    }
+}
+
+/// The strings and the lists of strings that may flow into an expression.
+fn collect_literals(
+    values: &Values<'_>,
+    expression: &[Token],
+    scope: Scope,
+    literals: &mut Vec<Words>,
+) {
+    // Each step may lead to many names.
+    let deeper = scope
+        .deeper()
+        .and_then(Scope::deeper)
+        .and_then(Scope::deeper);
+    let Some(deeper) = deeper.filter(|_| values.spends(expression)) else {
+        return;
+    };
+    let (mut rest, mut is_item) = (expression, false);
+    while let Some(token) = rest.split_off_first() {
+        let is_word = |first: &Token| first.quoted().is_some_and(|it| !it.contains(' '));
+        if token.is("[(")
+            && rest.first().is_some_and(is_word)
+            && rest.get(1).is_some_and(|it| it.is(",]"))
+        {
+            literals.push(values.list(rest, scope));
+            is_item = true;
+        } else if token
+            .quoted()
+            .is_some_and(|it| (!is_item || it.contains(' ')) && it.starts_with(char::is_lowercase))
+        {
+            literals.push(vec![values.text(token, scope)]);
+        } else if !token.word().is_empty() && !rest.first().is_some_and(|it| it.is("(=:")) {
+            for (_, value, scope) in values.bindings(token, deeper) {
+                collect_literals(values, value, scope, literals);
+            }
+        }
+        is_item &= !token.is(")]");
+    }
+}
+
+fn with_start(start: &[String], literal: &[String]) -> Words {
+    match (start, literal) {
+        ([program], [line]) => vec![format!("{program} {line}")],
+        _ => [start, literal].concat(),
     }
 }
 

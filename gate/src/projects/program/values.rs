@@ -1,247 +1,461 @@
-//! Works out the words that an expression stands for, as far as literals and assignments tell.
+//! Works out the words that an expression stands for, as far as literals, assignments and the
+//! arguments of calls tell.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 
-use super::tokens::{Kind, Token};
-use crate::budget::Budget;
+use super::functions::{Outline, Role};
+use super::tokens::{Kind, Token, split, statement, tokens};
+use super::variables::{Argument, Binding, argument, expression, is_temporary};
+use super::{Program, Site};
 use crate::languages::Language;
 use crate::names::Names;
+use crate::source::SCRATCH_FOLDER;
 use crate::text::Hole;
 
-/// How many tokens of one call or assignment are read.
-const MAX_TOKENS: usize = 256;
-
 /// How deep brackets and variables are followed.
-const MAX_STEPS: usize = 6;
+const MAX_DEPTH: usize = 12;
 
-/// The price of looking at one token.
-const TOKEN_COST: usize = 16;
+/// How many tokens one evaluation may look at, and the price of each.
+const MAX_TOKENS: usize = 1024;
+const TOKEN_COST: usize = 320;
 
-/// One way to evaluate a file's expressions.
+/// Names that give the program's own place, or the working folder.
+const OWN_PLACE: Names =
+    Names("__file__ __dirname __filename __dir__ __FILE__ meta getcwd pwd $FindBin");
+
+/// Functions that give the path which their arguments make up, or one near it.
+const PATHS: Names = Names(
+    "join resolve Path str String fspath abspath realpath realpathSync normalize dirname expanduser
+    expand_path fileURLToPath joinpath",
+);
+
+/// Members that keep the words of their object, or a path near it.
+const KEEPING: Names = Names(
+    "split trim strip filter toString slice parent parents name path absolute dirname dir url",
+);
+
+/// A program with its arguments, or one command line.
+pub(super) type Words = Vec<String>;
+
+/// A call of the function in which the link before it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) site: Site,
+    pub(super) callee: Option<usize>,
+}
+
+/// Where an expression stands.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Way {
-    /// Which value is taken of a variable that has several.
-    choice: usize,
-    steps: usize,
+pub(super) struct Scope {
+    /// The index of the link in whose module it does.
+    level: usize,
+    depth: usize,
 }
 
-impl Way {
-    pub(super) fn all() -> impl Iterator<Item = Self> {
-        (0..3).map(|choice| Self { choice, steps: 0 })
-    }
-
-    fn deeper(self) -> Self {
-        Self {
-            steps: self.steps + 1,
+impl Scope {
+    pub(super) fn deeper(self) -> Option<Self> {
+        (self.depth < MAX_DEPTH).then_some(Self {
+            depth: self.depth + 1,
             ..self
-        }
+        })
     }
 }
 
-pub(super) struct Values<'t> {
-    language: Language,
-    budget: &'t Budget,
-    /// The expressions that are assigned to each name, and those that are appended to it.
-    assigned: BTreeMap<&'t str, Vec<&'t [Token]>>,
-    appended: BTreeMap<&'t str, Vec<&'t [Token]>>,
+/// An expression, with how a name is bound to it.
+pub(super) type Bound<'p> = (Binding, &'p [Token], Scope);
+
+/// One way to evaluate the arguments of a call.
+pub(super) struct Values<'p> {
+    program: &'p Program<'p>,
+    /// The call, and the calls that lead to it, as far as they have been chosen.
+    chain: &'p [Link],
+    /// Which value is taken where there are several, and the most that there were.
+    choice: usize,
+    pub(super) choices: Cell<usize>,
+    tokens: Cell<usize>,
+    /// The function around the last link, if a parameter of it was needed.
+    pub(super) wanted: Cell<Option<usize>>,
 }
 
-fn unknown() -> String {
-    Hole::Computed.marker().into()
+fn unknown() -> Words {
+    vec![Hole::Computed.marker().into()]
 }
 
-/// The tokens up to the end of the statement, or of the brackets that hold it.
-pub(super) fn statement(tokens: &[Token]) -> &[Token] {
+/// The items up to the closing bracket. Unlike statements, they go on over lines.
+fn items_of(tokens: &[Token]) -> Vec<&[Token]> {
     let mut depth = 0;
-    let goes_on = |(index, token): &(usize, &Token)| {
-        let ends = depth == 0
-            && (token.is(";")
-                || (*index > 0 && token.indent.is_some())
-                || Names("or and if unless do").contains(token.word()));
-        depth += token.depth();
-        !ends && depth >= 0
-    };
-    let length = tokens
-        .iter()
-        .enumerate()
-        .take(MAX_TOKENS)
-        .take_while(goes_on)
-        .count();
-    tokens.get(..length).unwrap_or_default()
-}
-
-/// The parts between separators that stand in no brackets.
-fn split<'t>(tokens: &'t [Token], separators: &str) -> Vec<&'t [Token]> {
-    let mut depth = 0;
-    let parts = tokens.split(|token| {
-        depth += token.depth();
-        depth == 0 && token.is(separators)
+    let mut parts = tokens.split(|it| {
+        depth += it.depth();
+        depth < 0
     });
-    parts.filter(|part| !part.is_empty()).collect()
+    split(parts.next().unwrap_or_default(), ",")
 }
 
-impl<'t> Values<'t> {
-    pub(super) fn new(language: Language, tokens: &'t [Token], budget: &'t Budget) -> Self {
-        let mut values = Self {
-            language,
-            budget,
-            assigned: BTreeMap::new(),
-            appended: BTreeMap::new(),
-        };
-        let appends = |method: &Token| Names("append extend push").contains(method.word());
-        for at in 0..tokens.len() {
-            let (table, name, rest) = match tokens.get(at..).unwrap_or_default() {
-                [name, sign, rest @ ..]
-                    if sign.is("=") && !rest.first().is_some_and(|it| it.is("=>~")) =>
-                {
-                    (&mut values.assigned, name, rest)
-                }
-                [name, plus, sign, rest @ ..] if plus.is("+") && sign.is("=") => {
-                    (&mut values.appended, name, rest)
-                }
-                [name, dot, method, _, rest @ ..] if dot.is(".") && appends(method) => {
-                    (&mut values.appended, name, rest)
-                }
-                _ => continue,
-            };
-            if !name.word().is_empty() {
-                table.entry(name.word()).or_default().push(rest);
-            }
+impl<'p> Values<'p> {
+    pub(super) fn new(program: &'p Program<'p>, chain: &'p [Link], choice: usize) -> Self {
+        Self {
+            program,
+            chain,
+            choice,
+            choices: Cell::new(1),
+            tokens: Cell::new(0),
+            wanted: Cell::new(None),
         }
-        values
+    }
+
+    fn module(&self, scope: Scope) -> usize {
+        self.chain.get(scope.level).map_or(0, |it| it.site.module)
+    }
+
+    fn outline(&self, scope: Scope) -> &'p Outline {
+        self.program.outline(self.module(scope))
+    }
+
+    pub(super) fn spends(&self, tokens: &[Token]) -> bool {
+        self.tokens.set(self.tokens.get() + tokens.len() + 4);
+        self.tokens.get() < MAX_TOKENS
+            && self
+                .program
+                .budget
+                .spend((tokens.len() + 4) * TOKEN_COST)
+                .is_ok()
+    }
+
+    fn choose<T: Copy>(&self, alternatives: &[T]) -> Option<T> {
+        self.choices.set(self.choices.get().max(alternatives.len()));
+        alternatives
+            .get(self.choice)
+            .or(alternatives.last())
+            .copied()
     }
 
     /// The words of the positional items.
-    pub(super) fn list(&self, items: &[Token], way: Way) -> Vec<String> {
-        let mut words = Vec::new();
-        for item in split(statement(items), ",") {
-            match item {
-                [name, sign, value @ ..] if sign.is("=") && name.word() == "args" => {
-                    words.extend(self.words(value, way));
-                }
-                // Options: a keyword, a table or a callback.
-                [first, ..] if first.is("{") || split(item, "=:").len() > 1 => {}
-                _ => words.extend(self.words(item, way)),
-            }
-        }
-        words
+    pub(super) fn list(&self, items: &[Token], scope: Scope) -> Words {
+        let is_option = |item: &[Token]| split(item, "=:").len() > 1 && split(item, "?").len() == 1;
+        let items = split(statement(items), ",").into_iter();
+        let items =
+            items.filter(|it| !is_option(it) && !matches!(it, [_, star, _] if star.is("*")));
+        items.flat_map(|item| self.words(item, scope)).collect()
     }
 
-    /// A string with the variables in it filled in.
-    pub(super) fn text(&self, quoted: &str, way: Way) -> String {
-        let parts = quoted.split(Hole::Computed.marker()).enumerate();
+    /// The value that the items give to an option, as a keyword or in a table.
+    pub(super) fn option(&self, items: &[Token], names: Names, scope: Scope) -> Option<Words> {
+        let scope = scope.deeper().filter(|_| self.spends(items))?;
+        let value_in = |item: &[Token]| match item {
+            [open, inside @ ..] if open.is("{") => {
+                let short = items_of(inside);
+                match short
+                    .iter()
+                    .find(|it| matches!(it, [name] if names.contains(name.word())))
+                {
+                    Some(name) => Some(self.words(name, scope)),
+                    None => self.option(inside, names, scope),
+                }
+            }
+            [name, sign, value @ ..] if sign.is("=:") => names
+                .contains(name.word())
+                .then(|| self.words(value, scope)),
+            [spread @ .., name] if spread.iter().all(|it| it.is("*.")) => {
+                let mut tables = self.bindings(name, scope).into_iter();
+                tables.find_map(|(_, table, scope)| self.option(table, names, scope))
+            }
+            _ => None,
+        };
+        items_of(items).into_iter().rev().find_map(value_in)
+    }
+
+    /// A string, with the values in it filled in.
+    pub(super) fn text(&self, token: &Token, scope: Scope) -> String {
+        let (Kind::Quoted(quoted) | Kind::Command(quoted)) = &token.kind else {
+            return String::new();
+        };
         let filled = |(index, part): (usize, &str)| {
             if index % 2 == 0 {
-                part.to_owned()
-            } else {
-                self.variable(part, way).join(" ")
+                return part.to_owned();
             }
+            let mut code = tokens(self.outline(scope).language, part);
+            for inner in &mut code {
+                inner.at = token.at;
+            }
+            self.words(&code, scope).join(" ")
         };
-        parts.map(filled).collect()
+        quoted
+            .split(Hole::Computed.marker())
+            .enumerate()
+            .map(filled)
+            .collect()
     }
 
-    fn variable(&self, name: &str, way: Way) -> Vec<String> {
-        let values = self
-            .assigned
-            .get(name)
-            .filter(|_| way.steps < MAX_STEPS)
-            .map_or(&[][..], Vec::as_slice);
-        let value = values
-            .get(way.choice)
-            .or(values.last())
-            .and_then(|it| split(statement(it), ",").first().copied());
-        let mut words = value.map_or_else(
-            || vec![unknown()],
-            |it| self.words(it, way.deeper().deeper()),
-        );
-        for more in self
-            .appended
-            .get(name)
-            .filter(|_| value.is_some())
-            .into_iter()
-            .flatten()
-            .take(MAX_STEPS)
+    /// Each expression from which the name in a token may get its value, the likeliest first.
+    pub(super) fn bindings(&self, name: &Token, scope: Scope) -> Vec<Bound<'p>> {
+        let outline = self.outline(scope);
+        let variables = self.program.variables(self.module(scope));
+        let (found, function) =
+            variables.seen_from(outline, name.word(), outline.token_at(name.at));
+        let bound = |(binding, start)| match binding {
+            Binding::Appended => (binding, statement(outline.tail(start)), scope),
+            _ => (binding, expression(outline, start), scope),
+        };
+        let mut found: Vec<Bound<'p>> = found.into_iter().map(bound).collect();
+        let Some(function) = function else {
+            return found;
+        };
+        let builds_on_it = |(binding, value, _): &Bound<'_>| {
+            *binding == Binding::Appended || value.iter().any(|it| it.word() == name.word())
+        };
+        let given = self.parameter(function, name.word(), scope);
+        // Any other assignment to a parameter is for a call that leaves it out.
+        if given.iter().any(|(.., from)| from.level > scope.level) {
+            found.retain(builds_on_it);
+        }
+        if found
+            .iter()
+            .all(|(binding, ..)| *binding == Binding::Appended)
         {
-            words.extend(self.list(more, way.deeper().deeper()));
+            found.splice(..0, given);
+        }
+        found
+    }
+
+    fn parameter(&self, index: usize, name: &str, scope: Scope) -> Vec<Bound<'p>> {
+        let outline = self.outline(scope);
+        let Some(function) = outline.functions.get(index) else {
+            return Vec::new();
+        };
+        if function.role == Role::Callback {
+            // As in `list.forEach(item => …)`.
+            let open = outline.bracket_around(function.start).unwrap_or_default();
+            let receiver = outline.slice(outline.statement_start(open)..open);
+            return vec![(Binding::Part, receiver, scope)];
+        }
+        let outer = Scope {
+            level: scope.level + 1,
+            ..scope
+        };
+        let Some(call) = self.chain.get(outer.level) else {
+            self.wanted.set(self.wanted.get().or(Some(index)));
+            return Vec::new();
+        };
+        let items = split(statement(self.program.arguments(call.site)), ",");
+        match argument(outline, function, name, &items).filter(|_| call.callee == Some(index)) {
+            Some(Argument::Default(value)) => vec![(Binding::Assigned, value, scope)],
+            Some(Argument::Given(items)) => {
+                let bindings = [Binding::Assigned]
+                    .into_iter()
+                    .chain(std::iter::repeat(Binding::Appended));
+                bindings
+                    .zip(items)
+                    .map(|(binding, item)| (binding, item, outer))
+                    .collect()
+            }
+            None => items
+                .into_iter()
+                .map(|it| (Binding::Part, it, outer))
+                .collect(),
+        }
+    }
+
+    fn variable(&self, name: &Token, scope: Scope) -> Words {
+        match name.word() {
+            "null" | "undefined" | "None" | "nil" => return Vec::new(),
+            "executable" => return vec!["python".to_owned()],
+            "execPath" => return vec!["node".to_owned()],
+            word if OWN_PLACE.contains(word) => return own_place(),
+            word if is_temporary(word) => return scratch(),
+            _ => {}
+        }
+        let is_appended = |(binding, ..): &Bound<'_>| *binding == Binding::Appended;
+        let (mut appended, values): (Vec<_>, Vec<_>) = self
+            .bindings(name, scope)
+            .into_iter()
+            .partition(is_appended);
+        let mut words = match self.choose(&values) {
+            Some((Binding::Assigned, value, scope)) => self.words(value, scope),
+            Some((_, whole, scope)) => return self.derived(|| self.words(whole, scope)),
+            None => return unknown(),
+        };
+        appended.sort_by_key(|(_, items, scope)| {
+            (usize::MAX - scope.level, items.first().map(|it| it.at))
+        });
+        for (_, items, scope) in appended {
+            words.extend(self.list(items, scope));
         }
         words
     }
 
-    fn words(&self, expression: &[Token], way: Way) -> Vec<String> {
-        if self
-            .budget
-            .spend((expression.len() + 8) * TOKEN_COST)
-            .is_err()
-            || way.steps > MAX_STEPS
-        {
-            return vec![unknown()];
-        }
-        let joins = if self.language == Language::Perl {
-            "."
-        } else {
-            "+"
+    pub(super) fn words(&self, expression: &[Token], scope: Scope) -> Words {
+        let Some(scope) = scope.deeper().filter(|_| self.spends(expression)) else {
+            return unknown();
         };
-        let terms: Vec<Vec<String>> = split(expression, joins)
-            .into_iter()
-            .map(|term| self.term(term, way))
-            .collect();
-        let is_list =
-            terms.iter().any(|it| it.len() != 1) || expression.first().is_some_and(|it| it.is("["));
-        if is_list {
+        let language = self.outline(scope).language;
+        let parts = |separators| split(expression, separators);
+        if let [condition, rest, ..] = parts("?").as_slice()
+            && let branches @ [then, otherwise] = split(rest, ":").as_slice()
+        {
+            let branch = match condition {
+                [_] if self.words(condition, scope).is_empty() => otherwise,
+                [_] => then,
+                _ => self.choose(branches).unwrap_or_default(),
+            };
+            return self.words(branch, scope);
+        }
+        let has_default = |pair: &[Token]| matches!(pair, [a, b] if a.is("|?") && b.is("|?"));
+        if let [value, default, ..] = parts("|?").as_slice()
+            && expression.windows(2).any(has_default)
+        {
+            let words = self.words(value, scope);
+            let is_missing = words.is_empty() || words == unknown();
+            return if is_missing {
+                self.words(default, scope)
+            } else {
+                words
+            };
+        }
+        if let path @ [_, _, ..] = parts("/").as_slice() {
+            let names = path.iter().map(|it| self.words(it, scope).concat());
+            return vec![names.collect::<Vec<_>>().join("/")];
+        }
+        let terms = parts(if language == Language::Perl { "." } else { "+" });
+        let is_list = terms
+            .iter()
+            .filter_map(|it| it.first())
+            .any(|it| it.is("["));
+        let terms: Vec<Words> = terms.into_iter().map(|it| self.term(it, scope)).collect();
+        if is_list || terms.is_empty() || terms.iter().any(|it| it.len() != 1) {
             terms.concat()
         } else {
             vec![terms.concat().concat()]
         }
     }
 
-    fn term(&self, term: &[Token], way: Way) -> Vec<String> {
-        let has = |word| term.iter().any(|it| it.word() == word);
-        let strings: Vec<String> = term
-            .iter()
-            .filter_map(|it| Some(self.text(it.quoted()?, way)))
-            .collect();
+    fn term(&self, term: &[Token], scope: Scope) -> Words {
+        let is_prefix = |it: &Token| it.is("*.") || matches!(it.word(), "await" | "new");
+        let term = term.get(term.iter().take_while(|it| is_prefix(it)).count()..);
+        let term = term.unwrap_or_default();
+        if let [template, values] = split(term, "%").as_slice() {
+            return filled(
+                &self.words(template, scope),
+                "%s",
+                self.words(values, scope),
+            );
+        }
         match term {
-            [open, inside @ ..] if open.is("[(") && !has("__file__") => {
-                self.list(inside, way.deeper())
+            [first, ..] if first.is("{") => Vec::new(),
+            [value @ .., sign] if sign.is("!?") => self.words(value, scope),
+            [value @ .., keyword, _] if keyword.word() == "as" => self.words(value, scope),
+            [.., close] if close.is(")]") => {
+                let mut depth = 0;
+                let open = term.iter().rposition(|it| {
+                    depth += it.depth();
+                    depth == 0
+                });
+                match term.split_at(open.unwrap_or_default()) {
+                    ([], [_, items @ ..]) => self.list(items, scope),
+                    (callee, [_, items @ ..]) if close.is(")") => self.call(callee, items, scope),
+                    (list @ [.., last], _) if last.word() == "parents" => self.words(list, scope),
+                    _ => unknown(),
+                }
             }
-            [spread, rest @ ..] if spread.is("*.") => self.words(rest, way.deeper()),
-            [
-                Token {
-                    kind: Kind::Quoted(_),
-                    ..
-                },
-                ..,
-            ] if !has("join") => {
-                let is_filled = has("format") || term.iter().any(|it| it.is("%"));
-                let literal = term.iter().map_while(Token::quoted).count();
-                let text = strings.get(..literal).unwrap_or_default().concat();
-                vec![if is_filled {
-                    text.replace("%s", &unknown()).replace("{}", &unknown())
-                } else {
-                    text
-                }]
+            _ if term.iter().all(|it| it.quoted().is_some()) => {
+                vec![term.iter().map(|it| self.text(it, scope)).collect()]
             }
-            [
-                Token {
-                    kind: Kind::Quoted(_),
-                    ..
-                },
-                _,
-                _,
-                _,
-                list @ ..,
-            ] => vec![self.list(list, way.deeper()).join(" ")],
-            _ if has("executable") => vec!["python".to_owned()],
-            _ if has("execPath") => vec!["node".to_owned()],
-            // A name, perhaps with a call such as `.split()`.
-            [name] | [name, _, _, _, _] if strings.is_empty() => self.variable(name.word(), way),
-            [.., name, _] if strings.is_empty() && (has("split") || has("str")) => {
-                self.variable(name.word(), way)
+            [object @ .., dot, name] if dot.is(".") && KEEPING.contains(name.word()) => {
+                self.words(object, scope)
             }
-            _ if strings.is_empty() => vec![unknown()],
-            _ if has("split") => vec![strings.concat()],
-            // A lookup or a path that is put together, as by `which("x")` and `join(here, "x")`.
-            _ => vec![format!("{}/{}", unknown(), strings.join("/"))],
+            [.., name] if !name.word().is_empty() => self.variable(name, scope),
+            _ => unknown(),
         }
     }
+
+    fn call(&self, callee: &[Token], items: &[Token], scope: Scope) -> Words {
+        let name = callee.last().map_or("", Token::word);
+        let object = callee
+            .get(..callee.len().saturating_sub(2))
+            .unwrap_or_default();
+        let is_library =
+            |it: &Token| Names("path posix fs os File shlex shutil").contains(it.word());
+        let object = Some(object).filter(|it| it.last().is_some_and(|it| !is_library(it)));
+        let arguments = || self.list(items, scope);
+        if is_temporary(name) || (callee.len() == 1 && self.makes_scratch(name, scope)) {
+            return scratch();
+        } else if OWN_PLACE.contains(name) || name == "cwd" {
+            return own_place();
+        }
+        let is_known =
+            KEEPING.contains(name) || PATHS.contains(name) || matches!(name, "format" | "concat");
+        match (
+            name,
+            object
+                .filter(|_| is_known)
+                .map(|it| (it, self.words(it, scope))),
+        ) {
+            ("join", Some(([separator], _))) if separator.quoted().is_some() => {
+                vec![arguments().join(" ")]
+            }
+            ("join", Some((_, list))) => vec![list.join(" ")],
+            ("format", Some((_, template))) => filled(&template, "{}", arguments()),
+            ("concat", Some((_, list))) => [list, arguments()].concat(),
+            ("split" | "quote" | "list", None) => arguments(),
+            ("which", _) => vec![[unknown(), arguments()].concat().join("/")],
+            (_, Some((_, words))) if KEEPING.contains(name) => words,
+            (_, start) if PATHS.contains(name) => {
+                let start = start.map(|(_, words)| words).unwrap_or_default();
+                vec![[start, arguments()].concat().join("/")]
+            }
+            _ => self.derived(arguments),
+        }
+    }
+
+    /// An unknown value. What is worked out from a temporary folder lies in one too.
+    fn derived(&self, sources: impl FnOnce() -> Words) -> Words {
+        let has_any = self
+            .chain
+            .iter()
+            .any(|it| self.program.variables(it.site.module).has_temporary);
+        if has_any && sources().iter().any(|it| it.starts_with(SCRATCH_FOLDER)) {
+            return vec![[scratch(), unknown()].concat().join("/")];
+        }
+        unknown()
+    }
+
+    /// Whether a function of this module makes a temporary folder, which is then what it gives.
+    fn makes_scratch(&self, name: &str, scope: Scope) -> bool {
+        let outline = self.outline(scope);
+        let named = outline
+            .functions
+            .iter()
+            .filter(|it| !name.is_empty() && it.name == name);
+        let mut bodies = named.map(|it| outline.slice(it.body.clone()));
+        let has_any = self.program.variables(self.module(scope)).has_temporary;
+        has_any
+            && bodies.any(|body| {
+                body.iter()
+                    .take(MAX_TOKENS / 4)
+                    .map(Token::word)
+                    .any(is_temporary)
+            })
+    }
+}
+
+/// Some folder in the project.
+fn own_place() -> Words {
+    vec![format!("./{}", Hole::Computed.marker())]
+}
+
+fn scratch() -> Words {
+    vec![SCRATCH_FOLDER.to_owned()]
+}
+
+fn filled(template: &[String], placeholder: &str, values: Words) -> Words {
+    let template = template.concat();
+    let mut parts = template.split(placeholder);
+    let first = parts.next().unwrap_or_default().to_owned();
+    let values = values
+        .into_iter()
+        .chain(std::iter::repeat(unknown().concat()));
+    vec![
+        values
+            .zip(parts)
+            .fold(first, |text, (value, part)| text + &value + part),
+    ]
 }

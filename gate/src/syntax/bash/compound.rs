@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         if !self.cursor.eat(")") {
             return self.refuse("an unclosed parenthesis");
         }
-        Ok(Node::Maybe(nodes))
+        Ok(Node::Subshell(nodes))
     }
 
     fn arithmetic_command(&mut self) -> Read<Node> {
@@ -282,7 +282,7 @@ impl<'a> Reader<'a> {
         match self.compound()? {
             Some(body) => Ok(Node::Function {
                 name,
-                body: vec![body],
+                body: [body].into(),
             }),
             None => self.refuse("a function without a compound body"),
         }

@@ -133,7 +133,9 @@ impl<'a> Reader<'a> {
         self.budget.spend(text.len())?;
         let mut reader = self.embedded(text);
         let body = reader.enclosed(Enclosure::Document)?;
-        reader.outline.confirm_quoted(text, reader.budget)?;
+        if reader.flavour != super::Flavour::Unconfirmed {
+            reader.outline.confirm_quoted(text, reader.budget)?;
+        }
         Ok(body)
     }
 }

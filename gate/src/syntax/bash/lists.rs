@@ -45,6 +45,8 @@ impl Reader<'_> {
     }
 
     fn and_or(&mut self) -> Read<Node> {
+        let is_test = ["[", "[[", "test", "!"].iter().any(|it| self.sees_word(it));
+        let follow = if is_test { Node::Maybe } else { Node::Then };
         let mut nodes = vec![self.pipeline()?];
         // Commands joined by `&&` run only if all before them in their run did.
         let mut run = Vec::new();
@@ -57,14 +59,14 @@ impl Reader<'_> {
             self.skip_lines()?;
             let next = self.pipeline()?;
             if is_fallback {
-                nodes.push(Node::Maybe(std::mem::take(&mut run)));
+                nodes.push(follow(std::mem::take(&mut run)));
                 nodes.push(Node::Maybe(vec![next]));
             } else {
                 run.push(next);
             }
         }
         if !run.is_empty() {
-            nodes.push(Node::Maybe(run));
+            nodes.push(follow(run));
         }
         Ok(one_or(nodes, Node::Sequence))
     }

@@ -30,6 +30,8 @@ pub(super) enum Flavour {
     BashOrZsh,
     /// dash as well, which reads some of bash's extensions as other, valid commands.
     AnySh,
+    /// bash, by this module's reading alone. That serves to find calls, not to rule them out.
+    Unconfirmed,
 }
 
 pub(super) fn read(source: &Text, flavour: Flavour, budget: &Budget) -> Read<Script> {
@@ -78,7 +80,9 @@ impl<'a> Reader<'a> {
         if !self.pending.is_empty() {
             return self.refuse("a here-document without a body");
         }
-        self.outline.confirm(self.cursor.text(), self.budget)?;
+        if self.flavour != Flavour::Unconfirmed {
+            self.outline.confirm(self.cursor.text(), self.budget)?;
+        }
         Ok(body)
     }
 
@@ -100,7 +104,7 @@ impl<'a> Reader<'a> {
 
     fn require_extension(&self) -> Read<()> {
         match self.flavour {
-            Flavour::BashOrZsh => Ok(()),
+            Flavour::BashOrZsh | Flavour::Unconfirmed => Ok(()),
             Flavour::AnySh => self.refuse("bash syntax in a script for sh"),
         }
     }

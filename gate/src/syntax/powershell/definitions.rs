@@ -117,7 +117,10 @@ impl Reader<'_> {
             self.skip_lines()?;
         }
         body.extend(self.script_block()?);
-        Ok(vec![Node::Function { name, body }])
+        Ok(vec![Node::Function {
+            name,
+            body: body.into(),
+        }])
     }
 
     pub(super) fn class(&mut self) -> Read<Vec<Node>> {

@@ -16,7 +16,9 @@ fn all<T>(items: &[T], sketch: fn(&T) -> String) -> String {
 fn node(item: &Node) -> String {
     match item {
         Node::Sequence(nodes) => format!("sequence({})", all(nodes, node)),
-        Node::Maybe(nodes) => format!("maybe({})", all(nodes, node)),
+        Node::Maybe(nodes) | Node::Subshell(nodes) | Node::Then(nodes) => {
+            format!("maybe({})", all(nodes, node))
+        }
         Node::Pipeline(nodes) => format!("pipe({})", all(nodes, node)),
         Node::Redirected(inner, redirects) => {
             format!("{}{}", node(inner), all(redirects, redirect))
