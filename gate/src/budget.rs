@@ -1,7 +1,8 @@
 //! Limits on one decision. They count work and depth, never time, so load cannot flip a verdict.
 
 use std::cell::Cell;
-use std::fmt;
+
+use crate::cause::Cause;
 
 /// The longest command that is read, in bytes.
 pub(crate) const MAX_COMMAND_BYTES: usize = 1 << 20;
@@ -33,12 +34,12 @@ pub(crate) enum Limit {
     Work,
 }
 
-impl fmt::Display for Limit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Size => write!(formatter, "the command is over 1 MiB long"),
-            Self::Nesting => write!(formatter, "the nesting is over {MAX_LEVELS} levels deep"),
-            Self::Work => write!(formatter, "the work budget for one command is spent"),
+impl From<Limit> for Cause {
+    fn from(limit: Limit) -> Self {
+        match limit {
+            Limit::Size => Self::TooLong,
+            Limit::Nesting => Self::TooDeep,
+            Limit::Work => Self::TooMuchWork,
         }
     }
 }

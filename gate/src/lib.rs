@@ -9,31 +9,30 @@
 //! assert_eq!(denial.ground, Ground::Runs);
 //! ```
 
+mod analysis;
 mod budget;
+mod cause;
 mod cursor;
-mod decision;
 mod files;
-mod guard;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
 mod languages;
-mod launchers;
 mod names;
-mod policy;
-mod program;
-mod projects;
-mod shapes;
+mod program_name;
+mod programs;
+mod rules;
 mod source;
 mod syntax;
+mod tasks;
 mod text;
 mod verdict;
 
 #[cfg(test)]
 mod table_tests;
 
-pub use decision::decide;
+pub use analysis::decide;
 pub use files::{Entry, Files};
-pub use policy::{Policy, PolicyError};
-pub use shapes::ShapeEntry;
+pub use rules::policy::{Policy, PolicyError};
+pub use rules::shapes::ShapeEntry;
 pub use verdict::{Denial, Grant, Ground, Pass, Request, Shell, Step, Unread, Verdict};

@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn a_sieve_loses_no_name() {
-        for launcher in crate::launchers::all() {
+        for launcher in crate::programs::all() {
             let listed = &launcher.names;
             assert!(
                 listed

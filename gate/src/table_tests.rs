@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::policy::Preset;
-use crate::shapes::Shape;
-use crate::{Policy, Request, Verdict, decide, launchers, shapes};
+use crate::rules::policy::Preset;
+use crate::rules::shapes::Shape;
+use crate::{Policy, Request, Verdict, decide, programs, rules::shapes};
 
 fn passes(policy: &Policy, request: &Request<'_>) -> bool {
     matches!(decide(policy, request), Verdict::Pass(_))
@@ -35,7 +35,7 @@ fn shape_ids_are_unique_and_every_row_has_cases() {
     let ids: BTreeSet<_> = shapes::all().map(|shape| shape.id).collect();
     assert_eq!(ids.len(), shapes::all().count());
     assert!(shapes::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
-    assert!(launchers::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
+    assert!(programs::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
 }
 
 #[test]
@@ -88,10 +88,10 @@ fn the_order_of_shapes_changes_no_verdict() {
 
 #[test]
 fn launcher_examples_are_denied() {
-    assert_none(launchers::all().map(|it| surprises(&Policy::never(), it.examples, false)));
+    assert_none(programs::all().map(|it| surprises(&Policy::never(), it.examples, false)));
 }
 
 #[test]
 fn launcher_near_misses_pass() {
-    assert_none(launchers::all().map(|it| surprises(&Policy::never(), it.near_misses, true)));
+    assert_none(programs::all().map(|it| surprises(&Policy::never(), it.near_misses, true)));
 }

@@ -18,14 +18,24 @@ pub enum Shell {
     PowerShell,
 }
 
+/// What an agent is about to do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind<'a> {
+    Command,
+    Edit,
+    Call(&'a [&'a str]),
+}
+
 /// A command to decide on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Request<'a> {
     /// The shell that would run it.
     pub shell: Shell,
-    /// Its text.
+    /// Its text, to which a verdict's spans refer. For an edit that is the path, and for a call the
+    /// program's name.
     pub command: &'a str,
+    pub(crate) kind: Kind<'a>,
     pub(crate) files: &'a dyn Files,
 }
 
@@ -36,7 +46,26 @@ impl<'a> Request<'a> {
         Self {
             shell,
             command,
+            kind: Kind::Command,
             files: &NO_FILES,
+        }
+    }
+
+    /// A request about a tool that writes the file at `path`.
+    #[must_use]
+    pub const fn edit(path: &'a str) -> Self {
+        Self {
+            kind: Kind::Edit,
+            ..Self::new(Shell::Bash, path)
+        }
+    }
+
+    /// A request about a tool that starts `program` with these arguments, and without a shell.
+    #[must_use]
+    pub const fn call(program: &'a str, arguments: &'a [&'a str]) -> Self {
+        Self {
+            kind: Kind::Call(arguments),
+            ..Self::new(Shell::Bash, program)
         }
     }
 
@@ -100,6 +129,8 @@ pub struct Denial {
     /// The reason as a phrase for people. It holds none of the command's text, and its wording may
     /// change between releases.
     pub cause: String,
+    /// A name for the cause, which stays the same between releases.
+    pub cause_id: &'static str,
     /// The file on disk in which the cause lies, if it does. `span` is then where it is run.
     pub file: Option<String>,
     /// The lines in files that lead from the command to the cause. The last one holds the cause.

@@ -2,9 +2,9 @@
 //!
 //! Tables hold only `'static` data, so damaged rows are leaked. Make the mutants once.
 
-use crate::launchers::{self, Launcher};
-use crate::policy::Preset;
-use crate::shapes::{self, Shape};
+use crate::programs::{self, Launcher};
+use crate::rules::policy::Preset;
+use crate::rules::shapes::{self, Shape};
 use crate::{Policy, Request};
 
 /// A policy with one thing wrong.
@@ -47,7 +47,7 @@ pub fn all() -> Vec<Mutant> {
             cases: [row.examples, row.near_misses].concat(),
             variants: row.damaged(),
         },
-        launchers::all().count(),
+        programs::all().count(),
     );
     shapes.chain(launchers).collect()
 }
@@ -55,7 +55,7 @@ pub fn all() -> Vec<Mutant> {
 /// The examples and near misses whose verdicts under `never` the tests assert.
 pub fn cases() -> impl Iterator<Item = Request<'static>> {
     let shapes = shapes::added_by(Preset::Never).flat_map(|row| [row.examples, row.near_misses]);
-    let launchers = launchers::all().flat_map(|row| [row.examples, row.near_misses]);
+    let launchers = programs::all().flat_map(|row| [row.examples, row.near_misses]);
     shapes.chain(launchers).flatten().copied()
 }
 

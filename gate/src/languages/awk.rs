@@ -4,7 +4,7 @@
 //! doubt both readings are followed, and whatever is code in either counts as code.
 
 use super::glossary::is_word_character;
-use super::{Reach, Reading, Spawn, Told, literal};
+use super::{Determined, Reach, Reading, Spawn, literal};
 use crate::cursor::Cursor;
 use crate::text::Text;
 
@@ -23,7 +23,7 @@ enum State {
     Bracket,
 }
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let mut cursor = Cursor::new(code);
     // Each reading is a state and whether a backslash is pending.
     let mut readings = vec![(State::BeforeOperand, false)];
@@ -46,7 +46,7 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
                 // gawk's indirect calls, includes and extensions.
                 "@" => return Err(cursor.span_since(start)),
                 "print" | "printf" => has_printed = true,
-                ">" if has_printed => reading.widen(Reach::Writes),
+                ">" if has_printed => reading.reaches(Reach::Writes),
                 _ if is_system(previous, token) => {
                     let command = literal::sole_argument(cursor, "");
                     reading.start(command.map(Spawn::Shell), cursor.span_since(start))?;

@@ -4,6 +4,7 @@
 mod awk;
 mod glossary;
 mod literal;
+pub(crate) mod modules;
 mod python;
 mod scan;
 mod sed;
@@ -58,18 +59,18 @@ pub(crate) struct Reading {
 }
 
 /// A reader stops at the first place that it cannot tell, since that settles the verdict.
-type Told<T = ()> = Result<T, Span>;
+type Determined<T = ()> = Result<T, Span>;
 
 impl Reading {
-    fn widen(&mut self, reach: Reach) {
+    fn reaches(&mut self, reach: Reach) {
         self.reach = self.reach.max(reach);
     }
 
     /// Records the spawn at `place`, which is `None` if its command is not literal.
-    fn start(&mut self, spawn: Option<Spawn>, place: Span) -> Told {
+    fn start(&mut self, spawn: Option<Spawn>, place: Span) -> Determined {
         let spawn = spawn.filter(|_| self.spawns.len() < MAX_SPAWNS);
         self.spawns.push(spawn.ok_or(place)?);
-        self.widen(Reach::Anything);
+        self.reaches(Reach::Anything);
         Ok(())
     }
 }
@@ -89,7 +90,7 @@ pub(crate) fn read(language: Language, code: &Text) -> Reading {
     let mut reading = Reading::default();
     if let Err(place) = reader(code, &mut reading) {
         reading.spawns.push(Spawn::Unknown(place));
-        reading.widen(Reach::Anything);
+        reading.reaches(Reach::Anything);
     }
     reading
 }

@@ -1,7 +1,7 @@
 //! Parses a sed script far enough to find the commands and flags that run or write something.
 //! Where GNU and BSD differ it follows GNU, the only one that can run anything.
 
-use super::{Reach, Reading, Spawn, Told};
+use super::{Determined, Reach, Reading, Spawn};
 use crate::cursor::Cursor;
 use crate::text::{Hole, Text};
 
@@ -13,7 +13,7 @@ enum Effect {
     Runs(Option<Text>),
 }
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let mut cursor = Cursor::new(code);
     loop {
         cursor.eat_while(|c| c.is_ascii_whitespace() || c == ';');
@@ -23,13 +23,13 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
         }
         match command(&mut cursor) {
             Some(Effect::Nothing) => {}
-            Some(Effect::Writes) => reading.widen(Reach::Writes),
+            Some(Effect::Writes) => reading.reaches(Reach::Writes),
             Some(Effect::Runs(text)) => {
                 reading.start(text.map(Spawn::Shell), cursor.span_since(start))?;
             }
             None if may_hold_e(rest) => return Err(code.span_of(start..code.len())),
             None => {
-                reading.widen(Reach::Writes);
+                reading.reaches(Reach::Writes);
                 return Ok(());
             }
         }

@@ -31,7 +31,7 @@ const ROUTES: &[(&str, &[Suite])] = {
     use Suite::{Cases, Cli, Unit, Whole};
     &[
         ("gate/src/bin/", &[Cli, Whole]),
-        ("gate/src/decision/", &[Cases, Unit, Whole]),
+        ("gate/src/analysis/", &[Cases, Unit, Whole]),
         ("gate/src/syntax/bash/", &[Cases, Unit, Whole]),
         ("gate/src/", &[Unit, Cases, Whole]),
     ]

@@ -28,6 +28,7 @@ pub(crate) fn of_verdict(verdict: &Verdict, command: &str) -> Value {
                 "verdict": if matches!(verdict, Verdict::Ask(_)) { "ask" } else { "deny" },
                 "ground": denial.ground.to_string(),
                 "cause": denial.cause,
+                "cause_id": denial.cause_id,
                 "span": denial.span.as_ref().map(place),
                 "file": denial.file,
             });
@@ -52,5 +53,5 @@ pub(crate) fn add(record: &mut Value, name: &str, value: Value) {
 }
 
 pub(crate) fn of_bad_input(cause: &str) -> Value {
-    json!({ "verdict": "deny", "ground": "input", "cause": cause, "span": null, "file": null })
+    json!({ "verdict": "deny", "ground": "input", "cause": cause, "cause_id": "bad-request", "span": null, "file": null })
 }

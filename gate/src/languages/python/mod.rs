@@ -14,7 +14,7 @@ use self::calls::{Call, starts_with};
 use self::names::Meaning;
 use self::tokens::{Kind, Token};
 use super::glossary::{index, lists};
-use super::{Reach, Reading, Told};
+use super::{Determined, Reach, Reading};
 use crate::text::{Hole, Span, Text};
 
 /// No listed path has more parts than this.
@@ -37,7 +37,7 @@ struct Program<'a> {
     makes_streams: bool,
 }
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let tokens = tokens::tokenize(code)?;
     let mut program = Program {
         code,
@@ -59,7 +59,7 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
         at = match path.as_slice() {
             [] => at + 1,
             ["from"] if program.is(end, '.') => {
-                program.reading.widen(Reach::Anything);
+                program.reading.reaches(Reach::Anything);
                 end + 1
             }
             ["import"] => program.import(&[], end)?,
@@ -86,7 +86,7 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
         }
     }
     if first_write.is_some_and(|write| write < program.last_import) {
-        program.reading.widen(Reach::Anything);
+        program.reading.reaches(Reach::Anything);
     }
     Ok(())
 }
@@ -150,7 +150,7 @@ impl<'a> Program<'a> {
     }
 
     /// Binds the names that follow `import`, and returns the token after them.
-    fn import(&mut self, module: &[&'a str], mut at: usize) -> Told<usize> {
+    fn import(&mut self, module: &[&'a str], mut at: usize) -> Determined<usize> {
         let place = self.place(at);
         let module = self.follow(Vec::new(), module, at)?;
         at += usize::from(self.is(at, '('));
@@ -160,7 +160,7 @@ impl<'a> Program<'a> {
             let meaning = self.meaning(&path);
             let Some(&(mut alias)) = names.first() else {
                 if self.is(at, '*') {
-                    self.reading.widen(Reach::Anything);
+                    self.reading.reaches(Reach::Anything);
                     if matches!(meaning, Meaning::Mixed | Meaning::Opaque) {
                         return Err(place);
                     }
@@ -173,7 +173,7 @@ impl<'a> Program<'a> {
                     if !lists(names::PARTLY_LISTED, &path.join("."))
                         && reach == Reach::Anything =>
                 {
-                    self.reading.widen(reach);
+                    self.reading.reaches(reach);
                 }
                 _ => {}
             }
@@ -203,12 +203,17 @@ impl<'a> Program<'a> {
         else {
             return Some(());
         };
-        self.reading.widen(Reach::Anything);
+        self.reading.reaches(Reach::Anything);
         (is_plain(self, &earlier) && is_plain(self, path)).then_some(())
     }
 
     /// Extends a path by attributes, judging each. Token `end` comes after the last.
-    fn follow(&mut self, mut path: Path<'a>, names: &[&'a str], end: usize) -> Told<Path<'a>> {
+    fn follow(
+        &mut self,
+        mut path: Path<'a>,
+        names: &[&'a str],
+        end: usize,
+    ) -> Determined<Path<'a>> {
         for (position, &name) in names.iter().enumerate() {
             let is_member = matches!(self.meaning(&path), Meaning::Mixed);
             if let Some(root) = self.roots.get(name) {
@@ -224,15 +229,15 @@ impl<'a> Program<'a> {
             let is_listed = is_member && self.paths.contains_key(path.join(".").as_str());
             match self.attributes.get(name) {
                 _ if is_listed => {}
-                Some(Meaning::Reaches(reach)) => self.reading.widen(*reach),
+                Some(Meaning::Reaches(reach)) => self.reading.reaches(*reach),
                 Some(Meaning::Namespace)
                     if !is_member && position + 1 == names.len() && !self.is(end, '[') =>
                 {
-                    self.reading.widen(Reach::Anything);
+                    self.reading.reaches(Reach::Anything);
                 }
                 Some(_) => return Err(self.place(end - 1)),
                 None if name.starts_with('_') && name != "__future__" => {
-                    self.reading.widen(Reach::Anything);
+                    self.reading.reaches(Reach::Anything);
                 }
                 None => {}
             }
@@ -255,7 +260,7 @@ impl<'a> Program<'a> {
         listed.copied().unwrap_or(Meaning::Reaches(Reach::Anything))
     }
 
-    fn judge_use(&mut self, at: usize) -> Told {
+    fn judge_use(&mut self, at: usize) -> Determined {
         let (names, end) = self.dotted(at);
         let Some((&first, attributes)) = names.split_first() else {
             return Ok(());
@@ -292,7 +297,7 @@ impl<'a> Program<'a> {
     }
 
     /// Methods whose name alone does not tell what they do.
-    fn judge_method(&mut self, name: &str, path: &[&str], end: usize) -> Told {
+    fn judge_method(&mut self, name: &str, path: &[&str], end: usize) -> Determined {
         let call = || Call::at(self.rest(end));
         let writes = match name {
             "system" if path.first() == Some(&"") && self.is(end, '(') => {
@@ -307,13 +312,13 @@ impl<'a> Program<'a> {
             _ => false,
         };
         if writes {
-            self.reading.widen(Reach::Writes);
+            self.reading.reaches(Reach::Writes);
         }
         Ok(())
     }
 
     /// Judges the use of `path` that ends before token `end`.
-    fn judge_path(&mut self, path: &[&str], end: usize, may_import: bool) -> Told {
+    fn judge_path(&mut self, path: &[&str], end: usize, may_import: bool) -> Determined {
         let place = self.place(end - 1);
         let call = || Call::at(self.rest(end));
         let after_call = end + self.tokens.get(end).map_or(0, |token| token.width) + 1;
@@ -373,7 +378,7 @@ impl<'a> Program<'a> {
                 return Err(place);
             }
         };
-        self.reading.widen(reach);
+        self.reading.reaches(reach);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::cursor::Cursor;
-use crate::languages::Told;
+use crate::languages::Determined;
 use crate::languages::glossary::{is_word_character, lists};
 use crate::text::{Hole, Text};
 
@@ -37,7 +37,7 @@ struct Lexer<'a> {
     fields: Vec<Token<'a>>,
 }
 
-pub(super) fn tokenize(code: &Text) -> Told<Vec<Token<'_>>> {
+pub(super) fn tokenize(code: &Text) -> Determined<Vec<Token<'_>>> {
     let source = code.as_str();
     // A lone CR ends a comment or not, depending on how Python is given the program.
     let has_lone_return = source
@@ -70,7 +70,7 @@ fn declares_strange_encoding(line: &str) -> bool {
 
 impl<'a> Lexer<'a> {
     /// Reads to the end of the program or, inside an f-string, of the field's expression.
-    fn code(&mut self, depth: usize) -> Told<Vec<Token<'a>>> {
+    fn code(&mut self, depth: usize) -> Determined<Vec<Token<'a>>> {
         let mut tokens: Vec<Token<'a>> = Vec::new();
         let mut open = Vec::new();
         loop {
@@ -119,7 +119,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word_or_string(&mut self, depth: usize) -> Told<Kind<'a>> {
+    fn word_or_string(&mut self, depth: usize) -> Determined<Kind<'a>> {
         let word = self.cursor.eat_while(is_word_character);
         if let Some(quote) = ["\"\"\"", "'''", "\"", "'"]
             .into_iter()
@@ -138,7 +138,7 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    fn string(&mut self, prefix: &str, quote: &str, depth: usize) -> Told<Text> {
+    fn string(&mut self, prefix: &str, quote: &str, depth: usize) -> Determined<Text> {
         let has_fields = prefix.contains(['f', 't']);
         let mut value = Text::default();
         loop {
@@ -188,7 +188,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads a field's expression, and then its format, which is text with further fields.
-    fn field(&mut self, quote: &str, depth: usize) -> Told {
+    fn field(&mut self, quote: &str, depth: usize) -> Determined {
         let start = self.cursor.at();
         if depth > MAX_DEPTH {
             return Err(self.cursor.span_since(start));

@@ -6,17 +6,17 @@ use std::collections::HashSet;
 use super::{Word, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{is_word_character, lists};
-use crate::languages::{Reach, Reading, Spawn, Told, literal};
+use crate::languages::{Determined, Reach, Reading, Spawn, literal};
 use crate::text::{Hole, Text};
 
 const SHELL_FUNCTIONS: &str = "exec execSync";
 const OTHER_FUNCTIONS: &str = "spawn spawnSync execFile execFileSync fork";
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
     if !code.as_str().contains("child_process") {
         return Ok(());
     }
-    reading.widen(Reach::Anything);
+    reading.reaches(Reach::Anything);
     let bindings = Bindings::find(code)?;
     let is_use = |word: &Word<'_>| !bindings.declarations.contains(&word.before.len());
     for word in words(Cursor::new(code)).filter(is_use) {
@@ -49,7 +49,7 @@ impl<'a> Bindings<'a> {
     /// How many words before the module's name its declaration may start.
     const LOOKBEHIND: usize = 32;
 
-    fn find(code: &'a Text) -> Told<Self> {
+    fn find(code: &'a Text) -> Determined<Self> {
         let mut bindings = Self::default();
         // `node -e` has it as a global.
         bindings.modules.insert("child_process");

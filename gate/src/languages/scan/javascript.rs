@@ -4,7 +4,7 @@
 use super::{Word, child_process, reach_if_listed, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{Table, index, is_word_character, lists};
-use crate::languages::{Reach, Reading, Spawn, Told, literal};
+use crate::languages::{Determined, Reach, Reading, Spawn, literal};
 use crate::text::Text;
 
 const PRINTING_MODULES: &str =
@@ -50,7 +50,7 @@ const WORDS: Table<Meaning> = &[
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let meanings = index(WORDS);
     child_process::read(code, reading)?;
     let mut start = Cursor::new(code);
@@ -58,7 +58,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
         .iter()
         .any(|import| literal::eat(&mut start, import));
     if ODD_GAPS.iter().any(|gap| code.as_str().contains(gap)) {
-        reading.widen(Reach::Anything);
+        reading.reaches(Reach::Anything);
     }
     let mut loads_data = false;
     for word in words(start) {
@@ -80,11 +80,11 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             (_, Some(Meaning::Host)) => host_reach(&word).ok_or(word.place())?,
             (_, Some(Meaning::Reaches(reach))) => reach,
         };
-        reading.widen(reach);
+        reading.reaches(reach);
     }
     // A written `a.json.js` answers for `a.json`. Built-in modules cannot be replaced that way.
     if loads_data && reading.reach == Reach::Writes {
-        reading.widen(Reach::Anything);
+        reading.reaches(Reach::Anything);
     }
     Ok(())
 }

@@ -3,13 +3,13 @@
 use super::{reach_if_listed, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::lists;
-use crate::languages::{Reach, Reading, Spawn, Told, literal};
+use crate::languages::{Determined, Reach, Reading, Spawn, literal};
 use crate::text::Text;
 
 const PRINTING_MEMBERS: &str = "read write lines stdin stdout stderr getenv time date clock exit";
 const WRITING_MEMBERS: &str = "open output remove rename tmpname";
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
     for word in words(Cursor::new(code)) {
         match word.text {
             "execute" | "popen" => {
@@ -19,7 +19,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             "os" | "io" => {
                 let member = word.word_after(".").ok_or(word.place())?.text;
                 if !lists(PRINTING_MEMBERS, member) {
-                    reading.widen(reach_if_listed(WRITING_MEMBERS, member, Reach::Writes));
+                    reading.reaches(reach_if_listed(WRITING_MEMBERS, member, Reach::Writes));
                 }
             }
             "load" | "loadstring" | "_G" | "_ENV" | "getfenv" | "loaded" | "loadlib"
@@ -28,7 +28,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
                 return Err(word.place());
             }
             "require" | "dofile" | "loadfile" | "package" | "debug" | "vim" => {
-                reading.widen(Reach::Anything);
+                reading.reaches(Reach::Anything);
             }
             _ => {}
         }

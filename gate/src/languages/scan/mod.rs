@@ -10,7 +10,7 @@ pub(super) mod php;
 pub(super) mod ruby;
 
 use super::glossary::{is_word_character, lists};
-use super::{Reach, Reading, Spawn, Told, literal};
+use super::{Determined, Reach, Reading, Spawn, literal};
 use crate::cursor::Cursor;
 use crate::text::{Span, Text};
 
@@ -96,7 +96,7 @@ impl<'a> Word<'a> {
 }
 
 /// Reads a command in backquotes. With more than two, there is no telling which ones pair up.
-fn backquotes(start: Cursor<'_>, sigils: &str, reading: &mut Reading) -> Told {
+fn backquotes(start: Cursor<'_>, sigils: &str, reading: &mut Reading) -> Determined {
     let mut cursor = start;
     cursor.eat_while(|c| c != '`');
     let opening = cursor.at();

@@ -3,7 +3,7 @@
 use super::{Word, backquotes, reach_if_listed, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{Table, index, is_word_character};
-use crate::languages::{Reach, Reading, Told, literal};
+use crate::languages::{Determined, Reach, Reading, literal};
 use crate::text::Text;
 
 const SIGILS: &str = "$@";
@@ -35,7 +35,7 @@ const WORDS: Table<Meaning> = &[
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let mut start = Cursor::new(code);
     while let Some(next) = skip_plain_substitution(start) {
         start = next;
@@ -57,7 +57,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
                     return Err(word.place());
                 }
                 if hides_words && word.before.ends_with(['%', '\\', '/']) {
-                    reading.widen(Reach::Anything);
+                    reading.reaches(Reach::Anything);
                 }
                 may_substitute = true;
             }
@@ -69,19 +69,19 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
                 return Err(word.place());
             }
             // The module may be a file that a `BEGIN` block wrote.
-            ("use" | "no", _) if reading.reach == Reach::Writes => reading.widen(Reach::Anything),
+            ("use" | "no", _) if reading.reach == Reach::Writes => reading.reaches(Reach::Anything),
             ("qx", _) => reading.start(word.quoted_command(SIGILS), word.place())?,
             ("eval", _) if !takes_block() => return Err(word.place()),
-            ("do", _) if !takes_block() => reading.widen(Reach::Anything),
+            ("do", _) if !takes_block() => reading.reaches(Reach::Anything),
             ("use" | "no", _) => {
                 let module = word.word_after("").map_or("", |module| module.text);
-                reading.widen(reach_if_listed(PRAGMAS, module, Reach::Prints));
+                reading.reaches(reach_if_listed(PRAGMAS, module, Reach::Prints));
             }
-            _ if may_dereference(&word) => reading.widen(Reach::Anything),
+            _ if may_dereference(&word) => reading.reaches(Reach::Anything),
             (_, Some(Meaning::Command)) => reading.start(word.command(SIGILS), word.place())?,
             (_, Some(Meaning::Opaque)) => return Err(word.place()),
-            (_, Some(Meaning::Opens)) => reading.widen(opening_reach(&word).ok_or(word.place())?),
-            (_, Some(Meaning::Reaches(reach))) => reading.widen(*reach),
+            (_, Some(Meaning::Opens)) => reading.reaches(opening_reach(&word).ok_or(word.place())?),
+            (_, Some(Meaning::Reaches(reach))) => reading.reaches(*reach),
             (_, None) => {}
         }
     }

@@ -3,7 +3,7 @@
 use super::{Word, backquotes, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{Table, index, is_word_character};
-use crate::languages::{Reach, Reading, Spawn, Told, literal};
+use crate::languages::{Determined, Reach, Reading, Spawn, literal};
 use crate::text::Text;
 
 const SIGILS: &str = "$";
@@ -44,7 +44,7 @@ const WORDS: Table<Meaning> = &[
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
     backquotes(Cursor::new(code), SIGILS, reading)?;
     let meanings = index(WORDS);
     for word in words(Cursor::new(code)) {
@@ -54,8 +54,8 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
         match meaning.filter(|_| !is_variable) {
             Some(Meaning::Shell) => reading.start(command(&word), word.place())?,
             Some(Meaning::Opaque) => return Err(word.place()),
-            Some(Meaning::Loads) => reading.widen(Reach::Anything),
-            Some(Meaning::Reaches(reach)) => reading.widen(*reach),
+            Some(Meaning::Loads) => reading.reaches(Reach::Anything),
+            Some(Meaning::Reaches(reach)) => reading.reaches(*reach),
             None if is_called && (is_variable || matches!(word.text, ")" | "]")) => {
                 return Err(word.place());
             }
@@ -65,7 +65,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
                     || "'\"}/".contains(word.text)
                     || !word.after.rest().trim_start_matches(' ').starts_with('(')) =>
             {
-                reading.widen(Reach::Anything);
+                reading.reaches(Reach::Anything);
             }
             None => {}
         }

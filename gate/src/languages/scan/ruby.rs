@@ -3,7 +3,7 @@
 use super::{Word, backquotes, reach_if_listed, words};
 use crate::cursor::Cursor;
 use crate::languages::glossary::{Table, index, is_word_character};
-use crate::languages::{Reach, Reading, Told, literal};
+use crate::languages::{Determined, Reach, Reading, literal};
 use crate::text::Text;
 
 const SIGILS: &str = "#";
@@ -56,7 +56,7 @@ const WORDS: Table<Meaning> = &[
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
+pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let meanings = index(WORDS);
     let (preamble_end, plain_end) = (preamble_end(code), plain_end(code));
     for word in words(Cursor::new(code)) {
@@ -105,7 +105,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Told {
             }),
             Some(Meaning::Reaches(reach) | Meaning::Transfers(reach)) => *reach,
         };
-        reading.widen(reach);
+        reading.reaches(reach);
     }
     backquotes(Cursor::new(code), SIGILS, reading)
 }

@@ -1,0 +1,342 @@
+//! Decides what a command's words start: a guarded program, a launcher or something else.
+
+use super::facts::Channel;
+use super::values::{Stream, push_new};
+use super::{Interpreter, Limited};
+use crate::budget::NODE_COST;
+use crate::cause::Cause;
+
+use crate::names::Names;
+use crate::program_name::{Program, program_name};
+use crate::programs::{self, Argument, Form, Invocation, Launcher};
+use crate::rules::shapes::Place;
+use crate::syntax::{Call, Dialect, Expr, split_command_line};
+use crate::text::{Hole, Text};
+
+/// The work of looking a program up in every table.
+const LOOKUP_COST: usize = 8 * NODE_COST;
+
+/// Programs that print the names of files which they are not given.
+const LIST_FILES: Names =
+    Names("ls dir find fd tree du rg grep get-childitem gci get-item resolve-path");
+
+/// Launchers that start their command in the working folder, unless the table says otherwise.
+const STAY_IN_PLACE: Names =
+    Names(". bash command dash env eval exec nice nohup sh source stdbuf time timeout zsh");
+
+/// Programs that never touch their input.
+const LEAVE_INPUT: Names = Names(
+    ": true false echo printf cd set export ls mkdir pwd test [ touch write-output write-host",
+);
+
+/// Programs that are meant to take only a part of their input.
+const TAKE_PART_OF_INPUT: Names = Names("read readarray mapfile head dd line");
+
+impl Interpreter<'_> {
+    pub(super) fn run_call(&mut self, call: &Call, input: &[Text]) -> Limited<Stream> {
+        let outer = std::mem::replace(&mut self.site, call.span);
+        let output = self.scoped_call(call, input);
+        self.site = outer;
+        output
+    }
+
+    fn scoped_call(&mut self, call: &Call, input: &[Text]) -> Limited<Stream> {
+        if self.is_lenient() && self.leads_nowhere(call) {
+            return self.pass_over(call, input);
+        }
+        let substitutions = self.substitutions;
+        let values = self.evaluate_all(&call.words, input)?;
+        let reads =
+            matches!(call.words.first(), Some(Expr::Literal(name)) if name.as_str() == "read");
+        for assignment in &call.environment {
+            // `IFS=… read` changes nothing but how that one line is cut.
+            if !(reads
+                && assignment.variable.name.as_str() == "IFS"
+                && matches!(assignment.value, Expr::Literal(_)))
+            {
+                self.assign(assignment, input)?;
+                self.export(&assignment.variable.name)?;
+            }
+        }
+        let input = if self.substitutions == substitutions {
+            input.to_vec()
+        } else {
+            self.widen_stream(input)?
+        };
+
+        let combinations = self.combinations(values)?;
+        let is_certain = combinations.len() == 1;
+        let mut output = Vec::new();
+        let (before, mut after) = (self.folders.clone(), Vec::new());
+        for combination in combinations {
+            let arguments: Vec<Argument> = combination.into_iter().map(Argument::from).collect();
+            let printed = if is_certain {
+                self.start_in_shell(&arguments, &input)?
+            } else if self.is_lenient() {
+                // Exactly one of them runs.
+                self.folders = before.clone();
+                let printed = self.start_in_shell(&arguments, &input)?;
+                after.push(self.folders.clone());
+                printed
+            } else {
+                self.scoped(|this| this.start_in_shell(&arguments, &input))?
+            };
+            for case in printed {
+                push_new(&mut output, case);
+            }
+        }
+        for folders in &after {
+            self.may_still_be_in(folders);
+        }
+        Ok(output)
+    }
+
+    fn start_in_shell(&mut self, arguments: &[Argument], input: &[Text]) -> Limited<Stream> {
+        let mut words = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            words.extend_from_slice(&argument.words);
+        }
+        let grouped = arguments.get(1..).unwrap_or_default();
+        if self.dialect == Dialect::PowerShell {
+            self.check_cmdlet_arguments(&words, grouped, input)?;
+        }
+        if let Some((name, arguments)) = words.split_first()
+            && self.is_certainly_function(name)?
+        {
+            self.allow_in(name, Place::Name)?;
+            // A file that was sourced since may have defined it anew.
+            let printed = self.call_function(&program_name(name.as_str()), arguments)?;
+            self.hand_to_shell(arguments, input)?;
+            let mentions = self.facts.on(Channel::Ambient);
+            return Ok(vec![
+                self.widen(Hole::Computed, mentions.iter().chain(&printed))?,
+            ]);
+        }
+        if self.dialect != Dialect::PowerShell {
+            return self.start(&words, &[], input);
+        }
+        let mut output = self.start(&words, grouped, input)?;
+        let is_cmdlet = words
+            .first()
+            .is_some_and(|name| name.as_str().contains('-') || name.has(Hole::Block));
+        if !is_cmdlet {
+            for other in as_a_native_program_may_get(arguments, &words) {
+                output.extend(self.start(&other, grouped, input)?);
+            }
+        }
+        Ok(output)
+    }
+
+    /// Walks the start of a program. `grouped` holds the arguments as a cmdlet would get them.
+    pub(super) fn start(
+        &mut self,
+        words: &[Text],
+        grouped: &[Argument],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let size: usize = words.iter().map(|word| word.len() + NODE_COST).sum();
+        self.budget.spend(LOOKUP_COST + size)?;
+        let Some((name, arguments)) = words.split_first() else {
+            // zsh runs `cat` for a command that has only redirections.
+            return self.hand_to_shell(&[], input);
+        };
+        let is_nameless = name.is_empty() && self.dialect == Dialect::PowerShell;
+        if is_nameless || name.as_str().starts_with(Hole::Block.marker()) {
+            return self.hand_to_shell(words, input);
+        }
+        let program = Program::named_by(name).filter(|_| !name.has(Hole::Words));
+        if self.policy.guard.covers(&program_name(name.as_str())) {
+            if let Some(program) = &program {
+                self.start_redefinitions(program, words, grouped, input)?;
+            }
+            return self.start_guarded(name, arguments, input);
+        }
+        let Some(program) = program else {
+            self.opaque(Cause::ComputedProgram);
+            self.start_on_disk(name, arguments)?;
+            self.guess_call(name, arguments)?;
+            return self.unknown_output();
+        };
+        self.ledger.account(name, None, Cause::MentionInName)?;
+        self.check_unread_script(&program, input)?;
+
+        let mut output = self.start_redefinitions(&program, words, grouped, input)?;
+        let is_redefined = !output.is_empty();
+        let mut sources = Vec::new();
+        if LIST_FILES.contains(&program.name) {
+            sources.extend(self.facts.on(Channel::FileName));
+            self.note_listing(&program.name, arguments);
+        }
+        for argument in arguments {
+            sources.extend(self.written_to(argument)?);
+        }
+        let unknown = self.widen(
+            Hole::Computed,
+            arguments.iter().chain(input).chain(&sources),
+        )?;
+        let unknown_input = self.widen(Hole::Computed, input)?;
+        let invocation = Invocation {
+            program: &program,
+            arguments,
+            grouped,
+            input,
+            unknown: &unknown,
+            unknown_input: &unknown_input,
+            dialect: self.dialect,
+        };
+        self.run_project(&program, arguments, input)?;
+        let assigned = self.assigned.len();
+        let was_elsewhere = self.may_be_elsewhere;
+        self.may_be_elsewhere |= !STAY_IN_PLACE.contains(&program.name);
+        output.extend(self.carry_out(self.launcher_for(&program), &invocation, input)?);
+        self.may_be_elsewhere = was_elsewhere;
+        if is_redefined {
+            self.assigned.truncate(assigned);
+            return self.widen_stream(&output);
+        }
+        Ok(output)
+    }
+
+    /// How a function of the script being walked is listed among what is certainly assigned.
+    fn function_key(&self, name: &Text) -> String {
+        format!("{}() in script {}", name.as_str(), self.scripts)
+    }
+
+    /// Whether `name` can only mean a function, whose body is judged where it stands. A name that
+    /// could start anything else that the gate knows of is never taken for one.
+    fn is_certainly_function(&mut self, name: &Text) -> Limited<bool> {
+        let Some(program) =
+            Program::named_by(name).filter(|it| !self.facts.functions.read(&it.name).is_empty())
+        else {
+            return Ok(false);
+        };
+        self.budget.spend(self.assigned.len())?;
+        Ok(self.assigned.contains(&self.function_key(name))
+            && !self.facts.is_on(Channel::RemovedFunction)
+            && !self.policy.guard.covers(&program.name)
+            && self.launcher_for(&program).is_none()
+            && self.facts.renames.read(&program.name).is_empty()
+            && self.written_to(name)?.is_empty())
+    }
+
+    pub(super) fn define_function(&mut self, name: &Text) {
+        self.assigned.push(self.function_key(name));
+        let name = program_name(name.as_str());
+        // Built-in aliases would lead to it, and what the cmdlet prints is taken to be known.
+        if Names("write-output get-command get-location").contains(&name) {
+            self.opaque(Cause::RedefinedCmdlet);
+        }
+        self.facts.functions.add(name, ());
+    }
+
+    /// Walks what else the command has given this name: a function, an alias, a copy or a script.
+    fn start_redefinitions(
+        &mut self,
+        program: &Program,
+        words: &[Text],
+        grouped: &[Argument],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let Some((name, arguments)) = words.split_first() else {
+            return Ok(Vec::new());
+        };
+        self.call_function(&program.name, arguments)?;
+        self.start_on_disk(name, arguments)?;
+        let mut output = Vec::new();
+        if !self.facts.functions.read(&program.name).is_empty() {
+            self.hand_to_shell(arguments, input)?;
+            output.push(self.ambient(Hole::Computed)?);
+        }
+        for target in self.facts.renames.read(&program.name).to_vec() {
+            let renamed = [&[target], arguments].concat();
+            output.extend(self.follow(format!("name {}", program.name), |it| {
+                it.start(&renamed, grouped, input)
+            })?);
+            output.push(Text::default());
+        }
+        output.extend(
+            self.run_written(name, None, arguments, input)?
+                .into_iter()
+                .flatten(),
+        );
+        // PowerShell finds `job.ps1` as `./job`.
+        if self.dialect == Dialect::PowerShell {
+            let script = Text::new(&format!("{}.ps1", program.name), self.site.start);
+            output.extend(
+                self.run_written(&script, None, arguments, input)?
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        Ok(output)
+    }
+
+    /// Walks something that may lead back to itself, unless it is being walked already.
+    pub(super) fn follow(
+        &mut self,
+        what: String,
+        walk: impl FnOnce(&mut Self) -> Limited<Stream>,
+    ) -> Limited<Stream> {
+        if self.following.contains(&what) {
+            return Ok(vec![self.ambient(Hole::Computed)?]);
+        }
+        let _level = self.budget.nest()?;
+        self.following.push(what);
+        let output = self.unless_it_fails(walk);
+        self.following.pop();
+        output
+    }
+
+    /// A command in a script that comes from standard input can eat a part of that script, and the
+    /// shell then goes on from the middle of a comment or a quotation.
+    fn check_unread_script(&mut self, program: &Program, input: &[Text]) -> Limited<()> {
+        let Some(script) = self.unread_script.clone().filter(|_| input.is_empty()) else {
+            return Ok(());
+        };
+        if TAKE_PART_OF_INPUT.contains(&program.name) {
+            self.opaque(Cause::ReadsOwnScript);
+        } else if !LEAVE_INPUT.contains(&program.name) {
+            self.ledger
+                .account(&script, None, Cause::MentionInOwnInput)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn launcher_for(&self, program: &Program) -> Option<&'static Launcher> {
+        programs::find(&self.policy.launchers, program, self.dialect)
+    }
+
+    pub(super) fn launcher_named(&self, word: &str) -> Option<&'static Launcher> {
+        self.launcher_for(&Program::named_by(&Text::new(word, 0))?)
+    }
+}
+
+/// The other ways in which PowerShell may pass `arguments`, whose plain words are `words`.
+fn as_a_native_program_may_get(arguments: &[Argument], words: &[Text]) -> Vec<Vec<Text>> {
+    let mut ways = Vec::new();
+    // `a,b` may stay one argument, and an empty one may be left out.
+    let is_regrouped = |it: &Argument| it.form == Form::List || it.words.iter().any(Text::is_empty);
+    if words.first().is_some_and(|name| !name.is_empty()) && arguments.iter().any(is_regrouped) {
+        let joined = arguments.iter().map(|it| Text::join(&it.words, ","));
+        ways.push(joined.filter(|word| !word.is_empty()).collect());
+    }
+    // Windows PowerShell does not escape the quotes inside an argument.
+    if words.iter().any(|word| word.as_str().contains('"')) {
+        let quoted = words.iter().map(|word| {
+            let quote = Text::new(
+                if word.as_str().contains(char::is_whitespace) {
+                    "\""
+                } else {
+                    ""
+                },
+                word.origin(0),
+            );
+            Text::join([&quote, word, &quote], "")
+        });
+        ways.push(split_command_line(&Text::join(
+            &quoted.collect::<Vec<_>>(),
+            " ",
+        )));
+    }
+    ways
+}

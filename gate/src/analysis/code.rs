@@ -1,0 +1,286 @@
+//! Text that is run as code: shell scripts go back through the walk, other languages are scanned.
+
+use super::facts::Channel;
+use super::ledger::Finding;
+use super::values::Stream;
+use super::{Interpreter, Limited, files};
+use crate::budget::NODE_COST;
+use crate::cause::Cause;
+use crate::languages::{self, Language, Reach, Spawn, modules};
+use crate::program_name::program_name;
+use crate::programs::{Evaluator, Source};
+use crate::rules::shapes::Place;
+use crate::syntax::{self, Dialect, ReadError};
+use crate::text::{Hole, Text};
+use crate::verdict::Ground;
+
+impl Interpreter<'_> {
+    /// Walks a script that has no holes.
+    pub(super) fn run_script(
+        &mut self,
+        dialect: Dialect,
+        source: &Text,
+        input: &[Text],
+    ) -> Limited<Stream> {
+        if self.is_lenient() {
+            let script = syntax::read_roughly(dialect, source, self.budget)?;
+            return self.scoped(|this| this.run_nodes(dialect, &script, input));
+        }
+        let script = match syntax::read(dialect, source, self.budget) {
+            Ok(script) => script,
+            Err(ReadError::Limit(limit)) => return Err(limit),
+            Err(ReadError::Unreadable(span, what)) => {
+                self.ledger.record(Finding {
+                    subject: what.to_owned(),
+                    ..self
+                        .ledger
+                        .finding(Ground::Opaque, span, Cause::UnreadableSyntax)
+                });
+                return self.unknown_output();
+            }
+        };
+        self.run_nodes(dialect, &script, input)
+    }
+
+    pub(super) fn run_nodes(
+        &mut self,
+        dialect: Dialect,
+        script: &syntax::Script,
+        input: &[Text],
+    ) -> Limited<Stream> {
+        // Whatever `sh` is, bash's reading of a file finds its calls.
+        let dialect = if dialect == Dialect::Sh && self.is_lenient() {
+            Dialect::Bash
+        } else {
+            dialect
+        };
+        for comment in &script.comments {
+            self.allow_in(comment, Place::Comment)?;
+        }
+        for name in &script.names {
+            self.allow_in(name, Place::Name)?;
+        }
+        let outer = std::mem::replace(&mut self.dialect, dialect);
+        self.scripts += 1;
+        let output = self.unless_it_fails(|this| this.run_all(&script.body, input));
+        self.scripts -= 1;
+        self.dialect = outer;
+        output
+    }
+
+    pub(super) fn run_code(
+        &mut self,
+        evaluator: Evaluator,
+        source: &Source,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        if matches!(evaluator, Evaluator::Shell(_))
+            && !self.following.iter().any(|it| it.starts_with("file ."))
+        {
+            self.run_startup_files(evaluator)?;
+        }
+        match source {
+            Source::Inline(code) => self.run_text(evaluator, code, arguments, input),
+            Source::Input => self.run_input(evaluator, arguments, input),
+            Source::File(file) | Source::Included(file) => {
+                let is_included = matches!(source, Source::Included(_));
+                self.run_on_disk(file, evaluator, arguments, is_included)?;
+                self.run_file(evaluator, file, arguments, input)
+            }
+        }
+    }
+
+    fn run_input(
+        &mut self,
+        evaluator: Evaluator,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let mut output = Vec::new();
+        for code in input {
+            let has_lines =
+                code.as_str().trim_end().contains('\n') && matches!(evaluator, Evaluator::Shell(_));
+            let unread = if has_lines {
+                Some(self.widen(Hole::Computed, [code])?)
+            } else {
+                None
+            };
+            let outer = std::mem::replace(&mut self.unread_script, unread);
+            output.extend(self.run_text(evaluator, code, arguments, &[])?);
+            self.unread_script = outer;
+        }
+        Ok(output)
+    }
+
+    fn run_file(
+        &mut self,
+        evaluator: Evaluator,
+        file: &Text,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let path = file.as_str();
+        if matches!(path, "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0") {
+            return self.run_input(evaluator, arguments, input);
+        }
+        let may_be_input =
+            file.is_computed() && !input.is_empty() && path.ends_with(Hole::is_marker);
+        if files::may_be_special(file) || (may_be_input && matches!(evaluator, Evaluator::Shell(_)))
+        {
+            self.opaque(Cause::ComputedCode);
+        }
+        self.ledger
+            .account(file, None, Cause::MentionInScriptName)?;
+        let is_named_inline = file.is_known()
+            && !file.is_empty()
+            && !self.facts.named_inline.read(&files::key(file)).is_empty();
+        if is_named_inline && matches!(evaluator, Evaluator::Shell(_)) {
+            self.opaque(Cause::ScriptFromInlineCode);
+        }
+        if let Some(output) = self.run_written(file, Some(evaluator), arguments, input)? {
+            return Ok(output);
+        }
+        // Whatever its text says, a script on disk is also an unknown program.
+        self.hand_to_unknown(arguments, input)?;
+        self.unknown_output()
+    }
+
+    pub(super) fn run_text(
+        &mut self,
+        evaluator: Evaluator,
+        code: &Text,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let _level = self.budget.nest()?;
+        // A number between spaces is one harmless word, whatever its digits are.
+        let number = format!(" {} ", Hole::Number.marker());
+        let code = &code.replace(&number, &Text::new(" 0 ", self.site.start));
+        match evaluator {
+            Evaluator::Shell(dialect) if code.is_known() => {
+                self.hand_to_shell(arguments, &[])?;
+                return self.run_script(dialect, code, input);
+            }
+            // What is known of the text may still be a call. `$1` is unknown in every dialect.
+            Evaluator::Shell(dialect) if self.is_lenient() => {
+                return self.run_script(dialect, &code.filled("${1}"), input);
+            }
+            Evaluator::Shell(_) => self.opaque(Cause::ComputedCode),
+            Evaluator::Foreign => {
+                self.opaque(Cause::ForeignCode);
+            }
+            Evaluator::Program(language) if self.is_lenient() && modules::reads(language) => {
+                self.run_embedded(language, code, arguments)?;
+            }
+            Evaluator::Program(language) => {
+                return self.run_program(language, code, arguments, input);
+            }
+        }
+        self.unknown_output()
+    }
+
+    /// Walks shell text that runs at an unknown time, with unknown input.
+    pub(super) fn run_text_later(&mut self, dialect: Dialect, code: &Text) -> Limited<Stream> {
+        let input = [self.ambient(Hole::Computed)?];
+        self.run_text(Evaluator::Shell(dialect), code, &[], &input)
+    }
+
+    fn run_program(
+        &mut self,
+        language: Language,
+        code: &Text,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        // The one concession: a value may be spliced into a program that is otherwise literal, as
+        // in `sed -n "${a},${b}p"`, if the command has no mention that it could be.
+        let has_literal = code
+            .as_str()
+            .contains(|it: char| !Hole::is_marker(it) && !it.is_whitespace());
+        let is_spliced = code.is_computed() || code.has_inherited();
+        if (!code.is_known() && !has_literal) || (is_spliced && self.facts.is_on(Channel::Ambient))
+        {
+            self.opaque(Cause::ComputedCode);
+        }
+        self.budget.spend(8 * code.len())?;
+        let reading = languages::read(language, code);
+        let given = [self.widen(Hole::Computed, arguments.iter().chain(input))?];
+        for spawn in &reading.spawns {
+            match spawn {
+                Spawn::Shell(script) => {
+                    _ = self.run_text(Evaluator::Shell(Dialect::Sh), script, &[], &given)?;
+                }
+                Spawn::Program(words) => _ = self.start_child(words, &given)?,
+                Spawn::Unknown(span) => self.opaque_at(*span, Cause::ComputedInlineCall),
+            }
+        }
+
+        let mut texts = [std::slice::from_ref(code), arguments].concat();
+        if reading.reach > Reach::Prints {
+            self.note_quoted_names(code)?;
+            self.protect_from_code(code, arguments)?;
+        }
+        if reading.reach == Reach::Anything {
+            self.run_imports(language, code)?;
+            self.hand_to_unknown(&texts, input)?;
+            return self.unknown_output();
+        }
+        // These load modules, and take options from the environment.
+        if !matches!(language, Language::Sed | Language::Awk) {
+            self.refuse_channel(Channel::Stored)?;
+            if self.imports_inline_file(code)? {
+                self.refuse_channel(Channel::Edited)?;
+            }
+        }
+        texts.extend_from_slice(input);
+        texts.extend(self.prose_named_in(code)?);
+        if language == Language::Sed && reading.reach == Reach::Writes {
+            texts.push(files::without_slashes(code));
+        }
+        for argument in arguments {
+            texts.extend(self.written_to(argument)?);
+        }
+        for text in &texts {
+            let mention = self.allow_in(text, Place::InertCode)?;
+            if let Some(mention) = mention.filter(|_| reading.reach == Reach::Writes) {
+                self.facts.put(Channel::Edited, mention);
+            }
+        }
+        Ok(vec![self.widen(Hole::Computed, &texts)?])
+    }
+
+    /// Notes each quoted string in a program that writes files as the name of one.
+    fn note_quoted_names(&mut self, code: &Text) -> Limited<()> {
+        for name in code
+            .as_str()
+            .split(['"', '\''])
+            .filter(|it| !it.contains(char::is_whitespace))
+        {
+            self.budget.spend(NODE_COST)?;
+            self.facts.named_inline.add(program_name(name), ());
+        }
+        Ok(())
+    }
+
+    /// Python finds a module in the working folder before the standard one of that name.
+    fn imports_inline_file(&mut self, code: &Text) -> Limited<bool> {
+        let imports = code.as_str().split(['\n', ';']).map(str::trim_start);
+        let imports =
+            imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let mut imports_one = false;
+        for module in imports.flat_map(|line| line.split([' ', ',', '.'])) {
+            self.budget.spend(NODE_COST)?;
+            imports_one |= !self
+                .facts
+                .named_inline
+                .read(&format!("{module}.py"))
+                .is_empty();
+        }
+        Ok(imports_one)
+    }
+
+    pub(super) fn unknown_output(&self) -> Limited<Stream> {
+        Ok(vec![self.widen(Hole::Computed, [])?])
+    }
+}

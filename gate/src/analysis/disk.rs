@@ -1,0 +1,255 @@
+//! What one decision has seen of the disk. Each file is read once, and only if it lies in the
+//! project or at a path that the command spells.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use encoding_rs::UTF_8;
+
+use super::jobs::{Job, Outcome};
+use super::ledger::Finding;
+use super::modules::Imported;
+use super::{Interpreter, Limited};
+use crate::budget::{Limit, NODE_COST};
+use crate::cause::Cause;
+use crate::files::{Entry, Files, ancestors, is_inside, join, real_path};
+use crate::languages::Language;
+use crate::languages::modules::Module;
+use crate::program_name::split_path;
+use crate::source::SourceFile;
+use crate::syntax::{Dialect, Script};
+use crate::text::{Hole, Text};
+use crate::verdict::{Ground, Unread};
+
+/// The price of asking the system about one path.
+pub(super) const LOOK_COST: usize = 8 * NODE_COST;
+
+/// How much of a file is read.
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// Why a file, or a part of it, was not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    Outside,
+    Unreadable,
+    Long,
+    Excerpt,
+    Work,
+    Nesting,
+    Matches,
+    Modules,
+    Values,
+    Walks,
+}
+
+impl Gap {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Outside => "it lies outside the project, and the command does not spell its path",
+            Self::Unreadable => "it cannot be read as a file",
+            Self::Long => "it is over 1 MiB long",
+            Self::Excerpt => "it is so large that only the parts which lead somewhere were read",
+            Self::Work => "the work budget for one file is spent",
+            Self::Nesting => "its nesting is too deep",
+            Self::Matches => "it stands for over 10,000 paths",
+            Self::Modules => "its program has over 128 modules",
+            Self::Values => "one of its variables may have over 16 values",
+            Self::Walks => "the command runs over 10,000 files",
+        }
+    }
+}
+
+impl From<Limit> for Gap {
+    fn from(limit: Limit) -> Self {
+        match limit {
+            Limit::Nesting => Self::Nesting,
+            Limit::Size | Limit::Work => Self::Work,
+        }
+    }
+}
+
+/// Values that are worked out once for each key.
+pub(super) struct Cache<K, V>(RefCell<BTreeMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Ord, V: Clone> Cache<K, V> {
+    pub(super) fn get(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).cloned()
+    }
+
+    pub(super) fn set(&self, key: K, value: V) -> V {
+        self.0.borrow_mut().insert(key, value.clone());
+        value
+    }
+
+    pub(super) fn get_or(&self, key: K, make: impl FnOnce(&K) -> V) -> V {
+        self.get(&key).unwrap_or_else(|| {
+            let value = make(&key);
+            self.set(key, value)
+        })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.borrow().len()
+    }
+}
+
+pub(super) struct Disk<'a> {
+    pub(super) files: &'a dyn Files,
+    pub(super) working_folder: String,
+    /// Where the host keeps its settings, if that is not the usual place.
+    pub(super) host_folder: Option<String>,
+    project: OnceCell<Vec<String>>,
+    spelled: RefCell<BTreeSet<String>>,
+    unread: RefCell<BTreeSet<(String, Gap)>>,
+    entries: Cache<String, Option<Entry>>,
+    /// By the folder, and whether only the folders in it are listed.
+    pub(super) listings: Cache<(String, bool), Rc<[String]>>,
+    texts: Cache<String, (Option<Rc<SourceFile>>, Option<Gap>)>,
+    pub(super) scripts: Cache<(Rc<SourceFile>, Dialect), Rc<Script>>,
+    pub(super) modules: Cache<(String, Language), Rc<Module>>,
+    /// The file that each import of a module loads, by the module and the folders that are searched.
+    pub(super) imports: Cache<(String, Vec<String>), Imported>,
+    pub(super) outcomes: Cache<Rc<Job>, Rc<Outcome>>,
+}
+
+impl<'a> Disk<'a> {
+    pub(super) fn new(files: &'a dyn Files) -> Self {
+        Self {
+            files,
+            working_folder: files.working_folder(),
+            host_folder: files.folder_in("CLAUDE_CONFIG_DIR"),
+            project: OnceCell::new(),
+            spelled: RefCell::default(),
+            unread: RefCell::default(),
+            entries: Cache::default(),
+            listings: Cache::default(),
+            texts: Cache::default(),
+            scripts: Cache::default(),
+            modules: Cache::default(),
+            imports: Cache::default(),
+            outcomes: Cache::default(),
+        }
+    }
+
+    pub(super) fn find(&self, path: &str) -> Option<Entry> {
+        self.entries
+            .get_or(path.to_owned(), |path| self.files.find(path))
+    }
+
+    /// The folders where the session began and where the command does, each up to the top of the
+    /// repository that it lies in.
+    pub(super) fn project(&self) -> &[String] {
+        self.project.get_or_init(|| {
+            let session = self.files.folder_in("CLAUDE_PROJECT_DIR");
+            let session = session.map(|it| real_path(self.files, &it));
+            let is_top = |folder: &String| self.find(&join(folder, ".git")).is_some();
+            let folders = session.into_iter().chain([self.working_folder.clone()]);
+            folders
+                .map(|it| ancestors(&it).find(is_top).unwrap_or(it))
+                .collect()
+        })
+    }
+
+    /// Whether the file or folder with this real path may be opened.
+    pub(super) fn may_open(&self, path: &str) -> bool {
+        let spelled = self.spelled.borrow();
+        is_inside(path, &self.working_folder)
+            || self.project().iter().any(|top| is_inside(path, top))
+            || ancestors(path).any(|it| spelled.contains(&it))
+            || spelled
+                .iter()
+                .filter_map(|it| self.find(it))
+                .any(|it| is_inside(path, &it.into_path()))
+    }
+
+    pub(super) fn unread(&self) -> Vec<Unread> {
+        let entry = |(path, gap): &(String, Gap)| Unread {
+            path: Text::new(path, 0).filled("*").as_str().to_owned(),
+            reason: gap.reason().to_owned(),
+        };
+        self.unread.borrow().iter().map(entry).collect()
+    }
+
+    /// The start of a file as text, unless it is a compiled program or holds nothing.
+    fn read(&self, path: &str) -> (Option<Rc<SourceFile>>, Option<Gap>) {
+        // A compiled program seldom has an extension, and its start is enough to tell it.
+        let first = if split_path(path).1.contains('.') {
+            MAX_FILE_BYTES + 1
+        } else {
+            1 << 16
+        };
+        let Ok(mut bytes) = self.files.read(path, first) else {
+            return (None, Some(Gap::Unreadable));
+        };
+        // Windows PowerShell writes UTF-16, which the decoder knows by its byte-order mark.
+        let start = UTF_8.decode(bytes.get(..256).unwrap_or(&bytes)).0;
+        // A shell tells a compiled program by the same sign.
+        if start.lines().next().is_none_or(|line| line.contains('\0')) {
+            return (None, None);
+        } else if bytes.len() == first {
+            bytes = self.files.read(path, MAX_FILE_BYTES + 1).unwrap_or(bytes);
+        }
+        let is_long = bytes.len() > MAX_FILE_BYTES;
+        let text = UTF_8.decode(&bytes).0.into_owned();
+        let file = SourceFile {
+            path: path.to_owned(),
+            text,
+        };
+        (Some(Rc::new(file)), is_long.then_some(Gap::Long))
+    }
+}
+
+impl Interpreter<'_> {
+    /// The file with this real path, unless it is trusted or there is no script in it to read.
+    pub(super) fn open(&mut self, path: &str) -> Limited<Option<Rc<SourceFile>>> {
+        self.budget.spend(LOOK_COST)?;
+        let (file, gap) = match path {
+            "/dev/null" => (None, None),
+            _ if self.is_trusted(path) => (None, None),
+            _ if !self.disk.may_open(path) => (None, Some(Gap::Outside)),
+            _ => self
+                .disk
+                .texts
+                .get_or(path.to_owned(), |path| self.disk.read(path)),
+        };
+        if let Some(gap) = gap {
+            self.leave_unread(path, gap);
+        }
+        Ok(file)
+    }
+
+    /// Lets the files at and below a path be opened, if it is the command itself that spells it.
+    pub(super) fn note_spelled(&self, path: &str) {
+        if self.script.is_none() {
+            self.disk.spelled.borrow_mut().insert(path.to_owned());
+        }
+    }
+
+    pub(super) fn note_spelled_word(&self, word: &Text) {
+        if self.script.is_none() && word.as_str().contains(['/', '\\', '~', '.']) {
+            self.spelled(word)
+                .iter()
+                .for_each(|it| self.note_spelled(it));
+        }
+    }
+
+    pub(super) fn leave_unread(&mut self, path: &str, gap: Gap) {
+        self.disk.unread.borrow_mut().insert((path.to_owned(), gap));
+        if self.policy.is_strict() {
+            self.ledger.record(Finding {
+                subject: gap.reason().to_owned(),
+                file: Some(path.replace(Hole::is_marker, "*")),
+                ..self
+                    .ledger
+                    .finding(Ground::Input, self.site, Cause::UnreadFile)
+            });
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Holds a call of a guarded program to the shapes that the policy permits.
+
+use super::ledger::Finding;
+use super::values::Stream;
+use super::{Interpreter, Limited};
+use crate::budget::NODE_COST;
+use crate::cause::Cause;
+use crate::names::Names;
+use crate::program_name::{Program, program_name};
+use crate::rules::guard::GIT;
+use crate::rules::shapes::{Mismatch, Usage};
+use crate::text::{Hole, Text};
+use crate::verdict::Ground;
+
+/// Options before git's subcommand that only take something away.
+const PLAIN_GLOBALS: Names =
+    Names("-P --no-pager --no-optional-locks --no-replace-objects --no-advice --literal-pathspecs");
+
+/// A call with git's own options taken off.
+struct Call<'w> {
+    program: String,
+    arguments: &'w [Text],
+    /// The folders that `-C` names, in order.
+    folders: Vec<&'w Text>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn start_guarded(
+        &mut self,
+        name: &Text,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<Stream> {
+        let program = program_name(name.as_str());
+        self.leads += 1;
+        let is_plain = Program::named_by(name).is_some() && !name.may_split();
+        let is_guessed = self.is_lenient() && program == GIT;
+        let handed = is_guessed.then(|| self.with_handed(arguments));
+        let arguments = handed.as_deref().unwrap_or(arguments);
+        let call = || [std::slice::from_ref(name), arguments].concat();
+        let is_harmless = is_guessed && self.spares_project(arguments)?;
+        match self.permit(&program, arguments) {
+            _ if is_harmless => {}
+            Ok((shape, usage)) if is_plain => {
+                self.check_surroundings(&program, usage, &call(), input)?;
+                self.ledger
+                    .account(name, Some(shape), Cause::StrayMention)?;
+                // The last word of a command stays in `$_`.
+                let last = arguments.is_empty().then_some(name);
+                for text in arguments.iter().chain(input).chain(last) {
+                    self.grant(text, Some(shape))?;
+                }
+            }
+            Ok(_) => self.refuse_call(&program, &call(), Cause::ComputedWord),
+            Err((_, cause)) => self.refuse_call(&program, &call(), cause),
+        }
+        let mut output = self.widen(Hole::Computed, arguments.iter().chain(input))?;
+        let finds_repository = Names("--git-dir --absolute-git-dir --git-common-dir --git-path");
+        if arguments
+            .iter()
+            .any(|word| finds_repository.contains(word.as_str()))
+        {
+            output = Text::join([&output, &output], "/.git/");
+        }
+        Ok(vec![output])
+    }
+
+    fn refuse_call(&mut self, program: &str, words: &[Text], cause: Cause) {
+        let finding = self
+            .ledger
+            .finding_on(program, Ground::Runs, self.site, cause);
+        let spelled = |_| Text::join(words, " ").filled("…").as_str().to_owned();
+        let call = self.script.as_ref().map(spelled);
+        self.ledger.record(Finding { call, ..finding });
+    }
+
+    /// The shape that permits the call.
+    fn permit<'w>(
+        &mut self,
+        program: &str,
+        arguments: &'w [Text],
+    ) -> Result<(&'a str, Usage<'a>), Mismatch<'w>> {
+        let policy = self.policy;
+        let mut usages = policy.usages().peekable();
+        if usages.peek().is_none() {
+            return Err((None, Cause::GuardedCall));
+        }
+
+        let call = Call::new(program, arguments);
+        let mut mismatch = (None, Cause::UnlistedCall);
+        for (shape, usage) in usages {
+            let Some(rest) = usage.rest(&call.program, call.arguments) else {
+                continue;
+            };
+            match usage.fit(rest, &mut |word| self.is_path(&call.folders, word)) {
+                Ok(()) => return Ok((shape, usage)),
+                // Bare `git` is the start of every call, and explains none.
+                Err(nearer) if usage.command != GIT => mismatch = nearer,
+                Err(_) => {}
+            }
+        }
+        Err(mismatch)
+    }
+
+    /// Checks what reaches a permitted call by other routes than its arguments.
+    fn check_surroundings(
+        &mut self,
+        program: &str,
+        usage: Usage<'_>,
+        words: &[Text],
+        input: &[Text],
+    ) -> Limited<()> {
+        let arguments = words.get(1..).unwrap_or_default();
+        self.budget.spend(self.facts.variables.keys() * NODE_COST)?;
+        if program == GIT && self.steers_git(usage.changes) {
+            self.refuse_call(program, words, Cause::SteeringVariable);
+        }
+        if !usage.changes {
+            return Ok(());
+        }
+        for argument in arguments.iter().filter(|it| !it.as_str().contains(' ')) {
+            self.protect_hooks(argument);
+        }
+        // Hooks and editors are unknown programs, and an editor takes its commands from the input.
+        let is_input = |word: &Text| {
+            matches!(
+                word.as_str().rsplit(['F', '=']).next(),
+                Some("-" | "/dev/stdin")
+            )
+        };
+        let reads_message = arguments.iter().any(is_input);
+        self.hand_to_unknown(&[], if reads_message { &[] } else { input })
+    }
+}
+
+impl<'w> Call<'w> {
+    /// Any other option stays, and then fits no shape.
+    fn new(program: &str, mut arguments: &'w [Text]) -> Self {
+        let mut folders = Vec::new();
+        loop {
+            arguments = match arguments {
+                _ if program != GIT => break,
+                [option, rest @ ..] if PLAIN_GLOBALS.contains(option.as_str()) => rest,
+                [option, folder, rest @ ..]
+                    if option.as_str() == "-C"
+                        && !folder.may_split()
+                        && !folder.has(Hole::Words) =>
+                {
+                    folders.push(folder);
+                    rest
+                }
+                _ => break,
+            };
+        }
+        Self {
+            program: program.to_owned(),
+            arguments,
+            folders,
+        }
+    }
+}

@@ -1,0 +1,365 @@
+//! Gives each file that a command runs a walk of its own, with its own facts and budget.
+//!
+//! A walk only lists the files that it would run. They are taken from a queue afterwards, so that
+//! neither a long chain nor a cycle costs any stack.
+//!
+//! By default the walk of a file is *lenient*: only a call counts, which changes the project's
+//! repository or a remote. Other people's scripts are full of text that the gate cannot confirm,
+//! and the agent could not rewrite them.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::disk::Gap;
+use super::facts::Facts;
+use super::folders::is_temporary;
+use super::functions::Library;
+use super::ledger::Finding;
+use super::repositories::Repository;
+use super::values::Fields;
+use super::{Interpreter, Limited};
+use crate::budget::MAX_WORK;
+use crate::files::join;
+use crate::languages::Language;
+use crate::source::{Location, SourceFile};
+use crate::syntax::Dialect;
+use crate::tasks::{make, package};
+use crate::text::{Hole, Span, Text};
+use crate::verdict::Ground;
+
+/// How many walks of files one command gets.
+const MAX_JOBS: usize = 10_000;
+
+/// What is done with a file.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Task {
+    Script(Dialect),
+    /// It is sourced, so that what it defines stays.
+    Library(Dialect),
+    /// It is handed to the unknown program on its `#!` line.
+    Shebang,
+    Program(Language),
+    /// It is an inline program that has been judged, but for the modules that it loads.
+    Imports(Language),
+    Make(make::Call),
+    Package(package::Call),
+    /// One of its functions is called, in a shell that has sourced these files.
+    Function(String, Vec<Library>),
+}
+
+/// All that the walk of a file depends on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Job {
+    file: Rc<SourceFile>,
+    task: Task,
+    arguments: Vec<Text>,
+    folders: Rc<[String]>,
+    may_be_elsewhere: bool,
+    environment: Vec<(String, Fields)>,
+    repositories: Vec<Repository>,
+}
+
+impl Job {
+    /// Whether both enter a file at the same point, whatever else they are given.
+    fn repeats(&self, other: &Self) -> bool {
+        self.file.path == other.file.path
+            && match (&self.task, &other.task) {
+                (Task::Make(one), Task::Make(other)) => one.targets == other.targets,
+                (Task::Package(one), Task::Package(other)) => one.scripts == other.scripts,
+                _ => self.task == other.task && self.arguments.first() == other.arguments.first(),
+            }
+    }
+}
+
+/// A job, and the place that asks for it.
+#[derive(Clone)]
+pub(super) struct Start {
+    job: Rc<Job>,
+    site: Span,
+    chain: Vec<Location>,
+}
+
+/// What the walk of a file came to.
+#[derive(Default)]
+pub(super) struct Outcome {
+    finding: Option<Finding>,
+    starts: Vec<Start>,
+    pub(super) functions: Vec<String>,
+    pub(super) variables: Vec<String>,
+    pub(super) steers_git: bool,
+    pub(super) changes_folder: bool,
+}
+
+/// The part of a file that is being walked.
+#[derive(Clone)]
+pub(super) struct Script {
+    pub(super) file: Rc<SourceFile>,
+    /// The arguments of the file, or of the function in it.
+    pub(super) handed: Vec<Text>,
+    /// Where the text stands in the file, if its origins do not tell.
+    pub(super) offset: Option<usize>,
+    /// The places that lead here within this walk.
+    pub(super) chain: Vec<Location>,
+    pub(super) is_recipe: bool,
+}
+
+impl Script {
+    pub(super) fn new(file: &Rc<SourceFile>, handed: &[Text], chain: Vec<Location>) -> Self {
+        Self {
+            file: file.clone(),
+            handed: handed.to_vec(),
+            offset: None,
+            chain,
+            is_recipe: false,
+        }
+    }
+
+    /// Text that was put together from what stands at `location`.
+    pub(super) fn at(location: &Location, chain: Vec<Location>) -> Self {
+        Self {
+            offset: Some(location.offset),
+            ..Self::new(&location.file, &[], chain)
+        }
+    }
+
+    fn chain_to(&self, site: Span) -> Vec<Location> {
+        let here = self.file.at(self.offset.unwrap_or(site.start));
+        [self.chain.as_slice(), &[here]].concat()
+    }
+}
+
+impl Interpreter<'_> {
+    /// The places in files that lead to the present one, and that one.
+    pub(super) fn chain(&self) -> Vec<Location> {
+        self.script
+            .iter()
+            .flat_map(|it| it.chain_to(self.site))
+            .collect()
+    }
+
+    /// Walks a part of a file.
+    pub(super) fn within<T>(
+        &mut self,
+        script: Script,
+        walk: impl FnOnce(&mut Self) -> Limited<T>,
+    ) -> Limited<T> {
+        self.locate_finding();
+        let outer = (self.script.replace(script), self.site, self.dialect);
+        let result = walk(self);
+        self.locate_finding();
+        (self.script, self.site, self.dialect) = outer;
+        result
+    }
+
+    fn locate_finding(&mut self) {
+        if let Some((finding, script)) = self.ledger.worst.as_mut().zip(self.script.as_ref())
+            && finding.chain.is_empty()
+        {
+            finding.chain = script.chain_to(finding.span);
+        }
+    }
+
+    /// Asks for the walk of a file.
+    pub(super) fn start_job(
+        &mut self,
+        file: Rc<SourceFile>,
+        task: Task,
+        arguments: &[Text],
+    ) -> Limited<Rc<Job>> {
+        self.leads += 1;
+        let environment = self.environment();
+        let values = environment.iter().flat_map(|(_, value)| &value.words);
+        for word in values.chain(arguments) {
+            self.budget.spend(word.len() + size_of::<Text>())?;
+            if self.script.is_none() {
+                word.split(|it| "=: ".contains(it))
+                    .iter()
+                    .for_each(|it| self.note_spelled_word(it));
+            }
+        }
+        let job = Rc::new(Job {
+            file,
+            task,
+            arguments: arguments.to_vec(),
+            folders: self.folders.clone(),
+            may_be_elsewhere: self.may_be_elsewhere,
+            environment,
+            repositories: self.facts.repositories.read(&()).to_vec(),
+        });
+        self.starts.push(Start {
+            job: job.clone(),
+            site: self.site,
+            chain: self.chain(),
+        });
+        Ok(job)
+    }
+
+    /// Walks the files that the command runs and all that those run, nearest first.
+    pub(super) fn run_jobs(&mut self) {
+        // Each with the index of the one that asked for it.
+        let mut queue: Vec<(Start, Option<usize>)> = Vec::new();
+        queue.extend(self.starts.drain(..).map(|start| (start, None)));
+        let mut seen = BTreeSet::new();
+        for next in 0.. {
+            let entries = std::iter::successors(queue.get(next), |it| queue.get(it.1?));
+            let line: Vec<&Start> = entries.map(|it| &it.0).collect();
+            let (Some(Start { job, .. }), Some(first)) = (line.first(), line.last()) else {
+                break;
+            };
+            // A second round of a cycle may see what the first one set. A third would see no more.
+            let rounds = line.iter().filter(|it| it.job.repeats(job)).count();
+            if self.ledger.is_settled() || rounds > 2 || !seen.insert(self.essence(job)) {
+                continue;
+            }
+            self.site = first.site;
+            let outcome = self.outcome(job);
+            if let Some(finding) = outcome.finding.clone() {
+                let before = line.iter().rev().flat_map(|it| it.chain.iter().cloned());
+                self.ledger.record(Finding {
+                    span: first.site,
+                    chain: before.chain(finding.chain.iter().cloned()).collect(),
+                    ..finding
+                });
+            }
+            queue.extend(outcome.starts.iter().map(|it| (it.clone(), Some(next))));
+        }
+    }
+
+    /// The job without the words that can tell a lenient walk nothing, such as a compiler's flags. A
+    /// build runs the same files over and over with other such words.
+    fn essence(&self, job: &Rc<Job>) -> Rc<Job> {
+        if self.policy.is_strict() {
+            return job.clone();
+        }
+        let tells = |word: &Text| {
+            let path = word.as_str();
+            let exists = || {
+                job.folders
+                    .iter()
+                    .any(|it| self.disk.find(&join(it, path)).is_some())
+            };
+            let is_name = !path.starts_with('-') && !path.contains(['/', '.']);
+            !word.is_empty()
+                && (is_name || is_temporary(path) || word.has(Hole::Matched) || exists())
+        };
+        let telling = |text: &Text| {
+            let words = text.split(char::is_whitespace).into_iter();
+            let value = |word: Text| match word.split_once('=') {
+                Some((name, value))
+                    if !name.as_str().starts_with('-') || value.as_str().contains('/') =>
+                {
+                    value
+                }
+                _ => word,
+            };
+            words.map(value).filter(tells).collect::<Vec<_>>()
+        };
+        let mut task = job.task.clone();
+        let mut words: Vec<Text> = job.arguments.iter().flat_map(telling).collect();
+        let mut values: BTreeSet<Text> = job
+            .environment
+            .iter()
+            .flat_map(|it| &it.1.words)
+            .flat_map(telling)
+            .collect();
+        if let Task::Make(call) = &mut task {
+            values.extend(
+                call.lines
+                    .drain(..)
+                    .flat_map(|it| telling(&Text::new(&it, 0))),
+            );
+        }
+        words.extend(values);
+        Rc::new(Job {
+            file: job.file.clone(),
+            task,
+            arguments: words,
+            folders: job.folders.clone(),
+            may_be_elsewhere: job.may_be_elsewhere,
+            environment: Vec::new(),
+            repositories: job.repositories.clone(),
+        })
+    }
+
+    pub(super) fn outcome(&mut self, job: &Rc<Job>) -> Rc<Outcome> {
+        if let Some(outcome) = self.disk.outcomes.get(job) {
+            return outcome;
+        } else if self.disk.outcomes.len() >= MAX_JOBS {
+            self.leave_unread(&job.file.path, Gap::Walks);
+            return Rc::default();
+        }
+        // A file that sources itself finds nothing more there.
+        self.disk.outcomes.set(job.clone(), Rc::default());
+        let _own_work = self.budget.apart(MAX_WORK);
+        let mut facts = Facts::about_file(!self.policy.is_strict());
+        for (name, value) in job.environment.iter().cloned() {
+            facts.exported.add(name.clone(), ());
+            facts.variables.add(name, value);
+        }
+        job.repositories
+            .iter()
+            .for_each(|it| facts.repositories.add((), it.clone()));
+        let mut this = loop {
+            let mut this = Self::new(self.policy, self.budget, self.disk, facts, Dialect::Bash);
+            this.folders = job.folders.clone();
+            this.start_folders = job.folders.clone();
+            this.may_be_elsewhere = job.may_be_elsewhere;
+            this.script = Some(Script::new(&job.file, &job.arguments, Vec::new()));
+            if let Err(limit) = this.do_task(job) {
+                this.leave_unread(&job.file.path, limit.into());
+                break this;
+            } else if this.facts.settle() {
+                break this;
+            }
+            facts = this.facts;
+        };
+        self.disk
+            .outcomes
+            .set(job.clone(), Rc::new(this.close(job)))
+    }
+
+    fn do_task(&mut self, job: &Job) -> Limited<()> {
+        let file = &job.file;
+        match &job.task {
+            Task::Script(Dialect::Bash | Dialect::Sh)
+                if self.is_lenient() && !self.script_may_lead_on(&file.text) =>
+            {
+                Ok(())
+            }
+            Task::Script(dialect) | Task::Library(dialect) => self.run_whole(*dialect, file),
+            Task::Shebang => self.run_shebang(file, &job.arguments),
+            Task::Program(language) => self.run_modules(*language, file),
+            Task::Imports(language) => self.run_imported_modules(*language, file),
+            Task::Make(call) => self.run_makefile(file, call),
+            Task::Package(call) => self.run_package_scripts(file, call),
+            Task::Function(name, libraries) => self.run_function(name, libraries, &job.arguments),
+        }
+    }
+
+    fn close(&mut self, job: &Job) -> Outcome {
+        let is_scanned =
+            matches!(job.task, Task::Script(_) | Task::Library(_)) && !self.is_lenient();
+        if is_scanned && let Err(limit) = self.ledger.rescan(&job.file.code()) {
+            self.ledger.find(Ground::Input, self.site, limit.into());
+        }
+        self.locate_finding();
+        Outcome {
+            finding: self.ledger.worst.take(),
+            starts: std::mem::take(&mut self.starts),
+            steers_git: self.steers_git(true),
+            changes_folder: self.facts.folders.count(&()) > 0,
+            functions: self
+                .facts
+                .functions
+                .read_all()
+                .map(|it| it.0.clone())
+                .collect(),
+            variables: self
+                .facts
+                .variables
+                .read_all()
+                .map(|it| it.0.clone())
+                .collect(),
+        }
+    }
+}

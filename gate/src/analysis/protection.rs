@@ -1,0 +1,323 @@
+//! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
+//! settings, and the places where git finds programs to run.
+
+use super::disk::LOOK_COST;
+use super::facts::Channel;
+use super::ledger::Finding;
+use super::wildcards::fits;
+use super::{Interpreter, Limited};
+use crate::cause::Cause;
+use crate::files::{is_inside, real_path};
+use crate::names::Names;
+use crate::program_name::{file_name, program_name};
+use crate::programs::Invocation;
+use crate::rules::policy::Preset;
+use crate::text::{Hole, Text};
+use crate::verdict::Ground;
+
+/// Programs that change no file which their arguments name, unless the launcher table says so.
+const READERS: Names = Names(
+    ": [ ag bat base64 basename cat cd cmp code comm copy cp cut diff dir dirname du echo egrep fd
+    fgrep file find findstr gc gci gi grep head jq less ls md md5sum mkdir more nl od open printf
+    pushd readlink realpath rg sha256sum shasum shellgate sls sort stat strings tac tail test type uniq
+    wc xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
+    resolve-path select-string set-location split-path test-path write-host write-output",
+);
+
+/// Programs that take a folder away with all that is in it.
+const REMOVERS: Names =
+    Names("rm mv rmdir rd del ri move ren trash remove-item move-item rename-item");
+
+/// Readers that print the paths which they are given.
+const LISTERS: Names =
+    Names("dir echo fd find gci gi ls printf realpath get-childitem get-item resolve-path");
+
+const LINKERS: Names = Names("ln link mklink");
+
+/// The last parts of the paths that the user is asked about. A closing slash takes in a folder.
+const SETTINGS: Names = Names(
+    ".claude/settings.json .claude/settings.local.json .claude/plugins/ managed-settings.json
+    managed-settings.d/ .shellgate.toml bin/shellgate bin/shellgate.exe",
+);
+
+/// Where the policy is by default, for paths whose start is not known.
+const POLICY: Names = Names(".config/shellgate/ shellgate/policy.toml");
+
+/// Where git is told to run programs, outside a repository.
+const GIT_SETTINGS: Names = Names(".gitconfig .config/git/ etc/gitconfig");
+
+/// Each path in the three lists above holds one of these, and most other paths hold none.
+const KEYWORDS: [&str; 4] = ["git", "shellgate", "claude", "settings"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Protected {
+    Repository,
+    Policy,
+    Settings,
+}
+
+/// The parts of a path as a file system compares them, or none if they can lead to nothing protected.
+fn parts_of_interest(path: &str) -> Vec<String> {
+    let is_plain = path.bytes().all(|it| matches!(it, b' '..=b'~'));
+    let lower = path.to_ascii_lowercase();
+    if is_plain && !KEYWORDS.iter().any(|word| lower.contains(word)) {
+        return Vec::new();
+    }
+    path.split('/').map(file_name).collect()
+}
+
+/// Whether a path ends in `parts`, or passes through them if they close with a slash.
+fn leads_to(path: &[String], parts: &str) -> bool {
+    let names = parts.trim_end_matches('/').split('/');
+    // An unknown start could be anything, and is not taken for a protected name.
+    let may_be = |(part, name): (&String, &str)| {
+        let is_wildcard = part.contains(Hole::Matched.marker())
+            && parts.starts_with('.')
+            && !name.starts_with('.');
+        (is_wildcard || !part.starts_with(Hole::is_marker)) && fits(part, name)
+    };
+    let is_match = |window: &[String]| {
+        window.iter().zip(names.clone()).all(may_be)
+            && !window.iter().all(|it| it.starts_with(Hole::is_marker))
+    };
+    let mut windows = path.windows(names.clone().count());
+    if parts.ends_with('/') {
+        windows.any(is_match)
+    } else {
+        windows.next_back().is_some_and(is_match)
+    }
+}
+
+impl Interpreter<'_> {
+    pub(super) fn protect_from_write(&mut self, file: &Text) -> Limited<()> {
+        if let Some(protected) = self.protected_at(file)? {
+            self.protect(protected, file);
+        }
+        self.protect_trusted(file)
+    }
+
+    fn protect_trusted(&mut self, file: &Text) -> Limited<()> {
+        let trusted = &self.policy.settings.trusted;
+        if !trusted.is_empty()
+            && !self.is_lenient()
+            && self
+                .places_of(file)?
+                .iter()
+                .any(|path| self.is_trusted(path))
+        {
+            self.find_protected(file, Cause::TrustedScript, true);
+        }
+        Ok(())
+    }
+
+    /// Any program but a known reader may change the files that it is given.
+    pub(super) fn protect_from_program(&mut self, call: &Invocation<'_>) -> Limited<()> {
+        let (program, arguments) = (&call.program.name, call.arguments);
+        if self.is_lenient() {
+            return Ok(());
+        }
+        let is_remover =
+            REMOVERS.contains(program) || arguments.iter().any(|it| it.as_str() == "-delete");
+        let mut operands = arguments
+            .iter()
+            .filter(|it| !it.as_str().starts_with('-'))
+            .peekable();
+        if is_remover
+            && (operands.peek().is_none()
+                || operands.any(|it| it.is_blank() && !it.has(Hole::Matched)))
+        {
+            self.facts.put(Channel::RemovedUnknown, Text::default());
+        }
+        let is_reader = READERS.contains(program) && !is_remover;
+        if !is_reader || program == "shellgate" {
+            self.protect_wiring(program, arguments);
+        }
+        // What a lister prints may be what is removed.
+        if is_reader && !(LISTERS.contains(program) && self.facts.is_on(Channel::RemovedUnknown)) {
+            return Ok(());
+        }
+        for argument in arguments {
+            // As in `of=FILE` and `--output=FILE`.
+            let path = argument
+                .split_once('=')
+                .map_or_else(|| argument.clone(), |it| it.1);
+            self.protect_from_argument(&path)?;
+            self.protect_hooks(&path);
+            // Whatever is written to a link reaches its target.
+            if LINKERS.contains(program) {
+                self.protect_from_write(&path)?;
+            }
+            if REMOVERS.contains(program) {
+                self.protect_folder(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A folder that is removed or copied over takes the files in it along.
+    pub(super) fn protect_folder(&mut self, folder: &Text) -> Limited<()> {
+        ["settings.json", "shellgate"]
+            .into_iter()
+            .try_for_each(|name| {
+                let inside = Text::join([folder, &Text::new(name, folder.origin(0))], "/");
+                let is_named =
+                    folder.as_str().contains(".claude") || folder.as_str().contains(".config");
+                if is_named {
+                    self.protect_from_argument(&inside)
+                } else {
+                    Ok(())
+                }
+            })
+    }
+
+    /// Once git may commit, any program that is given a hook may be switching it off.
+    pub(super) fn protect_hooks(&mut self, path: &Text) {
+        let is_hook = |place: &String| place.to_lowercase().contains("/.git/hooks");
+        if self.policy.settings.preset == Preset::Everyday && self.spelled(path).iter().any(is_hook)
+        {
+            self.protect(Protected::Repository, path);
+        }
+    }
+
+    /// An inline program that can write files may write any that it names, also in parts.
+    pub(super) fn protect_from_code(&mut self, code: &Text, arguments: &[Text]) -> Limited<()> {
+        let pieces = code.split(|it| matches!(it, '"' | '\'' | '`'));
+        for path in pieces.iter().skip(1).chain(arguments) {
+            self.protect_from_argument(path)?;
+            self.protect_trusted(path)?;
+        }
+        for window in pieces.windows(3) {
+            if let [folder, between, name] = window
+                && matches!(between.as_str().trim(), "," | "/")
+            {
+                self.protect_from_argument(&Text::join([folder, name], "/"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Many programs are given a path in `.git/` to look at, so only a certain write counts there.
+    pub(super) fn protect_from_argument(&mut self, path: &Text) -> Limited<()> {
+        let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
+        if is_path
+            && let Some(protected) = self.protected_by_name(&self.spelled(path))?
+            && protected != Protected::Repository
+        {
+            self.protect(protected, path);
+        }
+        Ok(())
+    }
+
+    /// `shellgate uninstall` and its kin, perhaps behind a wrapper that the gate does not know.
+    fn protect_wiring(&mut self, program: &str, arguments: &[Text]) {
+        let has = |words: Names| arguments.iter().any(|it| words.contains(it.as_str()));
+        let before = [program.to_owned()]
+            .into_iter()
+            .chain(arguments.iter().map(|it| program_name(it.as_str())));
+        for (index, (before, word)) in before.zip(arguments).enumerate() {
+            let rewires = Names("install uninstall").contains(word.as_str())
+                || (index == 0 && !word.is_known());
+            if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
+                self.find_protected(word, Cause::Installation, false);
+            }
+            let sets = Names("plugin plugins config").contains(word.as_str())
+                && has(Names("disable uninstall remove rm set"));
+            if (before == "claude" && sets)
+                || (before == "uninstall" && word.as_str() == "shellgate")
+            {
+                self.protect(Protected::Settings, word);
+            }
+        }
+    }
+
+    fn protect(&mut self, protected: Protected, text: &Text) {
+        let cause = match protected {
+            Protected::Repository => Cause::RepositoryFiles,
+            Protected::Policy => Cause::PolicyFile,
+            Protected::Settings => Cause::AgentSettings,
+        };
+        self.find_protected(text, cause, protected == Protected::Settings);
+    }
+
+    fn find_protected(&mut self, text: &Text, cause: Cause, asks: bool) {
+        let finding = self.ledger.finding(Ground::Protected, text.span(), cause);
+        self.ledger.record(Finding { asks, ..finding });
+    }
+
+    pub(super) fn is_trusted(&self, path: &str) -> bool {
+        self.policy
+            .settings
+            .trusted
+            .iter()
+            .any(|trusted| is_inside(path, trusted))
+    }
+
+    /// Where a path may lead, as it is written and with links followed.
+    fn places_of(&self, file: &Text) -> Limited<Vec<String>> {
+        let mut places = self.spelled(file);
+        self.budget.spend(places.len() * LOOK_COST)?;
+        let real: Vec<String> = places
+            .iter()
+            .map(|it| real_path(self.disk.files, it))
+            .collect();
+        places.extend(real);
+        places.dedup();
+        Ok(places)
+    }
+
+    fn protected_at(&self, file: &Text) -> Limited<Option<Protected>> {
+        if self.is_lenient() {
+            return Ok(None);
+        }
+        self.protected_by_name(&self.places_of(file)?)
+    }
+
+    fn protected_by_name(&self, places: &[String]) -> Limited<Option<Protected>> {
+        let lets_git_run = self.policy.settings.preset > Preset::Never;
+        let host = self.disk.host_folder.as_deref();
+        let mut worst = None;
+        for place in places {
+            self.budget.spend(16 * place.len())?;
+            // Wherever the host keeps its files, the names in that folder are the same.
+            let moved = host
+                .filter(|it| is_inside(place, it))
+                .and_then(|it| place.strip_prefix(it));
+            let moved = moved.map(|rest| format!(".claude{rest}"));
+            let path = parts_of_interest(moved.as_ref().unwrap_or(place));
+            let is_among =
+                |names: Names| !path.is_empty() && names.iter().any(|parts| leads_to(&path, parts));
+            if is_among(POLICY)
+                || self
+                    .policy
+                    .own_paths
+                    .iter()
+                    .any(|own| is_inside(place, own))
+            {
+                return Ok(Some(Protected::Policy));
+            } else if is_among(Names(".git/")) || (lets_git_run && is_among(GIT_SETTINGS)) {
+                worst = Some(Protected::Repository);
+            } else if is_among(SETTINGS) {
+                worst = worst.or(Some(Protected::Settings));
+            }
+        }
+        Ok(worst)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_protected_path_is_passed_over() {
+        for path in [SETTINGS, POLICY, GIT_SETTINGS]
+            .into_iter()
+            .flat_map(Names::iter)
+        {
+            assert!(
+                leads_to(&parts_of_interest(&path.to_uppercase()), path),
+                "{path}"
+            );
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Hands text to whoever receives it, and finds the shape that vouches for its mentions there.
+
+use super::facts::Channel;
+use super::values::Stream;
+use super::{Interpreter, Limited};
+use crate::cause::Cause;
+use crate::names::Names;
+use crate::program_name::program_name;
+use crate::programs::Invocation;
+use crate::rules::shapes::{Matcher, Place, Selector, Shape};
+use crate::text::{Hole, Text};
+
+impl<'a> Interpreter<'a> {
+    /// Hands text to shell code that is walked elsewhere, and finds it in `$1` or `$args`.
+    pub(super) fn hand_to_shell(&mut self, arguments: &[Text], input: &[Text]) -> Limited<Stream> {
+        for text in arguments.iter().chain(input) {
+            self.allow_in(text, Place::Stored)?;
+        }
+        for argument in arguments {
+            self.refuse_latent_subscript(argument);
+        }
+        Ok(vec![
+            self.widen(Hole::Computed, arguments.iter().chain(input))?,
+        ])
+    }
+
+    /// Hands `arguments` and the input to a program that does with them whatever it does.
+    pub(super) fn hand_to_program(
+        &mut self,
+        invocation: &Invocation<'_>,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<()> {
+        self.protect_from_program(invocation)?;
+        if let Some(shape) = self.own_shape_for(invocation) {
+            arguments
+                .iter()
+                .chain(input)
+                .try_for_each(|text| self.grant(text, Some(shape)))?;
+            return self.hand_to_unknown(&[], &[]);
+        }
+        let row = self.shape_of_program(invocation);
+        let shape = row.map(|row| row.id);
+        match row.map(|row| &row.matcher) {
+            Some(Matcher::Operand(_)) if !self.may_shadow_programs() => {
+                let mut texts = arguments.iter().chain(input);
+                texts.try_for_each(|text| self.grant(text, shape))
+            }
+            Some(Matcher::Selector(selector)) => {
+                let mut others = Vec::new();
+                let mut previous = None;
+                for argument in arguments {
+                    if selects(selector, argument, previous) {
+                        self.grant(argument, shape)?;
+                    } else {
+                        others.push(argument.clone());
+                    }
+                    previous = Some(argument);
+                }
+                self.hand_to_unknown(&others, input)
+            }
+            matcher => {
+                // Unlike any other unknown program, this one may be a shell of the command's making.
+                if matcher.is_some() && arguments.iter().any(Text::has_unknown_start) {
+                    self.opaque(Cause::ComputedWordToReplaced);
+                }
+                self.hand_to_unknown(arguments, input)?;
+                self.guess_launchers(invocation, arguments, input)
+            }
+        }
+    }
+
+    /// With a folder of its choice in front, a well-known name may be any program that the command
+    /// has put there.
+    fn may_shadow_programs(&mut self) -> bool {
+        let mut values = self.facts.variables.read(&"PATH".to_owned()).to_vec();
+        values.extend_from_slice(self.facts.variables.read(&"path".to_owned()));
+        !values.is_empty()
+            && (self.facts.is_on(Channel::MadeFile) || self.facts.is_on(Channel::Edited))
+    }
+
+    /// The user's shape that vouches for the arguments of a program which is not guarded.
+    fn own_shape_for(&self, call: &Invocation<'_>) -> Option<&'a str> {
+        self.policy.own_usages().find_map(|(id, usage)| {
+            let rest = usage.rest(&call.program.name, call.arguments)?;
+            usage.fit(rest, &mut |_| None).is_ok().then_some(id)
+        })
+    }
+
+    fn shape_of_program(&self, invocation: &Invocation<'_>) -> Option<&'static Shape> {
+        let program = invocation.program;
+        let subcommand = invocation.arguments.first().filter(|it| it.len() < 16);
+        let qualified = [
+            program.name.as_str(),
+            ":",
+            subcommand.map_or("", Text::as_str),
+        ]
+        .concat();
+        let lists = |names: Names| names.contains(&program.name) || names.contains(&qualified);
+        self.policy
+            .shapes
+            .iter()
+            .copied()
+            .find(|shape| match shape.matcher {
+                Matcher::Operand(programs) => program.is_standard && lists(programs),
+                Matcher::Selector(selector) => lists(selector.tools),
+                Matcher::Spelling(_) | Matcher::Place(_) | Matcher::Call(_) => false,
+            })
+    }
+
+    pub(super) fn grant(&mut self, text: &Text, shape: Option<&'a str>) -> Limited<()> {
+        if let Some(mention) = self.ledger.account(text, shape, Cause::StrayMention)? {
+            self.facts.put(Channel::Ambient, mention);
+        }
+        Ok(())
+    }
+
+    /// An unknown program may run anything that it is given or can find.
+    pub(super) fn hand_to_unknown(&mut self, arguments: &[Text], input: &[Text]) -> Limited<()> {
+        if self.is_lenient() {
+            return Ok(());
+        }
+        for text in arguments.iter().chain(input) {
+            self.refuse(text)?;
+        }
+        for argument in arguments {
+            let mut behind = self
+                .facts
+                .renames
+                .read(&program_name(argument.as_str()))
+                .to_vec();
+            behind.extend(self.written_to(argument)?);
+            behind.extend(self.prose_named_in(argument)?);
+            self.refuse_within_reach(&behind)?;
+        }
+        self.run_stand_ins()?;
+        self.refuse_channel(Channel::Stored)?;
+        self.refuse_channel(Channel::Edited)
+    }
+
+    /// On a changed search path, a program may find a written script under the name of a helper
+    /// that it calls, as tar does `gzip`.
+    fn run_stand_ins(&mut self) -> Limited<()> {
+        if !self.may_shadow_programs() {
+            return Ok(());
+        }
+        self.budget.spend(self.facts.files.keys())?;
+        let is_script = |name: &str, contents: &[Text]| {
+            !name.is_empty() && !name.contains('.') && contents.iter().any(Text::is_known)
+        };
+        let scripts = self
+            .facts
+            .files
+            .read_all()
+            .filter(|(name, contents)| is_script(name, contents));
+        let names: Vec<Text> = scripts
+            .map(|(name, _)| Text::new(name, self.site.start))
+            .collect();
+        names
+            .iter()
+            .try_for_each(|name| self.run_written(name, None, &[], &[]).map(drop))
+    }
+
+    /// Refuses the mentions in text that a program might run, or give to a shell.
+    pub(super) fn refuse(&mut self, text: &Text) -> Limited<()> {
+        let disguised = self.ledger.disguised_mention(text)?;
+        for text in [text].into_iter().chain(&disguised) {
+            self.ledger.account(text, None, Cause::MentionToProgram)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse_channel(&mut self, channel: Channel) -> Limited<()> {
+        let mentions = self.facts.on(channel);
+        self.refuse_within_reach(&mentions)
+    }
+
+    pub(super) fn refuse_within_reach(&mut self, texts: &[Text]) -> Limited<()> {
+        let cause = Cause::MentionStored;
+        texts
+            .iter()
+            .try_for_each(|text| self.ledger.account(text, None, cause).map(drop))
+    }
+
+    /// Notes that `texts` are put where an unknown program could find them.
+    pub(super) fn store(&mut self, texts: &[Text]) -> Limited<()> {
+        self.store_on(Channel::Stored, texts)
+    }
+
+    pub(super) fn store_on(&mut self, channel: Channel, texts: &[Text]) -> Limited<()> {
+        if self.is_lenient() {
+            return Ok(());
+        }
+        for text in texts {
+            let mut mentions = Vec::from_iter(self.allow_in(text, Place::Stored)?);
+            mentions.extend(self.ledger.disguised_mention(text)?);
+            mentions.extend(self.prose_named_in(text)?);
+            for mention in mentions {
+                self.facts.put(channel, mention);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an argument can only be a path or a filter, judged by the one before it.
+fn selects(selector: &Selector, argument: &Text, previous: Option<&Text>) -> bool {
+    let Selector {
+        filters, switches, ..
+    } = selector;
+    let option = previous
+        .filter(|it| it.as_str().starts_with('-') || !it.is_known())
+        .map(Text::as_str);
+    let is_operand = !argument.as_str().starts_with('-') && !argument.as_str().contains([' ', '=']);
+    let is_complete = |option: &str| {
+        switches.contains(option) || (option.starts_with('-') && option.contains('='))
+    };
+    let is_filter = option.is_some_and(|option| filters.contains(option));
+    argument.is_known() && (is_filter || (is_operand && option.is_none_or(is_complete)))
+}

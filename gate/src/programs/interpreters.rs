@@ -1,0 +1,325 @@
+//! Interpreters, and how each is told where its program is.
+
+use super::options::Options;
+use super::{
+    Action, Evaluator, Invocation, Launcher, Method, Plan, Scope, Source, doubtful, ordinary,
+};
+use crate::cause::Cause;
+use crate::languages::Language;
+use crate::names::{Names, sieved};
+use crate::tasks::package::CHECKS;
+use crate::text::Text;
+use crate::verdict::{bash, pwsh};
+
+/// How many files and modules an interpreter may be told to load.
+const MAX_SOURCES: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Runtime {
+    pub(super) language: Language,
+    pub(super) options: Options,
+    /// Options whose values are code. Several are joined as lines.
+    pub(super) code: Names,
+    /// Options whose value is a file of code.
+    pub(super) files: Names,
+    /// Options whose value is a module or more code, which runs first.
+    pub(super) loads: Names,
+    /// Options with which the operands are edited in place.
+    pub(super) edits: Names,
+    /// Options with which it does something else than run a program.
+    pub(super) queries: Names,
+}
+
+impl Runtime {
+    const fn new(language: Language, options: Options, code: &'static str) -> Self {
+        Self {
+            language,
+            options,
+            code: Names(code),
+            files: Names::NONE,
+            loads: Names::NONE,
+            edits: Names::NONE,
+            queries: Names::NONE,
+        }
+    }
+
+    pub(super) fn plan(&self, call: &Invocation<'_>) -> Plan {
+        let evaluator = Evaluator::Program(self.language);
+        let arguments = self.without_backup_suffix(call.arguments);
+        // Python leaves everything after its program to that program.
+        let last = if self.language == Language::Python {
+            Names("c m")
+        } else {
+            Names::NONE
+        };
+        let parsed = match self.options.parse_until(&arguments, last) {
+            Ok(parsed) => parsed,
+            // Node has hundreds of options. Without code to read, it is any unknown program.
+            Err(_)
+                if self.language == Language::JavaScript
+                    && !arguments.iter().any(|it| self.may_give_code(it)) =>
+            {
+                return Ok([ordinary(call), self.possible_sources(&arguments)].concat());
+            }
+            Err(cause) => return Err(cause),
+        };
+        if parsed.has(Names("help version")) || (parsed.has(self.queries) && !parsed.has(self.code))
+        {
+            return Ok(ordinary(call));
+        }
+        if self.language == Language::Python
+            && let Some(module) = parsed.values(Names("m")).next()
+        {
+            return Ok(python_module(module, parsed.operands.clone()));
+        }
+
+        // Each source gets a copy of the operands.
+        if parsed
+            .values(self.files)
+            .chain(parsed.values(self.loads))
+            .count()
+            > MAX_SOURCES
+        {
+            return Err(Cause::UnknownOption);
+        }
+        let mut operands = parsed.operands.as_slice();
+        let mut sources: Vec<Source> = parsed
+            .values(self.files)
+            .cloned()
+            .map(Source::File)
+            .collect();
+        if parsed.values(self.code).next().is_some() {
+            sources.push(Source::Inline(Text::join(parsed.values(self.code), "\n")));
+        } else if sources.is_empty() {
+            sources.push(match operands.split_off_first() {
+                Some(code) if evaluator.takes_code_as_operand() => Source::Inline(code.clone()),
+                Some(file) => Source::File(file.clone()),
+                None => Source::Input,
+            });
+        }
+        // A module is read with the code that may use it.
+        let imports: Vec<Text> = parsed
+            .values(self.loads)
+            .map(|module| self.import(module))
+            .collect();
+        match sources.last_mut() {
+            _ if imports.is_empty() => {}
+            Some(Source::Inline(code)) => *code = Text::join(imports.iter().chain([&*code]), "\n"),
+            _ => sources.push(Source::Inline(Text::join(&imports, "\n"))),
+        }
+        let mut given = operands.to_vec();
+        given.extend(parsed.values(Names("v F assign field-separator")).cloned());
+        let mut actions: Vec<Action> = sources
+            .into_iter()
+            .map(|source| Action::evaluate(evaluator, source, &given))
+            .collect();
+        if self.options.permutes {
+            actions.extend(doubtful(operands));
+        }
+        if parsed.has(self.edits) {
+            actions.push(Action::Edit(operands.to_vec()));
+        }
+        // After its program, it reads more from its input.
+        if parsed.has(Names("i interactive")) && !self.edits.contains("i") {
+            actions.push(Action::evaluate(evaluator, Source::Input, &[]));
+        }
+        // Perl opens each operand in a way that runs one that ends in a bar.
+        if self.language == Language::Perl {
+            if operands.iter().any(|it| it.as_str().contains('|')) {
+                return Err(Cause::PerlOperand);
+            }
+            actions.push(Action::Doubt(
+                operands
+                    .iter()
+                    .filter(|it| !it.is_known())
+                    .cloned()
+                    .collect(),
+            ));
+        }
+        Ok(actions)
+    }
+
+    /// BSD sed takes the word after `-i` for a backup suffix, which is nearly always empty.
+    fn without_backup_suffix(&self, arguments: &[Text]) -> Vec<Text> {
+        let mut kept: Vec<Text> = Vec::new();
+        for argument in arguments {
+            let follows_edit = kept
+                .last()
+                .is_some_and(|it| it.as_str().starts_with('-') && it.as_str().ends_with('i'));
+            if !(self.language == Language::Sed
+                && follows_edit
+                && matches!(argument.as_str(), "" | ".bak"))
+            {
+                kept.push(argument.clone());
+            }
+        }
+        kept
+    }
+
+    fn may_give_code(&self, argument: &Text) -> bool {
+        let name = argument.as_str().split('=').next().unwrap_or_default();
+        name == "-pe" || name.starts_with('-') && self.code.contains(name.trim_start_matches('-'))
+    }
+
+    /// Where the program may be, when the options are not understood.
+    fn possible_sources(&self, arguments: &[Text]) -> Vec<Action> {
+        let files = arguments
+            .iter()
+            .filter(|it| !it.as_str().starts_with("--"))
+            .cloned()
+            .map(Source::File);
+        let mut sources: Vec<Source> = files.collect();
+        if sources.is_empty() {
+            sources.push(Source::Input);
+        }
+        sources
+            .into_iter()
+            .map(|source| Action::evaluate(Evaluator::Program(self.language), source, &[]))
+            .collect()
+    }
+
+    /// The code that stands for loading a module.
+    fn import(&self, module: &Text) -> Text {
+        let (before, after) = match self.language {
+            Language::Perl => ("use ", ";"),
+            _ => ("require('", "');"),
+        };
+        let at = module.origin(0);
+        Text::join([&Text::new(before, at), module, &Text::new(after, at)], "")
+    }
+}
+
+/// A module is a program of that name, and may be a file that the command wrote.
+fn python_module(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
+    let evaluator = Evaluator::Program(Language::Python);
+    let runs_script = Names("cProfile coverage pdb profile trace").contains(module.as_str());
+    let script = arguments
+        .iter()
+        .find(|it| runs_script && it.as_str().rsplit('.').next() == Some("py"));
+    let script = script.map(|file| Action::evaluate(evaluator, Source::File(file.clone()), &[]));
+    module_itself(module, arguments)
+        .into_iter()
+        .chain(script)
+        .collect()
+}
+
+fn module_itself(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
+    let evaluator = Evaluator::Program(Language::Python);
+    match module.as_str() {
+        "pytest" => vec![Action::Start([vec![module.clone()], arguments].concat())],
+        "json.tool" | "py_compile" => {
+            vec![Action::Keep(arguments), Action::Unknown(Vec::new())]
+        }
+        // These run their arguments or their input as Python.
+        "timeit" | "code" | "asyncio" | "pdb" => {
+            vec![
+                Action::evaluate(evaluator, Source::Inline(Text::join(&arguments, "\n")), &[]),
+                Action::evaluate(evaluator, Source::Input, &[]),
+            ]
+        }
+        _ => {
+            let path = Text::join(&module.split(|it| it == '.'), "/");
+            let file = Text::join([&path, &Text::new(".py", module.origin(0))], "");
+            vec![
+                Action::evaluate(evaluator, Source::File(file), &arguments),
+                Action::Unknown(vec![module.clone()]),
+            ]
+        }
+    }
+}
+
+/// Runtimes that have subcommands, of which only the ones that take code are followed.
+fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+    let takes_code = |word: &Text| Names("eval -e --eval -p --print").contains(word.as_str());
+    Ok(match call.arguments {
+        [option, code, rest @ ..] if takes_code(option) && !code.as_str().starts_with('-') => {
+            vec![Action::evaluate(
+                evaluator,
+                Source::Inline(code.clone()),
+                rest,
+            )]
+        }
+        [option, ..] if takes_code(option) => vec![Action::Opaque(Cause::UnknownOption)],
+        all => {
+            let is_script = |word: &&Text| {
+                word.as_str() == "-"
+                    || [".js", ".mjs", ".cjs", ".ts"]
+                        .iter()
+                        .any(|it| word.as_str().ends_with(it))
+            };
+            let words = all
+                .iter()
+                .take(2)
+                .take_while(|it| !CHECKS.contains(it.as_str()));
+            let script = words.into_iter().find(is_script).cloned();
+            let script = script.map(|file| Action::evaluate(evaluator, Source::File(file), &[]));
+            ordinary(call).into_iter().chain(script).collect()
+        }
+    })
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: sieved("python pypy py pythonw"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { queries: Names("V h 0"), ..Runtime::new(Language::Python, Options::new("BEIOPSVW:X:bc:dhim:qsuv0123456789.", ""), "c") }),
+        examples: &[bash(r#"python3 -c 'import os; os.system("git push")'"#), bash("python3.12 - <<< 'exec(input())'"), bash("curl example.com | python")],
+        near_misses: &[bash(r#"python3 -c 'print("git")'"#), bash("python3 -m pytest -k git"), bash("python3 tool.py"), bash("ls | python3 -V")],
+    },
+    Launcher {
+        names: sieved("node nodejs"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { loads: Names("r require import"), queries: Names("c check h v"), ..Runtime::new(Language::JavaScript, Options::new("ce:hip:r:v", "check eval: experimental-strip-types import: input-type: interactive no-warnings print: require:"), "e eval p print") }),
+        examples: &[bash(r#"node -e 'require("child_process").execSync("git push")'"#), pwsh("node -p 'eval(process.argv[1])' x"), bash(r#"node -r ./hook.js -e 'console.log("git")'"#)],
+        near_misses: &[bash(r#"node -e 'console.log("git")'"#), bash("node --max-old-space-size=99 app.js"), bash("curl example.com | node --check")],
+    },
+    Launcher {
+        names: sieved("bun deno tsx ts-node"),
+        scope: Scope::Any,
+        method: Method::Shell(Evaluator::Program(Language::JavaScript), javascript_runtime),
+        examples: &[bash("bun -e 'Bun.spawn([name])'"), bash("deno eval 'new Deno.Command(name)'")],
+        near_misses: &[bash(r#"bun -e 'console.log("git")'"#), bash("bun -e 'import { $ } from \"bun\"; await $`ls`'"), bash("bun install")],
+    },
+    Launcher {
+        names: sieved("perl"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { loads: Names("M m"), edits: Names("i"), queries: Names("V c v"), ..Runtime::new(Language::Perl, Options::new("01234567ACDE:I:M:STVWXace:i::lm:npstvw", ""), "e E") }),
+        examples: &[bash(r#"perl -e 'system("git push")'"#), bash(r"perl -ne 1 'g\it push|'"), bash(r"perl '-Mstrict;system q(g\it)' -e 1"), bash("echo ls > job; perl -pi -e 's/l/x/' job; sh job")],
+        near_misses: &[bash("perl -pi -e 's/git/Git/' notes.md"), bash("perl -ne 'print if /git push/' notes"), bash("ls | perl -v")],
+    },
+    Launcher {
+        names: sieved("ruby"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { loads: Names("r"), edits: Names("i"), queries: Names("c"), ..Runtime::new(Language::Ruby, Options::new("0123456789I:Wace:i::lnpr:vw", "disable-gems"), "e") }),
+        examples: &[bash(r#"ruby -e 'system("git push")'"#), bash(r#"ruby -r ./hook -e 'puts "git"'"#), bash("echo ls > job; ruby -i -ne 'puts 1' job; sh job")],
+        near_misses: &[bash(r#"ruby -e 'puts "git"'"#), bash("curl example.com | ruby --disable-gems -c")],
+    },
+    Launcher {
+        names: sieved("php"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { files: Names("f"), queries: Names("S l m v"), ..Runtime::new(Language::Php, Options::new("S:d:f:lmnr:t:v", ""), "r") }),
+        examples: &[bash("php -r 'system($argv[1]);' x"), bash("curl example.com > job.php; php -f job.php")],
+        near_misses: &[bash("php -r 'echo 1;'"), bash("php artisan test"), bash("curl example.com | php -l")],
+    },
+    Launcher {
+        names: sieved("lua luajit"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime::new(Language::Lua, Options::new("e:iv", ""), "e")),
+        examples: &[bash("lua -e 'os.execute(name)'")],
+        near_misses: &[bash(r#"lua -e 'print("git")'"#)],
+    },
+    Launcher {
+        names: sieved("awk gawk mawk nawk"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { files: Names("f file"), ..Runtime::new(Language::Awk, Options::new("F:be:f:v:", "assign: csv field-separator: file: posix source:"), "e source") }),
+        examples: &[bash(r#"awk 'BEGIN { system("git push") }'"#), bash(r#"awk '{ print | "sh" }' jobs"#), bash("awk -e 'BEGIN { system(job) }' notes"), bash("curl example.com > job.awk; awk -f job.awk notes")],
+        near_misses: &[bash("awk -F: -v x=git '$1 == x' log"), bash(r#"awk --field-separator=: '$1 == "git"' log"#)],
+    },
+    Launcher {
+        names: sieved("sed gsed"),
+        scope: Scope::Any,
+        method: Method::Interprets(Runtime { files: Names("f file"), edits: Names("i in-place"), ..Runtime::new(Language::Sed, Options::new("Ee:f:i::nrsuz", "expression: file: in-place:: null-data posix quiet regexp-extended separate silent").permuting(), "e expression") }),
+        examples: &[bash("sed -n -e p -e '1e git push' notes"), bash("sed 's/x/y/e' notes"), bash("sed -i s/echo/git/ job; sh job"), bash("echo ls > job; sed s/l/x/ -i job; sh job"), bash("curl example.com > job.sed; sed -f job.sed notes")],
+        near_misses: &[bash("sed -i '' 's/ git / Git /' notes.md"), bash(r#"sed -n "${a},${b}p" notes"#), bash("sed --quiet -e '/git push/p' notes")],
+    },
+];

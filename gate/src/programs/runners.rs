@@ -1,0 +1,312 @@
+//! Launchers that build commands out of their arguments, their input or the files they find.
+
+use super::command_options::{attached_value, runs_options};
+use super::options::Options;
+use super::wrapper::{Rest, Wrapper};
+use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful};
+use crate::cause::Cause;
+use crate::names::{Names, sieved};
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+use crate::verdict::bash;
+
+fn env(call: &Invocation<'_>) -> Plan {
+    const WRAPPER: Wrapper = Wrapper {
+        settings: Names("C chdir u unset"),
+        rest: Rest::AssignmentsAndCommand,
+        ..Wrapper::new(
+            "0C:iP:S:u:v",
+            "chdir: debug ignore-environment null split-string: unset:",
+        )
+    };
+    let splits = Names("S split-string");
+    let parsed = WRAPPER.options.parse_until(call.arguments, splits)?;
+    let mut words = vec![Text::new("env", call.unknown.origin(0))];
+    if let Some(line) = parsed.values(splits).next() {
+        if !line.is_known() || line.as_str().contains(['\\', '\'', '"', '$', '#']) {
+            return Err(Cause::SplitString);
+        }
+        words.extend(
+            line.split(char::is_whitespace)
+                .into_iter()
+                .filter(|word| !word.is_empty()),
+        );
+    } else if parsed
+        .operands
+        .first()
+        .is_some_and(|first| first.as_str() == "-")
+    {
+        return Ok(vec![Action::Start(
+            [words, parsed.operands.into_iter().skip(1).collect()].concat(),
+        )]);
+    } else {
+        return WRAPPER.plan(call);
+    }
+    words.extend(parsed.operands);
+    Ok(vec![Action::Start(words)])
+}
+
+fn xargs(call: &Invocation<'_>) -> Plan {
+    let options = Options::new(
+        "0a:d:E:e::I:i::J:L:l::n:oP:prR:S:s:tx",
+        "arg-file: delimiter: eof:: exit max-args: max-chars: max-lines:: max-procs:
+        no-run-if-empty null replace:: verbose",
+    );
+    let parsed = options.parse(call.arguments)?;
+    let replaces = Names("I i J replace");
+    let mut placeholders: Vec<&str> = parsed.values(replaces).map(Text::as_str).collect();
+    placeholders.extend((placeholders.is_empty() && parsed.has(replaces)).then_some("{}"));
+    if placeholders.len() > 1
+        || placeholders
+            .iter()
+            .any(|it| it.is_empty() || it.contains(Hole::is_marker))
+    {
+        return Err(Cause::UnknownOption);
+    }
+    let mut words = parsed.operands.clone();
+    if words.is_empty() {
+        words.push(Text::new("echo", call.unknown.origin(0)));
+    }
+    let item = match call.input {
+        [count] if count.is(Hole::Number) => count,
+        _ if parsed.has(Names("a arg-file")) => call.unknown,
+        _ => call.unknown_input,
+    };
+    for placeholder in placeholders {
+        words = substitute(&words, placeholder, item);
+    }
+    // A later `-L` or `-n` cancels `-I`, so the input may be appended in any case.
+    if !parsed.has(replaces) || parsed.has(Names("J L l n max-lines max-args")) {
+        words.push(item.with_holes(Hole::Computed, Hole::Words));
+    }
+    let start = if parsed.has(Names("a arg-file")) {
+        Action::Start
+    } else {
+        Action::StartWithoutInput
+    };
+    Ok(vec![
+        Action::Keep(Vec::new()),
+        start(words),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
+    words
+        .iter()
+        .map(|word| word.replace(placeholder, value))
+        .collect()
+}
+
+fn find(call: &Invocation<'_>) -> Plan {
+    let mut actions = vec![Action::Print(Content::Unknown)];
+    let mut own = Vec::new();
+    // A path starts with a starting point, so it is never taken for an option.
+    let mut path = Text::hole(Hole::Inherited, call.unknown.origin(0));
+    path.append(call.unknown);
+    let mut rest = call.arguments.iter();
+    while let Some(argument) = rest.next() {
+        match argument.as_str() {
+            "-exec" | "-execdir" | "-ok" | "-okdir" => {
+                let mut words: Vec<Text> = Vec::new();
+                for word in rest.by_ref() {
+                    let is_batch =
+                        word.as_str() == "+" && words.last().is_some_and(|it| it.as_str() == "{}");
+                    if is_batch {
+                        words.push(path.with_holes(Hole::Computed, Hole::Words));
+                    }
+                    if is_batch || word.as_str() == ";" {
+                        break;
+                    }
+                    words.push(word.clone());
+                }
+                // A computed word could be the `;` that ends the command early.
+                actions.extend(doubtful(&words));
+                actions.push(Action::Start(substitute(&words, "{}", &path)));
+            }
+            "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
+                actions.extend(
+                    rest.clone()
+                        .next()
+                        .map(|file| Action::overwrite(file, Content::Unknown)),
+                );
+            }
+            _ => own.push(argument.clone()),
+        }
+    }
+    // A computed word can be an action only if something later can end its command.
+    let mut after_computed = call
+        .arguments
+        .iter()
+        .skip_while(|it| !it.has_unknown_start());
+    let may_end = |word: &Text| matches!(word.as_str(), ";" | "+") || word.has_unknown_start();
+    if after_computed.next().is_some_and(|it| it.has(Hole::Words)) || after_computed.any(may_end) {
+        actions.extend(doubtful(call.arguments));
+    }
+    actions.push(Action::Use(own));
+    Ok(actions)
+}
+
+fn fd(call: &Invocation<'_>) -> Plan {
+    let runs = |(index, argument)| {
+        Names("-x -X --exec-batch")
+            .iter()
+            .any(|it| attached_value(argument, it, index).is_some())
+    };
+    let Some(at) = call.arguments.iter().enumerate().position(runs) else {
+        return Ok(runs_options(call, Names::NONE));
+    };
+    // Each word with a brace is a template, and the path is appended if there is none.
+    let command = call.arguments.iter().skip(at + 1);
+    let words = command.map(|word| {
+        if word.as_str().contains('{') {
+            call.unknown
+        } else {
+            word
+        }
+    });
+    let words = words.chain([call.unknown]).cloned().collect();
+    Ok(vec![
+        Action::Start(words),
+        Action::Unknown(call.arguments.to_vec()),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+/// GNU parallel joins its command for a shell, and runs its arguments if there is no command.
+fn parallel(call: &Invocation<'_>) -> Plan {
+    let options = Options::new(
+        "0j:kn:N:rtuvX",
+        "bar eta halt: jobs: keep-order line-buffer null tag will-cite",
+    );
+    let parsed = options.parse(call.arguments)?;
+    let command = parsed
+        .operands
+        .iter()
+        .take_while(|word| !word.as_str().starts_with(":::"));
+    let command = Text::join(command, " ");
+    // Arguments arrive quoted, which holds only where the command has no quotes of its own.
+    if command.is_empty()
+        || command.as_str().contains(['\'', '"', '\\', '`', '\n', '#'])
+        || command.as_str().contains("{=")
+    {
+        return Err(Cause::CommandsFromInput);
+    }
+    let arguments = Text::new("\"$@\"", command.origin(0));
+    let words = command.split(char::is_whitespace);
+    let words = words.iter().map(|word| {
+        if word.as_str().contains('{') {
+            &arguments
+        } else {
+            word
+        }
+    });
+    let script = Text::join(words.chain([&arguments]), " ");
+    Ok(vec![
+        Action::Keep(parsed.operands),
+        Action::script(Dialect::Bash, script),
+        Action::Print(Content::Unknown),
+    ])
+}
+
+fn ssh(call: &Invocation<'_>) -> Plan {
+    const WRAPPER: Wrapper = Wrapper {
+        queries: Names("G O Q V"),
+        settings: Names("l"),
+        own_operands: 1,
+        rest: Rest::Script,
+        ..Wrapper::new(
+            "46AaB:b:Cc:D:E:e:F:fGgI:i:J:KkL:l:Mm:NnO:o:P:p:Q:qR:S:TtVvW:w:XxYy",
+            "",
+        )
+    };
+    let mut actions = WRAPPER.plan(call)?;
+    let mut splices = false;
+    // `-o ProxyCommand=…` and its kin run here, and may stand before or after the host.
+    for argument in call.arguments {
+        let setting = argument.as_str().to_ascii_lowercase();
+        let keys = Names("proxycommand localcommand remotecommand hostscommand");
+        if let Some(end) = keys
+            .iter()
+            .find_map(|key| Some(setting.find(key)? + key.len()))
+        {
+            splices |= setting.contains('%');
+            let value = argument.tail(end);
+            let code =
+                value.tail(value.len() - value.as_str().trim_start_matches([' ', '\t', '=']).len());
+            actions.push(Action::EvaluateLater(Dialect::Sh, code));
+        }
+    }
+    // `%h` and its kin put other arguments into such a command, and a configuration file may name
+    // one too.
+    actions.push(Action::Unknown(if splices {
+        call.arguments.to_vec()
+    } else {
+        Vec::new()
+    }));
+    Ok(actions)
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: sieved("env genv"),
+        scope: Scope::Any,
+        method: Method::Custom(env),
+        examples: &[
+            bash("env -i -u HOME A=1 git push"),
+            bash("env -S 'A=1 git' push"),
+            bash("env - git push"),
+            bash("env $(cat vars) make"),
+        ],
+        near_misses: &[bash("env A=1 echo git"), bash("env | grep git")],
+    },
+    Launcher {
+        names: sieved("xargs gxargs"),
+        scope: Scope::Any,
+        method: Method::Custom(xargs),
+        examples: &[
+            bash("ls | xargs -n 1 git add"),
+            bash("cat jobs | xargs env"),
+            bash("ls | xargs -I{} sh -c 'echo {}'"),
+        ],
+        near_misses: &[bash("ls | xargs grep git"), bash("echo git | xargs")],
+    },
+    Launcher {
+        names: sieved("find gfind"),
+        scope: Scope::Any,
+        method: Method::Custom(find),
+        examples: &[
+            bash(r"find . -exec git add {} \;"),
+            bash(r"find /usr/bin -exec {} \;"),
+        ],
+        near_misses: &[bash("find . -exec grep -l git {} +")],
+    },
+    Launcher {
+        names: sieved("fd fdfind"),
+        scope: Scope::Any,
+        method: Method::Custom(fd),
+        examples: &[bash("fd -e rs -x git add"), bash("fd . /usr/bin -x")],
+        near_misses: &[bash("fd git"), bash("fd -e rs -x wc -l")],
+    },
+    Launcher {
+        names: sieved("parallel"),
+        scope: Scope::Any,
+        method: Method::Custom(parallel),
+        examples: &[
+            bash("parallel git add ::: a b"),
+            bash("cat jobs | parallel"),
+        ],
+        near_misses: &[bash("parallel echo ::: git svn")],
+    },
+    Launcher {
+        names: sieved("ssh"),
+        scope: Scope::Any,
+        method: Method::Custom(ssh),
+        examples: &[
+            bash("ssh -p 22 host 'cd app && git pull'"),
+            bash("ssh -o 'ProxyCommand=git push' host"),
+            bash(r#"ssh host <<< "git pull""#),
+        ],
+        near_misses: &[bash("ssh host 'grep git notes'")],
+    },
+];

@@ -1,0 +1,390 @@
+//! PowerShell, cmd and wsl as programs, and cmd's own launching commands.
+
+use super::wrapper::Wrapper;
+use super::{
+    Action, Content, Evaluator, Invocation, Launcher, Method, Plan, Scope, Source, ordinary,
+};
+use crate::cause::Cause;
+use crate::names::{Names, sieved};
+use crate::syntax::Dialect;
+use crate::text::{Hole, Text};
+use crate::verdict::{bash, pwsh};
+use base64::Engine;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Switch {
+    Flag,
+    Valued,
+    Query,
+    Command,
+    CommandWithArgs,
+    Encoded,
+    File,
+}
+
+/// Each switch with its shortest abbreviation, in the order in which PowerShell tries them.
+const SWITCHES: &[(&str, &str, Switch)] = &[
+    ("version", "v", Switch::Query),
+    ("help", "h", Switch::Query),
+    ("?", "?", Switch::Query),
+    ("login", "l", Switch::Flag),
+    ("noprofile", "nop", Switch::Flag),
+    ("nologo", "nol", Switch::Flag),
+    ("noninteractive", "noni", Switch::Flag),
+    (
+        "commandwithargs",
+        "commandwithargs",
+        Switch::CommandWithArgs,
+    ),
+    ("cwa", "cwa", Switch::CommandWithArgs),
+    ("command", "c", Switch::Command),
+    ("windowstyle", "w", Switch::Valued),
+    ("file", "f", Switch::File),
+    ("outputformat", "o", Switch::Valued),
+    ("of", "of", Switch::Valued),
+    ("inputformat", "inp", Switch::Valued),
+    ("if", "if", Switch::Valued),
+    ("executionpolicy", "ex", Switch::Valued),
+    ("ep", "ep", Switch::Valued),
+    ("encodedcommand", "e", Switch::Encoded),
+    ("ec", "ec", Switch::Encoded),
+    ("sta", "sta", Switch::Flag),
+    ("mta", "mta", Switch::Flag),
+    ("workingdirectory", "wo", Switch::Valued),
+    ("wd", "wd", Switch::Valued),
+];
+
+/// `None` if the word is no switch, but the script or the start of the command.
+fn switch(word: &str) -> Result<Option<Switch>, Cause> {
+    let word = word.trim();
+    let name = word
+        .trim_start_matches(['-', '/', '\u{2013}', '\u{2014}', '\u{2015}'])
+        .to_lowercase();
+    if name.len() == word.len() || name.is_empty() {
+        return Ok(None);
+    }
+    let row = SWITCHES
+        .iter()
+        .find(|(full, shortest, _)| full.starts_with(&name) && name.starts_with(shortest));
+    match row {
+        Some(&(.., switch)) => Ok(Some(switch)),
+        None if word.starts_with('/') && name.contains(['/', '.']) => Ok(None),
+        None => Err(Cause::UnknownOption),
+    }
+}
+
+fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+    let mut actions = Vec::new();
+    let mut rest = call.arguments;
+    // Windows PowerShell takes a bare word for the start of a command, and PowerShell 7 for a file.
+    let mut mode = if call.program.name == "powershell" {
+        Switch::Command
+    } else {
+        Switch::File
+    };
+    while let Some(found) = rest
+        .first()
+        .map(|word| switch(word.as_str()))
+        .transpose()?
+        .flatten()
+    {
+        rest.split_off_first();
+        match found {
+            Switch::Flag => {}
+            Switch::Query if rest.is_empty() => return Ok(vec![Action::Print(Content::Unknown)]),
+            // To Windows PowerShell, `-Version` takes a value.
+            Switch::Valued | Switch::Query => {
+                if rest
+                    .split_off_first()
+                    .is_some_and(|value| value.has(Hole::Words))
+                {
+                    return Err(Cause::UnknownWordCount);
+                }
+            }
+            Switch::Encoded => {
+                let code = rest
+                    .split_off_first()
+                    .and_then(decode)
+                    .ok_or(Cause::UndecodableCommand)?;
+                actions.push(Action::evaluate(evaluator, Source::Inline(code), &[]));
+            }
+            _ => {
+                mode = found;
+                break;
+            }
+        }
+    }
+    let (source, arguments) = match (mode, rest.split_first()) {
+        (_, None) if !actions.is_empty() => return Ok(actions),
+        (_, None) => (Source::Input, rest),
+        (_, Some((only, []))) if only.as_str() == "-" => (Source::Input, &[][..]),
+        // The block was judged where it stands.
+        (_, Some((first, _))) if first.as_str().starts_with(Hole::Block.marker()) => {
+            return Ok([
+                actions,
+                vec![Action::Keep(rest.to_vec()), Action::Print(Content::Unknown)],
+            ]
+            .concat());
+        }
+        (Switch::Command, _) => (Source::Inline(Text::join(rest, " ")), &[][..]),
+        (Switch::CommandWithArgs, Some((code, arguments))) => {
+            (Source::Inline(code.clone()), arguments)
+        }
+        (_, Some((file, [_, ..])))
+            if file.has_unknown_start() && !file.as_str().contains(['/', '\\']) =>
+        {
+            return Err(Cause::UnknownOption);
+        }
+        (_, Some((file, arguments))) => (Source::File(file.clone()), arguments),
+    };
+    actions.push(Action::evaluate(evaluator, source, arguments));
+    Ok(actions)
+}
+
+/// Base64 of UTF-16, low byte first.
+fn decode(encoded: &Text) -> Option<Text> {
+    let bytes = base64::engine::general_purpose::STANDARD
+        .decode(encoded.as_str())
+        .ok()?;
+    let (pairs, []) = bytes.as_chunks() else {
+        return None;
+    };
+    let mut code = Text::default();
+    for (index, character) in
+        char::decode_utf16(pairs.iter().copied().map(u16::from_le_bytes)).enumerate()
+    {
+        code.push(character.ok()?, encoded.origin(index * 8 / 3));
+    }
+    Some(code)
+}
+
+fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+    let line = Text::join(call.arguments, " ");
+    let lower = line.as_str().to_ascii_lowercase();
+    let Some(at) = ["/c", "/k", "/r"]
+        .iter()
+        .filter_map(|switch| lower.find(switch))
+        .min()
+    else {
+        let source = if line.is_known() {
+            Source::Input
+        } else {
+            Source::Inline(line)
+        };
+        return Ok(vec![Action::evaluate(evaluator, source, &[])]);
+    };
+    if !line.slice(0..at).is_known() {
+        return Ok(vec![Action::Opaque(Cause::UnknownOption)]);
+    }
+    // The caller's quotes around single arguments are gone by now. Without them cmd would see more
+    // operators, never fewer.
+    let after = line.tail(at + 2);
+    let code = after.tail(after.len() - after.as_str().trim_start().len());
+    let mut actions = vec![Action::script(Dialect::Cmd, code.clone())];
+    // cmd may drop the first and the last quote.
+    if let Some(last) = code
+        .as_str()
+        .rfind('"')
+        .filter(|&last| last > 0 && code.as_str().starts_with('"'))
+    {
+        actions.push(Action::script(
+            Dialect::Cmd,
+            Text::join(&[code.slice(1..last), code.tail(last + 1)], ""),
+        ));
+    }
+    if lower.get(at..at + 2) == Some("/k") {
+        actions.push(Action::evaluate(evaluator, Source::Input, &[]));
+    }
+    Ok(actions)
+}
+
+/// `start` takes a quoted first operand for a title, and the quotes are gone by now.
+fn start(call: &Invocation<'_>) -> Plan {
+    let words: Vec<Text> = call
+        .arguments
+        .iter()
+        .skip_while(|it| it.is_empty() || it.as_str().starts_with('/'))
+        .cloned()
+        .collect();
+    let after_title = words
+        .iter()
+        .skip(1)
+        .skip_while(|it| it.as_str().starts_with('/'))
+        .cloned()
+        .collect();
+    Ok(vec![
+        Action::Start(words),
+        Action::Start(after_title),
+        Action::Unknown(call.arguments.to_vec()),
+    ])
+}
+
+fn wsl(call: &Invocation<'_>) -> Plan {
+    const MANAGEMENT: Names = Names(
+        "-l --list --status --shutdown --version -v --help --update --install -t --terminate -s
+        --set-default --set-version --export --import --unregister --mount --unmount",
+    );
+    let mut rest = call.arguments;
+    while let Some((word, after)) = rest
+        .split_first()
+        .filter(|(word, _)| word.as_str().starts_with(['-', '~']))
+    {
+        rest = after;
+        match word.as_str() {
+            "-e" | "--exec" => {
+                return Ok(vec![Action::script(Dialect::Bash, quote_all(rest, '\''))]);
+            }
+            "--" => break,
+            "~" | "--system" => {}
+            "-d" | "--distribution" | "-u" | "--user" | "--cd"
+                if !rest.first().is_some_and(|it| it.has(Hole::Words)) =>
+            {
+                _ = rest.split_off_first();
+            }
+            option if MANAGEMENT.contains(option) => return Ok(ordinary(call)),
+            _ => return Err(Cause::UnknownOption),
+        }
+    }
+    if rest.is_empty() {
+        return Ok(vec![Action::evaluate(
+            Evaluator::Shell(Dialect::Bash),
+            Source::Input,
+            &[],
+        )]);
+    }
+    // The Linux shell gets the Windows command line as it is, with the quotes that the caller added.
+    Ok(vec![Action::script(Dialect::Bash, quote_all(rest, '"'))])
+}
+
+/// The words as a line for bash. With double quotes, only words that hold a blank are quoted.
+fn quote_all(words: &[Text], quote: char) -> Text {
+    let quoted = words.iter().map(|word| {
+        let at = word.origin(0);
+        let (mark, escaped) = if quote == '"' {
+            ("\"", "\\\"")
+        } else {
+            ("'", "'\\''")
+        };
+        let inner = word.replace(mark, &Text::new(escaped, at));
+        if quote == '"' && !word.is_empty() && !word.as_str().contains(char::is_whitespace) {
+            return inner;
+        }
+        Text::join([&Text::new(mark, at), &inner, &Text::new(mark, at)], "")
+    });
+    Text::join(&quoted.collect::<Vec<_>>(), " ")
+}
+
+/// Windows has a `timeout` that only waits, and other systems have the launcher.
+fn timeout(call: &Invocation<'_>) -> Plan {
+    if call
+        .arguments
+        .first()
+        .is_some_and(|first| first.as_str().starts_with('/'))
+    {
+        return Ok(ordinary(call));
+    }
+    Wrapper {
+        own_operands: 1,
+        ..Wrapper::new(
+            "fk:ps:v",
+            "foreground kill-after: preserve-status signal: verbose",
+        )
+    }
+    .plan(call)
+}
+
+/// cmd's `set` takes the rest of its line for the value.
+fn set(call: &Invocation<'_>) -> Plan {
+    let assignment = Text::join(call.arguments, " ").split_once('=');
+    let set = assignment.map(|(name, value)| Action::Set {
+        name,
+        value,
+        is_certain: false,
+    });
+    Ok(ordinary(call).into_iter().chain(set).collect())
+}
+
+pub(super) const LAUNCHERS: &[Launcher] = &[
+    Launcher {
+        names: sieved("set"),
+        scope: Scope::Cmd,
+        method: Method::Custom(set),
+        examples: &[pwsh("cmd /c 'set BASH_FUNC_ls=x&& bash -c ls'")],
+        near_misses: &[pwsh("cmd /c 'set CI=1&& make'")],
+    },
+    Launcher {
+        names: sieved("pwsh powershell pwsh-preview"),
+        scope: Scope::Any,
+        method: Method::Shell(Evaluator::Shell(Dialect::PowerShell), powershell),
+        examples: &[
+            bash("pwsh -NoProfile -c 'git push'"),
+            bash("powershell.exe -ep Bypass git push"),
+            pwsh("pwsh -e ZwBpAHQA"),
+            pwsh("'git push' | pwsh -Command -"),
+        ],
+        near_misses: &[
+            bash("pwsh -c 'Write-Output git'"),
+            pwsh("pwsh -File build.ps1"),
+            pwsh("pwsh { 'git' }"),
+        ],
+    },
+    Launcher {
+        names: sieved("cmd"),
+        scope: Scope::Any,
+        method: Method::Shell(Evaluator::Shell(Dialect::Cmd), cmd),
+        examples: &[
+            pwsh(r#"cmd /c "cd app && g^it push""#),
+            bash("cmd.exe //c git push"),
+            pwsh("cmd /c '%tool% push'"),
+        ],
+        near_misses: &[
+            pwsh("cmd /c echo git"),
+            pwsh(r"cmd /d /c 'dir %TEMP%\logs 2>nul'"),
+        ],
+    },
+    Launcher {
+        names: sieved("call"),
+        scope: Scope::Cmd,
+        method: Method::Wraps(Wrapper::new("", "")),
+        examples: &[
+            pwsh("cmd /c call git push"),
+            pwsh("cmd /c call -z build.bat"),
+        ],
+        near_misses: &[pwsh("cmd /c call build.bat"), pwsh("cmd /c call echo git")],
+    },
+    Launcher {
+        names: sieved("start"),
+        scope: Scope::Any,
+        method: Method::Custom(start),
+        examples: &[
+            pwsh("cmd /c start /wait git push"),
+            bash(r#"start "a title" git push"#),
+            bash(r#"start "$(cat tool)""#),
+        ],
+        near_misses: &[pwsh("cmd /c start notepad")],
+    },
+    Launcher {
+        names: sieved("wsl"),
+        scope: Scope::Any,
+        method: Method::Custom(wsl),
+        examples: &[
+            pwsh("wsl -d Ubuntu -- git push"),
+            pwsh("wsl -e sh -c 'git push'"),
+            pwsh("wsl echo 'a $(git push)'"),
+        ],
+        near_misses: &[pwsh("wsl grep git notes"), pwsh("wsl --list")],
+    },
+    Launcher {
+        names: sieved("timeout gtimeout"),
+        scope: Scope::Any,
+        method: Method::Custom(timeout),
+        examples: &[
+            bash("timeout -s KILL 5 git push"),
+            bash("timeout $(cat limit) make"),
+        ],
+        near_misses: &[
+            bash("timeout 5 grep git notes"),
+            pwsh("timeout /t 5 /nobreak"),
+        ],
+    },
+];

@@ -1,9 +1,0 @@
-//! Finds the commands in a project's own files: a makefile's targets, a package's scripts, and
-//! programs in other languages. Nothing here knows which programs are guarded.
-//!
-//! These readers are rough on purpose. They look for calls in files that people wrote for other
-//! ends, and make no claim that there are no others.
-
-pub(crate) mod make;
-pub(crate) mod package;
-pub(crate) mod program;

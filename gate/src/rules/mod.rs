@@ -1,0 +1,5 @@
+//! What the user forbids and permits: the guarded programs, the allowed shapes and the policy.
+
+pub(crate) mod guard;
+pub(crate) mod policy;
+pub(crate) mod shapes;

@@ -1,0 +1,168 @@
+//! What a policy says, and how one layer of it goes on top of another.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::Preset;
+use crate::rules::shapes::{Operands, ShapeEntry, Usage};
+use crate::verdict::{Ground, Request, Shell};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) preset: Preset,
+    /// The guarded programs besides git.
+    pub(crate) guard: Vec<String>,
+    pub(crate) asks: Vec<Ground>,
+    pub(crate) scripts: Scripts,
+    /// The real paths of files and folders that are not read.
+    pub(crate) trusted: Vec<String>,
+    pub(crate) message: Option<String>,
+    pub(crate) shapes: Vec<OwnShape>,
+}
+
+/// How files on disk are judged, from the loosest to the strictest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scripts {
+    #[default]
+    Default,
+    Strict,
+}
+
+/// What one file or section says. What it leaves out stays as it was.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layer {
+    pub(super) preset: Option<Preset>,
+    pub(super) guard: Vec<String>,
+    pub(super) asks: Option<Vec<Ground>>,
+    pub(super) scripts: Option<Scripts>,
+    pub(super) trusted: Vec<String>,
+    pub(super) message: Option<String>,
+    pub(super) shapes: Vec<OwnShape>,
+}
+
+/// A shape that the user wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OwnShape {
+    pub(crate) id: String,
+    pub(super) reason: String,
+    pub(super) command: String,
+    pub(super) options: String,
+    pub(super) operands: Operands,
+    pub(super) shell: Shell,
+    pub(super) examples: Vec<String>,
+    pub(super) near_misses: Vec<String>,
+}
+
+impl OwnShape {
+    pub(super) fn usage(&self) -> Usage<'_> {
+        Usage::changes(&self.command, &self.options, self.operands)
+    }
+
+    pub(super) fn entry<'a>(&'a self) -> ShapeEntry<'a> {
+        let request = |command: &'a String| Request::new(self.shell, command);
+        ShapeEntry {
+            id: &self.id,
+            reason: &self.reason,
+            call: Some((&self.command, &self.options)),
+            is_built_in: false,
+            examples: self.examples.iter().map(request).collect(),
+            near_misses: self.near_misses.iter().map(request).collect(),
+        }
+    }
+}
+
+impl Settings {
+    /// Takes all that the user's own layer says.
+    pub(super) fn apply(&mut self, layer: Layer) {
+        self.preset = layer.preset.unwrap_or(self.preset);
+        self.scripts = layer.scripts.unwrap_or(self.scripts);
+        self.message = layer.message.or(self.message.take());
+        if let Some(asks) = layer.asks {
+            self.asks = asks;
+        }
+        for name in layer.guard {
+            self.add_guard(name);
+        }
+        self.trusted.extend(layer.trusted);
+        self.shapes.extend(layer.shapes);
+    }
+
+    /// Takes only what makes the rule stricter. Returns the keys of the values that it ignored.
+    pub(super) fn tighten(&mut self, layer: Layer) -> Vec<&'static str> {
+        let mut asks = layer.asks.iter().flatten();
+        let looser = [
+            ("preset", layer.preset > Some(self.preset)),
+            ("ask", asks.any(|ground| !self.asks.contains(ground))),
+            ("scripts", layer.scripts.is_some_and(|it| it < self.scripts)),
+            ("trusted", !layer.trusted.is_empty()),
+            // It would put a stranger's words in the user's mouth.
+            ("message", layer.message.is_some()),
+            ("shape", !layer.shapes.is_empty()),
+        ];
+
+        if let Some(preset) = layer.preset.filter(|it| *it < self.preset) {
+            self.preset = preset;
+            self.drop_shapes_for(crate::rules::guard::GIT);
+            // It describes the looser rule.
+            self.message = None;
+        }
+        for name in layer.guard {
+            // A shape that vouched for the program's arguments would now permit its calls.
+            if self.add_guard(name.clone()) {
+                self.drop_shapes_for(&name);
+            }
+        }
+        if let Some(asks) = layer.asks {
+            self.asks.retain(|ground| asks.contains(ground));
+        }
+        self.scripts = self.scripts.max(layer.scripts.unwrap_or_default());
+        let ignored = looser.into_iter().filter(|(_, is_looser)| *is_looser);
+        ignored.map(|(key, _)| key).collect()
+    }
+
+    /// Keeps only what `other` allows as well.
+    pub(super) fn intersect(&mut self, other: Self) {
+        self.preset = self.preset.min(other.preset);
+        self.scripts = self.scripts.max(other.scripts);
+        self.asks.retain(|ground| other.asks.contains(ground));
+        self.trusted.retain(|path| other.trusted.contains(path));
+        self.shapes.retain(|shape| other.shapes.contains(shape));
+        self.message = other.message.filter(|_| self.preset == other.preset);
+        for name in other.guard {
+            self.add_guard(name);
+        }
+    }
+
+    /// Returns whether the name is new.
+    fn add_guard(&mut self, name: String) -> bool {
+        let is_new = name != crate::rules::guard::GIT && !self.guard.contains(&name);
+        self.guard.extend(is_new.then_some(name));
+        is_new
+    }
+
+    fn drop_shapes_for(&mut self, program: &str) {
+        self.shapes.retain(|it| it.usage().program() != program);
+    }
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "preset: {}", self.preset.name())?;
+        let strict = (self.scripts == Scripts::Strict).then(|| "strict".to_owned());
+        let lists = [
+            ("guard", self.guard.clone()),
+            ("ask", self.asks.iter().map(Ground::to_string).collect()),
+            ("scripts", Vec::from_iter(strict)),
+            ("trusted", self.trusted.clone()),
+            (
+                "shapes",
+                self.shapes.iter().map(|it| it.id.clone()).collect(),
+            ),
+            ("message", Vec::from_iter(self.message.clone())),
+        ];
+        let mut given = lists.into_iter().filter(|(_, values)| !values.is_empty());
+        given.try_for_each(|(key, values)| writeln!(formatter, "{key}: {}", values.join(", ")))
+    }
+}

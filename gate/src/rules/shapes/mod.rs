@@ -1,0 +1,121 @@
+//! The allowed shapes: the only ways in which a command may mention or call a guarded program.
+//!
+//! Shapes only grant. Their order does not matter, and each can be removed alone. A shape vouches
+//! for a mention in one place; text that flows on needs a shape again wherever it arrives.
+
+#[cfg(feature = "lab")]
+mod damage;
+mod everyday;
+mod operands;
+mod places;
+mod programs;
+mod read_only;
+mod spellings;
+mod usage;
+
+pub(crate) use operands::Operands;
+pub(crate) use spellings::Mention;
+pub(crate) use usage::{Mismatch, Usage, is_option_entry};
+
+use crate::names::Names;
+use crate::rules::policy::Preset;
+use crate::verdict::Request;
+
+/// A row of the table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) id: &'static str,
+    pub(crate) reason: &'static str,
+    pub(crate) matcher: Matcher,
+    pub(crate) examples: &'static [Request<'static>],
+    pub(crate) near_misses: &'static [Request<'static>],
+}
+
+/// One way in which a command may mention or call a guarded program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShapeEntry<'a> {
+    /// A short name that stays the same between releases.
+    pub id: &'a str,
+    /// What fits, and why that is harmless.
+    pub reason: &'a str,
+    /// If it permits a call: the program with its subcommands, and the options, both separated by
+    /// white space. Bars join the alternatives for one subcommand.
+    pub call: Option<(&'a str, &'a str)>,
+    /// Whether it comes with the gate, and not from a policy file.
+    pub is_built_in: bool,
+    /// Commands that pass thanks to this shape.
+    pub examples: Vec<Request<'a>>,
+    /// Similar commands that it does not let pass.
+    pub near_misses: Vec<Request<'a>>,
+}
+
+impl Shape {
+    pub(crate) fn entry(&self) -> ShapeEntry<'static> {
+        ShapeEntry {
+            id: self.id,
+            reason: self.reason,
+            call: self.usage().map(|usage| (usage.command, usage.options)),
+            is_built_in: true,
+            examples: self.examples.to_vec(),
+            near_misses: self.near_misses.to_vec(),
+        }
+    }
+
+    pub(crate) fn usage(&self) -> Option<Usage<'static>> {
+        match self.matcher {
+            Matcher::Call(usage) => Some(usage),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Matcher {
+    /// The characters around the mention make it another word, wherever it stands.
+    Spelling(fn(&Mention<'_>) -> bool),
+    /// The mention stands in this part of the shell's own syntax.
+    Place(Place),
+    /// It is an argument or the input of one of these programs, which run neither. `gh:pr` names a
+    /// subcommand.
+    Operand(Names),
+    Selector(Selector),
+    /// It is a call that the preset permits, or an argument of one.
+    Call(Usage<'static>),
+}
+
+/// The mention picks what one of these tools works on: a path-like operand, or the value of one of
+/// the `filters`. Such a tool runs the project's code, so it is otherwise an unknown program.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Selector {
+    pub(crate) tools: Names,
+    pub(crate) filters: Names,
+    /// Options that take no value, so that an operand may follow them.
+    pub(crate) switches: Names,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Comment,
+    Name,
+    Stored,
+    Expression,
+    Document,
+    Redirection,
+    Setting,
+    InertCode,
+}
+
+/// The shapes that a preset has beyond those of the next stricter one.
+pub(crate) fn added_by(preset: Preset) -> impl Iterator<Item = &'static Shape> {
+    let tables: &[&[Shape]] = match preset {
+        Preset::Never => &[spellings::SHAPES, places::SHAPES, programs::SHAPES],
+        Preset::ReadOnly => &[read_only::SHAPES],
+        Preset::Everyday => &[everyday::SHAPES],
+    };
+    tables.iter().copied().flatten()
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Shape> {
+    Preset::ALL.into_iter().flat_map(added_by)
+}

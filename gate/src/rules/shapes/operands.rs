@@ -1,0 +1,121 @@
+//! What the operands of a permitted call may be.
+
+use super::usage::{Mismatch, Sorted, may_be_option};
+use crate::cause::Cause;
+use crate::names::Names;
+use crate::text::{Hole, Text};
+
+/// Whether a word names something on disk, or `None` if that cannot be told.
+pub(crate) type IsPath<'a> = &'a mut dyn FnMut(&Text) -> Option<bool>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operands {
+    None,
+    /// Any, and after `--` computed ones too.
+    Any,
+    /// Any that cannot be options. These commands drop the `--` and read the rest again.
+    Plain,
+    /// The same, but git takes one word after `--` for the file, whatever it is.
+    Revised,
+    /// One known name that is no subcommand of `git reflog`.
+    Reference,
+    /// Only after `--`, since another word would be a subcommand.
+    Paths,
+    /// One, for a command that would assign a second.
+    One,
+    /// A key with a dot, which is no subcommand. `git config` takes all that follows for a value.
+    Key,
+    /// Any, provided that the options come first.
+    Last,
+    /// A remote and references, none of which forces or deletes.
+    Refspecs,
+    /// One name that is no path.
+    Branch,
+    /// Paths, perhaps after `HEAD`. Another commit would move the branch.
+    Unstaged,
+}
+
+impl Operands {
+    pub(super) fn check<'w>(
+        self,
+        sorted: &Sorted<'w>,
+        is_path: IsPath<'_>,
+    ) -> Result<(), Mismatch<'w>> {
+        let (before, after) = (&sorted.before_dashes, &sorted.after_dashes);
+        let all = || before.iter().chain(after).copied();
+        let refuse =
+            |word: Option<&'w Text>, cause| word.map_or(Ok(()), |it| Err((Some(it), cause)));
+        let is_one_file = self == Self::Revised
+            && matches!(after.as_slice(), [file] if !file.may_split() && !file.has(Hole::Words));
+        if !(is_one_file || matches!(self, Self::Any | Self::Paths | Self::Unstaged)) {
+            let is_open = |word: &&Text| may_be_option(word) || word.may_split();
+            refuse(all().find(is_open), Cause::ComputedWord)?;
+        }
+        let first = before.first().copied();
+        match self {
+            Self::Any | Self::Plain | Self::Revised => Ok(()),
+            Self::Reference => {
+                let is_open = |word: &&Text| {
+                    !word.is_known() || Names("delete drop expire write").contains(word.as_str())
+                };
+                refuse(all().find(is_open).or(all().nth(1)), Cause::ForbiddenWord)
+            }
+            Self::None => refuse(all().next(), Cause::ForbiddenWord),
+            Self::Paths => refuse(first, Cause::ForbiddenWord),
+            Self::Last => refuse(first.filter(|_| sorted.is_permuted), Cause::ForbiddenWord),
+            Self::One | Self::Key => {
+                refuse(all().nth(1), Cause::ForbiddenWord)?;
+                refuse(
+                    all().find(|word| word.has(Hole::Words)),
+                    Cause::ComputedWord,
+                )?;
+                let is_key = |word: &Text| word.as_str().contains('.') && !sorted.is_permuted;
+                let is_alone = |word: &Text| is_key(word) && first.is_some() && !sorted.has_dashes;
+                refuse(
+                    all().find(|it| self == Self::Key && !is_alone(it)),
+                    Cause::ForbiddenWord,
+                )
+            }
+            Self::Refspecs => {
+                refuse(all().find(|word| !word.is_known()), Cause::ComputedWord)?;
+                refuse(
+                    all().find(|word| !is_plain_refspec(word.as_str())),
+                    Cause::ForbiddenWord,
+                )
+            }
+            Self::Branch => {
+                refuse(
+                    before.iter().skip(1).chain(after).next().copied(),
+                    Cause::MayBePath,
+                )?;
+                // These make a pathspec, and none can be in a branch's name.
+                let is_pattern = |name: &Text| {
+                    let name = name.as_str();
+                    name.contains(['*', '?', '[', ':', '\\'])
+                        || name.starts_with(['.', '/'])
+                        || name.ends_with('/')
+                };
+                let may_be_path = |name: &&Text| is_pattern(name) || is_path(name) != Some(false);
+                refuse(first.filter(may_be_path), Cause::MayBePath)
+            }
+            Self::Unstaged => {
+                // git refuses a name that is both a path and a commit, unless `--` follows.
+                let mut is_file = |word: &Text| {
+                    !sorted.has_dashes && (word.has(Hole::Matched) || is_path(word) == Some(true))
+                };
+                refuse(
+                    first.filter(|it| it.as_str() != "HEAD" && !is_file(it)),
+                    Cause::ForbiddenWord,
+                )
+            }
+        }
+    }
+}
+
+/// A plus forces, an empty or a null source deletes, a pattern lets `--prune` delete local
+/// branches, and `name::` starts a helper program.
+fn is_plain_refspec(word: &str) -> bool {
+    let source = word.split_once(':').map(|(source, _)| source);
+    let deletes = source.is_some_and(|source| source.bytes().all(|byte| byte == b'0'));
+    !(deletes || word.starts_with('+') || word.contains('*') || word.contains("::"))
+}

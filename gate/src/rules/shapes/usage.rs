@@ -1,0 +1,220 @@
+//! A permitted way to call a program: its subcommands, its options and its operands.
+
+use super::operands::{IsPath, Operands};
+use crate::cause::Cause;
+use crate::names::Names;
+use crate::text::{Hole, Text};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage<'a> {
+    /// The program and its subcommands. Bars join the alternatives for one word.
+    pub(crate) command: &'a str,
+    /// Every option that may be given, spelled out. `-n=` takes a value, attached or as the next
+    /// word, and `-M[=]` an attached one or none. `-NUM` is a number, and `*` any option.
+    pub(crate) options: &'a str,
+    /// One of these must be given, if there are any.
+    pub(crate) requires: Names,
+    pub(crate) operands: Operands,
+    /// Whether it changes something, and so may run hooks.
+    pub(crate) changes: bool,
+}
+
+/// Why a call does not fit, with the word at fault if there is one.
+pub(crate) type Mismatch<'w> = (Option<&'w Text>, Cause);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Takes {
+    Nothing,
+    Value,
+    AttachedValue,
+}
+
+/// A call's arguments, sorted.
+#[derive(Default)]
+pub(super) struct Sorted<'w> {
+    has_required: bool,
+    /// Whether an option follows an operand.
+    pub(super) is_permuted: bool,
+    pub(super) has_dashes: bool,
+    pub(super) before_dashes: Vec<&'w Text>,
+    pub(super) after_dashes: Vec<&'w Text>,
+}
+
+/// Whether a word is well formed as an entry of [`Usage::options`].
+pub(crate) fn is_option_entry(entry: &str) -> bool {
+    let name = split_entry(entry).0;
+    let is_plain = name
+        .chars()
+        .all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
+    entry == "*" || (is_plain && name.starts_with('-') && !name.trim_matches('-').is_empty())
+}
+
+fn split_entry(entry: &str) -> (&str, Takes) {
+    match (entry.strip_suffix("[=]"), entry.strip_suffix('=')) {
+        (Some(name), _) => (name, Takes::AttachedValue),
+        (_, Some(name)) => (name, Takes::Value),
+        _ => (entry, Takes::Nothing),
+    }
+}
+
+/// Whether the word's first character is a dash, or is not known.
+pub(super) fn may_be_option(word: &Text) -> bool {
+    let is_unknown = |first| Hole::is_marker(first) && first != Hole::Number.marker();
+    word.as_str() != "-" && word.as_str().starts_with(|it| it == '-' || is_unknown(it))
+}
+
+impl<'a> Usage<'a> {
+    pub(crate) const fn inspects(command: &'a str, options: &'a str, operands: Operands) -> Self {
+        Self {
+            command,
+            options,
+            requires: Names::NONE,
+            operands,
+            changes: false,
+        }
+    }
+
+    pub(crate) const fn changes(command: &'a str, options: &'a str, operands: Operands) -> Self {
+        Self {
+            changes: true,
+            ..Self::inspects(command, options, operands)
+        }
+    }
+
+    pub(super) const fn requiring(self, options: &'static str) -> Self {
+        Self {
+            requires: Names(options),
+            ..self
+        }
+    }
+
+    /// Whether no operand and no missing option can make the subcommand do more than inspect.
+    pub(crate) fn always_inspects(&self) -> bool {
+        let is_open = matches!(
+            self.operands,
+            Operands::Any | Operands::Plain | Operands::Revised
+        );
+        !self.changes && is_open && self.requires.0.is_empty()
+    }
+
+    pub(crate) fn program(&self) -> &'a str {
+        self.command.split(' ').next().unwrap_or_default()
+    }
+
+    /// The arguments after the subcommands, if the call begins with this usage's command.
+    pub(crate) fn rest<'w>(&self, program: &str, mut arguments: &'w [Text]) -> Option<&'w [Text]> {
+        let mut subcommands = self.command.split(' ').skip(1);
+        let mut comes_next = |subcommand: &str| {
+            let next = arguments.split_off_first();
+            next.is_some_and(|next| subcommand.split('|').any(|it| it == next.as_str()))
+        };
+        (self.program() == program && subcommands.all(&mut comes_next)).then_some(arguments)
+    }
+
+    /// Checks the arguments that [`Self::rest`] gave.
+    pub(crate) fn fit<'w>(
+        &self,
+        rest: &'w [Text],
+        is_path: IsPath<'_>,
+    ) -> Result<(), Mismatch<'w>> {
+        let sorted = self.sort(rest)?;
+        self.operands.check(&sorted, is_path)?;
+        let is_complete = sorted.has_required || self.requires.0.is_empty();
+        is_complete
+            .then_some(())
+            .ok_or((None, Cause::IncompleteCall))
+    }
+
+    fn takes(&self, name: &str) -> Option<Takes> {
+        let mut entries = self.options.split_ascii_whitespace().map(split_entry);
+        entries.find_map(|(listed, takes)| (listed == name).then_some(takes))
+    }
+
+    fn sort<'w>(&self, mut rest: &'w [Text]) -> Result<Sorted<'w>, Mismatch<'w>> {
+        let takes_anything = self.takes("*").is_some();
+        let mut sorted = Sorted::default();
+        while let Some(word) = rest.split_off_first() {
+            if word.as_str() == "--" {
+                sorted.has_dashes = true;
+                sorted.after_dashes.extend(rest);
+                break;
+            } else if takes_anything && may_be_option(word) {
+                // Whatever it becomes is allowed.
+            } else if word.may_split() || (may_be_option(word) && !word.as_str().starts_with('-')) {
+                return Err((Some(word), Cause::ComputedWord));
+            } else if may_be_option(word) {
+                sorted.is_permuted |= !sorted.before_dashes.is_empty();
+                sorted.has_required |= self.option(word, &mut rest)?;
+            } else {
+                sorted.before_dashes.push(word);
+            }
+        }
+        Ok(sorted)
+    }
+
+    /// Takes an option with its value. Returns whether it is a required one.
+    fn option<'w>(&self, word: &'w Text, rest: &mut &'w [Text]) -> Result<bool, Mismatch<'w>> {
+        let text = word.as_str();
+        let is_digit = |it: char| it.is_ascii_digit() || it == Hole::Number.marker();
+        if text.chars().skip(1).all(is_digit) && self.takes("-NUM").is_some() {
+            return Ok(false);
+        }
+        let (name, attached) = text
+            .split_once('=')
+            .map_or((text, false), |it| (it.0, true));
+        match self.takes(name) {
+            Some(Takes::Nothing) if attached => return Err((Some(word), Cause::ForbiddenWord)),
+            Some(Takes::Value) if !attached => _ = take_value(word, rest)?,
+            Some(_) => {}
+            None if text.starts_with("--") => return Err((Some(word), Cause::ForbiddenWord)),
+            None => return self.cluster(word, rest),
+        }
+        Ok(self.requires.contains(name))
+    }
+
+    /// The same for letters that share a dash, the last of which may have its value attached.
+    fn cluster<'w>(&self, word: &'w Text, rest: &mut &'w [Text]) -> Result<bool, Mismatch<'w>> {
+        let mut has_required = false;
+        let mut letters = word.as_str().chars();
+        letters.next();
+        while let Some(letter) = letters.next() {
+            let name = format!("-{letter}");
+            has_required |= self.requires.contains(&name);
+            let attached = letters.as_str();
+            match self
+                .takes(&name)
+                .ok_or((Some(word), Cause::ForbiddenWord))?
+            {
+                Takes::Nothing => continue,
+                // `git log` and its kin do not know every letter in a cluster, and go on to take
+                // the value for an option.
+                Takes::Value if attached.is_empty() => {
+                    let value = take_value(word, rest)?;
+                    if value.is_some_and(may_be_option) && !self.changes {
+                        return Err((value, Cause::ComputedWord));
+                    }
+                }
+                // If it turns out empty, the next word becomes the value.
+                Takes::Value if attached.chars().all(Hole::is_marker) && !rest.is_empty() => {
+                    return Err((Some(word), Cause::ComputedWord));
+                }
+                Takes::Value | Takes::AttachedValue => {}
+            }
+            break;
+        }
+        Ok(has_required)
+    }
+}
+
+/// The word after an option. Without one, the program only complains.
+fn take_value<'w>(
+    option: &'w Text,
+    rest: &mut &'w [Text],
+) -> Result<Option<&'w Text>, Mismatch<'w>> {
+    match rest.split_off_first() {
+        Some(value) if value.may_split() || value.has(Hole::Words) => {
+            Err((Some(option), Cause::ComputedWord))
+        }
+        value => Ok(value),
+    }
+}
