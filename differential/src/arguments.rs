@@ -26,9 +26,9 @@ pub(crate) enum Command {
     /// Show what a new gate lets through or blocks that an old one did not
     ///
     /// A GATE is `current`, `baseline` (denies the word git anywhere), `rev:REV` (the gate at a git
-    /// revision), `cmd:COMMAND` (any Claude Code hook) or `without:LAUNCHER` (the current gate with
-    /// one launcher knocked out). Without any input option, the built-in corpus and 10,000
-    /// generated inputs are used.
+    /// revision), `bin:PATH` (a built `shellgate`), `cmd:COMMAND` (any Claude Code hook) or
+    /// `without:LAUNCHER` (the current gate with one launcher knocked out). Without any input
+    /// option, the built-in corpus and 10,000 generated inputs are used.
     Compare(CompareOptions),
     /// Join the reports of all shards into the report of the whole run
     Merge(MergeOptions),
@@ -53,6 +53,12 @@ pub(crate) struct CompareOptions {
     /// The rule that the gates are held to. A `cmd:` gate has to be given it in its own command
     #[arg(long, value_name = "PRESET|FILE", default_value = crate::rule::DEFAULT)]
     pub(crate) policy: String,
+    /// Report any difference between the gates' whole verdict records. No oracle is asked
+    #[arg(id = "exact", long = "exact", conflicts_with_all = ["execute", "shard", "save"])]
+    pub(crate) is_exact: bool,
+    /// With --exact, judge the cases that have no files of their own in this folder, on the disk
+    #[arg(long, value_name = "DIR", requires = "exact")]
+    pub(crate) folder: Option<PathBuf>,
     /// Case files, or folders of them
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub(crate) cases: Vec<PathBuf>,

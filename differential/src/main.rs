@@ -41,6 +41,7 @@ enum Failure {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Compare(options) if options.is_exact => compare::exact::run(&options),
         Command::Compare(options) => deliver(&options.output, || compare::run(&options)),
         Command::Merge(options) => deliver(&options.output, || merge::run(&options.shards)),
         Command::Walk(options) => walk::run(&options),

@@ -1,5 +1,6 @@
 //! `shellgate-lab compare`: judge every input, execute a sample, then shrink the witnesses.
 
+pub(crate) mod exact;
 mod inputs;
 mod sample;
 mod tally;
@@ -40,21 +41,9 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         .map(|_| Bench::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
         .collect();
 
-    let paths =
-        |paths: &[std::path::PathBuf]| paths.iter().map(|it| it.display().to_string()).collect();
     let mut report = Report {
         format: FORMAT,
-        run: Run {
-            old: old.name(),
-            new: new.name(),
-            policy: options.policy.clone(),
-            seed: options.seed,
-            generate: inputs.generated().clone(),
-            cases: paths(&options.cases),
-            logs: paths(&options.logs),
-            execute: options.execute,
-            build: env!("LAB_BUILD").to_owned(),
-        },
+        run: describe(options, &inputs, old.name(), new.name(), options.execute),
         shard: options.shard,
         counts: crate::report::Counts::default(),
         shells: BTreeMap::new(),
@@ -73,6 +62,28 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     fill(&mut report, &mut benches, &inputs, sample, batch).map_err(Failure::Incomplete)?;
     report.settle();
     Ok(report)
+}
+
+fn describe(
+    options: &CompareOptions,
+    inputs: &Inputs<'_>,
+    old: String,
+    new: String,
+    execute: u64,
+) -> Run {
+    let paths =
+        |paths: &[std::path::PathBuf]| paths.iter().map(|it| it.display().to_string()).collect();
+    Run {
+        old,
+        new,
+        policy: options.policy.clone(),
+        seed: options.seed,
+        generate: inputs.generated().clone(),
+        cases: paths(&options.cases),
+        logs: paths(&options.logs),
+        execute,
+        build: env!("LAB_BUILD").to_owned(),
+    }
 }
 
 fn fill(

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod current;
+mod exact;
 mod hook;
 mod repository;
 mod revision;
@@ -14,6 +15,7 @@ use shellgate_cases::Case;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
 pub(crate) use current::shell_of;
+pub(crate) use exact::{Disk, ExactGate, Record, open_exact};
 pub(crate) use hook::Hook;
 pub(crate) use repository::Repository;
 
@@ -43,11 +45,12 @@ pub(crate) fn open(name: &str, rule: &Rule, timeout: Duration) -> Result<Box<dyn
         (_, Some(("rev", revision))) => {
             Box::new(revision::Revision::build(revision, rule, timeout)?)
         }
+        (_, Some(("bin", path))) => Box::new(revision::Revision::built(path, rule, timeout)?),
         (_, Some(("cmd", command))) if !command.trim().is_empty() => {
             Box::new(hook::Hook::new(command, timeout))
         }
         _ => bail!(
-            "`{name}` is no gate: use current, baseline, rev:REV, cmd:COMMAND or without:LAUNCHER"
+            "`{name}` is no gate: use current, baseline, rev:REV, bin:PATH, cmd:COMMAND or without:LAUNCHER"
         ),
     })
 }

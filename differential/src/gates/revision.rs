@@ -1,5 +1,5 @@
-//! The gate as it was at a git revision. It is built outside the work tree, cached, and asked
-//! through `shellgate check --batch`.
+//! The gate as it was at a git revision, built outside the work tree and cached, or as a given
+//! binary. It is asked through `shellgate check --batch`.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
@@ -12,17 +12,20 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use shellgate_cases::Case;
 
-use super::Gate;
 use super::repository::{Repository, output};
+use super::{Disk, ExactGate, Gate};
 use crate::bench::lock;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
 
+const BAD_JSON: &str = "printed bad JSON";
+
 pub(super) struct Revision {
-    commit: String,
+    name: String,
+    disk: Option<Disk>,
     binary: PathBuf,
     policy: String,
     timeout: Duration,
@@ -46,13 +49,30 @@ impl Revision {
             compile(&repository, &commit, &cache, &binary)
                 .with_context(|| format!("cannot build the gate at `{revision}`"))?;
         }
-        Ok(Self {
-            commit,
+        Ok(Self::new(format!("rev:{commit}"), binary, rule, timeout))
+    }
+
+    pub(super) fn built(path: &str, rule: &Rule, timeout: Duration) -> Result<Self> {
+        let binary = fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?;
+        Ok(Self::new(format!("bin:{path}"), binary, rule, timeout))
+    }
+
+    fn new(name: String, binary: PathBuf, rule: &Rule, timeout: Duration) -> Self {
+        Self {
+            name,
+            disk: None,
             binary,
             policy: rule.choice.clone(),
             timeout,
             idle: Mutex::default(),
-        })
+        }
+    }
+
+    pub(super) fn on(self, disk: &Disk) -> Self {
+        Self {
+            disk: Some(disk.clone()),
+            ..self
+        }
     }
 }
 
@@ -72,23 +92,39 @@ fn compile(repository: &Repository, commit: &str, cache: &Path, binary: &Path) -
 
 impl Gate for Revision {
     fn name(&self) -> String {
-        format!("rev:{}", self.commit)
+        self.name.clone()
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {
+        let record = self.record(case)?;
+        let record = record.and_then(|it| serde_json::from_value(it).map_err(|_| BAD_JSON));
+        Ok(record.map_or_else(Answer::failed, Record::into_answer))
+    }
+}
+
+impl ExactGate for Revision {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn record(&self, case: &Case) -> Result<super::Record> {
         let waiting = lock(&self.idle).pop();
-        let resident = waiting.map_or_else(|| Resident::start(&self.binary, &self.policy), Ok)?;
-        let request = json!({ "shell": case.shell, "command": case.command, "files": case.files });
+        let resident = waiting.map_or_else(|| Resident::start(self), Ok)?;
+        let is_on_disk = self.disk.as_ref().is_some_and(|it| it.serves(case));
+        let files = (!is_on_disk).then_some(&case.files);
+        let request = json!({ "shell": case.shell, "command": case.command, "files": files });
         // If the process is gone, no answer comes, and that is reported below.
         _ = resident.requests.send(format!("{request}\n"));
         Ok(match resident.answers.recv_timeout(self.timeout) {
             Ok(line) => {
                 lock(&self.idle).push(resident);
-                serde_json::from_str(&line)
-                    .map_or_else(|_| Answer::failed("printed bad JSON"), Record::into_answer)
+                let record = serde_json::from_str::<Value>(&line).ok();
+                record
+                    .filter(|it| it.get("verdict").is_some())
+                    .ok_or(BAD_JSON)
             }
-            Err(RecvTimeoutError::Timeout) => Answer::failed("timed out"),
-            Err(RecvTimeoutError::Disconnected) => Answer::failed("crashed"),
+            Err(RecvTimeoutError::Timeout) => Err("timed out"),
+            Err(RecvTimeoutError::Disconnected) => Err("crashed"),
         })
     }
 }
@@ -102,14 +138,16 @@ struct Resident {
 }
 
 impl Resident {
-    fn start(binary: &Path, policy: &str) -> Result<Self> {
-        let home = tempfile::tempdir()?;
+    fn start(gate: &Revision) -> Result<Self> {
+        let (binary, home) = (&gate.binary, tempfile::tempdir()?);
+        let disk = gate.disk.clone();
+        let disk = disk.map_or_else(|| Disk::new(None, home.path()), Ok)?;
         let mut command = Command::new(binary);
         command
-            .args(["check", "--batch", "--policy", policy])
-            .current_dir(&home)
+            .args(["check", "--batch", "--policy", &gate.policy])
+            .current_dir(disk.folder)
             .env_clear()
-            .env("HOME", home.path());
+            .env("HOME", disk.home);
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

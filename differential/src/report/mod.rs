@@ -1,6 +1,7 @@
 //! The result of a comparison. `report.json` is this, field for field: later releases may add
 //! fields, and must still read it.
 
+pub(crate) mod exact;
 mod files;
 mod html;
 mod markdown;

@@ -8,6 +8,7 @@
 )]
 
 mod certify;
+mod exact;
 mod gates;
 mod inputs;
 mod mutants;
