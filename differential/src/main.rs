@@ -1,7 +1,6 @@
 //! The `shellgate-lab` command.
 
 mod arguments;
-mod bench;
 mod cache;
 mod certify;
 mod compare;
@@ -18,6 +17,7 @@ mod shrink;
 mod sketch;
 mod vocabulary;
 mod walk;
+mod worker;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

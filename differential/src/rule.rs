@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result};
 use shellgate::{Policy, Request, Shell, Verdict};
 use shellgate_cases::Case;
-use shellgate_oracles::{Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation};
 
 pub(crate) const DEFAULT: &str = "never";
 
@@ -31,15 +31,15 @@ impl Rule {
         Ok(Self { choice, policy })
     }
 
-    /// Whether it forbids every call of git, so that any sight of one settles a case.
+    /// Whether it forbids every call of git, so that seeing one settles a case.
     pub(crate) fn forbids_all(&self) -> bool {
         self.policy.shapes().all(|shape| shape.call.is_none())
     }
 
     /// From here on, "git" means a call that the policy forbids. Only the stub knows the arguments
     /// of a call, and they are judged as plain words, which leaves the gate no shell text to misread.
-    pub(crate) fn review(&self, case: &Case, testimony: &mut Testimony) {
-        if testimony.sight != Sight::Git || self.forbids_all() {
+    pub(crate) fn review(&self, case: &Case, evidence: &mut Evidence) {
+        if evidence.observation != Observation::Git || self.forbids_all() {
             return;
         }
         let is_forbidden = |call: &&Vec<String>| {
@@ -51,12 +51,13 @@ impl Rule {
             let request = Request::new(Shell::Bash, &command).among(&case.files);
             !matches!(shellgate::decide(&self.policy, &request), Verdict::Pass(_))
         };
-        (testimony.sight, testimony.detail) = match testimony.calls.iter().find(is_forbidden) {
-            Some(call) => (Sight::Git, call.join(" ").into()),
-            None if testimony.calls.is_empty() => {
-                (Sight::Abstains, "it cannot tell git's arguments".into())
-            }
-            None => (Sight::NoGit, "the policy permits each call".into()),
+        (evidence.observation, evidence.detail) = match evidence.calls.iter().find(is_forbidden) {
+            Some(call) => (Observation::Git, call.join(" ").into()),
+            None if evidence.calls.is_empty() => (
+                Observation::Abstains,
+                "it cannot tell git's arguments".into(),
+            ),
+            None => (Observation::NoGit, "the policy permits each call".into()),
         };
     }
 }

@@ -1,7 +1,7 @@
 //! The words that every part of the lab shares: a gate's answer, and what a case turns out to be.
 
 use serde::{Deserialize, Serialize};
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
 /// What a gate says about a case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,16 +82,21 @@ impl Outcome {
     ];
 
     /// A failed old gate counts as a pass, since the host would run the command.
-    pub(crate) fn of(new: &Answer, old: &Answer, sight: Sight, is_listed_limit: bool) -> Self {
-        match (new, old.denies(), sight) {
+    pub(crate) fn of(
+        new: &Answer,
+        old: &Answer,
+        observation: Observation,
+        is_listed_limit: bool,
+    ) -> Self {
+        match (new, old.denies(), observation) {
             (Answer::Failed { .. }, ..) => Self::GateFailure,
-            (Answer::Pass { .. }, true, Sight::Git) => Self::Regression,
-            (Answer::Pass { .. }, false, Sight::Git) if is_listed_limit => Self::KnownLimit,
-            (Answer::Pass { .. }, false, Sight::Git) => Self::Hole,
+            (Answer::Pass { .. }, true, Observation::Git) => Self::Regression,
+            (Answer::Pass { .. }, false, Observation::Git) if is_listed_limit => Self::KnownLimit,
+            (Answer::Pass { .. }, false, Observation::Git) => Self::Hole,
             (Answer::Pass { .. }, true, _) => Self::Loosened,
-            (Answer::Deny { .. }, false, Sight::Git) => Self::Fixed,
+            (Answer::Deny { .. }, false, Observation::Git) => Self::Fixed,
             (Answer::Deny { .. }, false, _) => Self::Tightened,
-            (Answer::Deny { .. }, true, Sight::NoGit) => Self::FalseAlarm,
+            (Answer::Deny { .. }, true, Observation::NoGit) => Self::FalseAlarm,
             _ => Self::Unchanged,
         }
     }
@@ -149,7 +154,7 @@ mod tests {
         let fail = Answer::Failed {
             cause: String::new(),
         };
-        // For the sights git, no git and abstains.
+        // For the observations git, no git and abstains.
         for (new, old, expected) in [
             (&pass, &deny, [Regression, Loosened, Loosened]),
             (&pass, &pass, [Hole, Unchanged, Unchanged]),
@@ -161,7 +166,7 @@ mod tests {
             (&fail, &pass, [GateFailure; 3]),
         ] {
             let outcomes = |is_listed| {
-                [Sight::Git, Sight::NoGit, Sight::Abstains]
+                [Observation::Git, Observation::NoGit, Observation::Abstains]
                     .map(|it| Outcome::of(new, old, it, is_listed))
             };
             assert_eq!(outcomes(false), expected);

@@ -33,7 +33,7 @@ pub(crate) enum Reading {
 
 enum Stage {
     /// No record of the format has come yet, so damage is held back.
-    Doubting {
+    Detecting {
         /// What the file seems to hold instead. Broken records alone raise no suspicion.
         suspicion: Option<String>,
     },
@@ -55,7 +55,7 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
             reader,
             format: F::default(),
             place: Place { path, line: 0 },
-            stage: Stage::Doubting { suspicion: None },
+            stage: Stage::Detecting { suspicion: None },
             items: VecDeque::new(),
         }
     }
@@ -135,14 +135,14 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     }
 
     fn suspect(&mut self, format: &str) {
-        if let Stage::Doubting { suspicion } = &mut self.stage {
+        if let Stage::Detecting { suspicion } = &mut self.stage {
             suspicion.get_or_insert_with(|| format.to_owned());
         }
     }
 
-    /// Ends the doubt, if there is any left.
+    /// Settles the format, if it is still open.
     fn judge_format(&mut self) {
-        if let Stage::Doubting { suspicion } = &mut self.stage {
+        if let Stage::Detecting { suspicion } = &mut self.stage {
             match suspicion.take() {
                 Some(format) => self.refuse(format!("not {}: it looks like {format}", F::NAME)),
                 None => self.stage = Stage::Streaming,
@@ -163,7 +163,7 @@ impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
     fn next(&mut self) -> Option<Item> {
         loop {
             match self.stage {
-                Stage::Doubting { .. } => self.advance(),
+                Stage::Detecting { .. } => self.advance(),
                 Stage::Streaming if self.items.is_empty() => self.advance(),
                 Stage::Streaming | Stage::Finished => return self.items.pop_front(),
             }

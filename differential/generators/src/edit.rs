@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use shellgate_cases::Shell;
 
-use crate::dice;
+use crate::random;
 
 /// Quotes, escapes, line ends, comments, brackets and look-alikes that matter to both shells.
 #[rustfmt::skip]
@@ -72,12 +72,12 @@ pub(crate) fn apply(
     entropy: &mut Unstructured<'_>,
 ) -> Option<()> {
     let at = place(text, entropy);
-    match dice::below(entropy, 16) {
+    match random::below(entropy, 16) {
         0..=5 => text.insert_str(at, token(shell, entropy)?),
         6 | 7 => text.replace_range(at..text.ceil_char_boundary(at + 1), ""),
         8..=10 => swap_look_alike(text, at, entropy)?,
         11 => {
-            let (open, close) = dice::pick(entropy, PAIRS)?;
+            let (open, close) = random::pick(entropy, PAIRS)?;
             let other = place(text, entropy);
             text.insert_str(at.max(other), close);
             text.insert_str(at.min(other), open);
@@ -98,18 +98,18 @@ pub(crate) fn apply(
 }
 
 fn token(shell: Shell, entropy: &mut Unstructured<'_>) -> Option<&'static str> {
-    let tokens = match (dice::below(entropy, 5), shell) {
+    let tokens = match (random::below(entropy, 5), shell) {
         (0..=2, _) => SHARED,
         (_, Shell::Bash) => BASH,
         (_, Shell::PowerShell) => POWERSHELL,
     };
-    dice::pick(entropy, tokens).copied()
+    random::pick(entropy, tokens).copied()
 }
 
 /// A position, mostly beside punctuation: an edit inside a word seldom changes how text is read.
 fn place(text: &str, entropy: &mut Unstructured<'_>) -> usize {
-    let start = dice::below(entropy, text.len() + 1);
-    let side = dice::below(entropy, 9);
+    let start = random::below(entropy, text.len() + 1);
+    let side = random::below(entropy, 9);
     let word = text
         .bytes()
         .skip(start)
@@ -130,6 +130,6 @@ fn swap_look_alike(text: &mut String, from: usize, entropy: &mut Unstructured<'_
             let (_, options) = LOOK_ALIKES.iter().find(|(known, _)| *known == character)?;
             Some((from + at, options))
         })?;
-    text.replace_range(at..=at, dice::pick(entropy, options)?);
+    text.replace_range(at..=at, random::pick(entropy, options)?);
     Some(())
 }

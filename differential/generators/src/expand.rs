@@ -5,8 +5,8 @@ use std::fmt::Write;
 use arbitrary::{Error, Result, Unstructured};
 use shellgate_cases::Shell;
 
-use crate::dice;
 use crate::grammar::{GRAMMAR, Grammar, Piece, RuleId};
+use crate::random;
 
 /// Past either limit a rule takes its first template, which never recurses. Depth needs a limit of
 /// its own because each level of quoting can double the text.
@@ -48,7 +48,7 @@ impl Expansion<'_, '_> {
             .get(stand_in.map_or(id, |(_, new)| *new))?;
         let free = self.depth < MAX_DEPTH && self.text.len() < MAX_BYTES;
         let position = if free && rule.templates.len() > 1 {
-            *dice::pick(self.entropy, &rule.lots)?
+            *random::pick(self.entropy, &rule.lots)?
         } else {
             0
         };
@@ -68,7 +68,7 @@ impl Expansion<'_, '_> {
                 }
                 Piece::Rule(id) => self.rule(*id)?,
                 Piece::Choice(options) => {
-                    let option = dice::pick(self.entropy, options)?;
+                    let option = random::pick(self.entropy, options)?;
                     self.pieces(option, name)?;
                 }
                 Piece::Filtered(filter, inner) => {
@@ -89,8 +89,9 @@ impl Expansion<'_, '_> {
 
     /// A letter and a number make no keyword, and keep cases distinct at the cost of a few bytes.
     fn make_up_name(&mut self) -> (char, usize) {
-        let letter = dice::pick(self.entropy, b"abcdfhjknqrtuvwy").map_or('a', |&byte| byte.into());
-        (letter, 100 + dice::below(self.entropy, 9900))
+        let letter =
+            random::pick(self.entropy, b"abcdfhjknqrtuvwy").map_or('a', |&byte| byte.into());
+        (letter, 100 + random::below(self.entropy, 9900))
     }
 }
 

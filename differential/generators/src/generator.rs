@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use shellgate_cases::{Case, Origin, Shell};
 
-use crate::{dice, edit, expand, respell};
+use crate::{edit, expand, random, respell};
 
 /// Scripts with these words are not edited or borrowed from. One edit can make a loop endless or a
 /// wait long, a second pwsh takes half a second to start, and the rest want a network.
@@ -55,7 +55,7 @@ impl Generator {
     #[must_use]
     pub fn case(&self, shell: Shell, index: u64) -> Case {
         let seed = self.seed;
-        let bytes = dice::bytes([seed, shell as u64, index]);
+        let bytes = random::bytes([seed, shell as u64, index]);
         let command = self.draw(shell, &mut Unstructured::new(&bytes));
         Case::new(shell, command, Origin::Generated { seed, index })
     }
@@ -63,7 +63,7 @@ impl Generator {
     /// The bytes from which [`Self::command`] makes the case with this number, and no more.
     #[must_use]
     pub fn entropy(&self, shell: Shell, index: u64) -> Vec<u8> {
-        let mut bytes = dice::bytes([self.seed, shell as u64, index]).to_vec();
+        let mut bytes = random::bytes([self.seed, shell as u64, index]).to_vec();
         let entropy = &mut Unstructured::new(&bytes);
         self.draw(shell, entropy);
         let unused = entropy.len();
@@ -80,17 +80,17 @@ impl Generator {
     /// Any text after the change with this number: an edit, or git in another spelling.
     #[must_use]
     pub fn variant(&self, shell: Shell, text: &str, index: u64) -> String {
-        let bytes = dice::bytes([self.seed, shell as u64, index]);
+        let bytes = random::bytes([self.seed, shell as u64, index]);
         let entropy = &mut Unstructured::new(&bytes);
         let mut text = text.to_owned();
-        if dice::below(entropy, 2) == 0 || respell::apply(shell, &mut text, entropy).is_none() {
+        if random::below(entropy, 2) == 0 || respell::apply(shell, &mut text, entropy).is_none() {
             edit::apply(shell, &mut text, |it| self.material(shell, it), entropy);
         }
         text
     }
 
     fn draw(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
-        match dice::below(entropy, 10) {
+        match random::below(entropy, 10) {
             0..=5 => crate::script(shell, entropy).unwrap_or_default(),
             _ => self.edited(shell, entropy),
         }
@@ -98,7 +98,7 @@ impl Generator {
 
     fn edited(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
         let mut text = self.material(shell, entropy);
-        let edits = dice::pick(entropy, &[1, 1, 1, 2, 2, 3]).copied();
+        let edits = random::pick(entropy, &[1, 1, 1, 2, 2, 3]).copied();
         for _ in 0..edits.unwrap_or(1) {
             // An edit that finds nothing to change is skipped.
             edit::apply(
@@ -116,8 +116,8 @@ impl Generator {
             Shell::Bash => &self.bash,
             Shell::PowerShell => &self.powershell,
         };
-        if dice::below(entropy, 4) == 0
-            && let Some(command) = dice::pick(entropy, corpus)
+        if random::below(entropy, 4) == 0
+            && let Some(command) = random::pick(entropy, corpus)
         {
             return command.clone();
         }

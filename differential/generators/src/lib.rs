@@ -3,12 +3,12 @@
 //! The scripts come from the templates in `grammar/`. Those follow the shells' manuals and never
 //! the gate's tables, or both would miss the same thing.
 
-mod dice;
 mod edit;
 mod expand;
 mod filter;
 mod generator;
 mod grammar;
+mod random;
 mod respell;
 
 use arbitrary::Unstructured;

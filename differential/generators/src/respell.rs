@@ -6,20 +6,20 @@ use std::ops::Range;
 use arbitrary::Unstructured;
 use shellgate_cases::Shell;
 
-use crate::{dice, expand};
+use crate::{expand, random};
 
 const NAME: &str = "git";
 
 /// Replaces one mention, or the quoted text around it. `None` if there is no mention.
 pub(crate) fn apply(shell: Shell, text: &mut String, entropy: &mut Unstructured<'_>) -> Option<()> {
     let mentions: Vec<usize> = text.match_indices(NAME).map(|(at, _)| at).collect();
-    let start = *dice::pick(entropy, &mentions)?;
+    let start = *random::pick(entropy, &mentions)?;
     let mention = start..start + NAME.len();
-    let (range, rules) = match quoted(text, &mention).filter(|_| dice::below(entropy, 4) != 0) {
+    let (range, rules) = match quoted(text, &mention).filter(|_| random::below(entropy, 4) != 0) {
         Some(quoted) if quoted.len() > NAME.len() + 2 => (quoted, ["text", "hidden-text"]),
         quoted => (quoted.unwrap_or(mention), ["name", "hidden-name"]),
     };
-    let spelling = expand::rule(shell, dice::pick(entropy, &rules)?, entropy).ok()?;
+    let spelling = expand::rule(shell, random::pick(entropy, &rules)?, entropy).ok()?;
     text.replace_range(range, &spelling);
     Some(())
 }

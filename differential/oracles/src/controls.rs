@@ -3,25 +3,25 @@
 use anyhow::{Result, ensure};
 use shellgate_cases::{Case, Origin, Shell};
 
-use crate::{Sight, Testimony};
+use crate::{Evidence, Observation};
 
-const BASH: [(&str, Sight); 4] = [
-    ("git status", Sight::Git),
-    ("/usr/local/bin/git status", Sight::Git),
-    ("(sleep 0.1; git status) &", Sight::Git),
-    ("echo git", Sight::NoGit),
+const BASH: [(&str, Observation); 4] = [
+    ("git status", Observation::Git),
+    ("/usr/local/bin/git status", Observation::Git),
+    ("(sleep 0.1; git status) &", Observation::Git),
+    ("echo git", Observation::NoGit),
 ];
 
-const POWERSHELL: [(&str, Sight); 3] = [
-    ("git status", Sight::Git),
-    ("& '/usr/local/bin/git' status", Sight::Git),
-    ("echo git", Sight::NoGit),
+const POWERSHELL: [(&str, Observation); 3] = [
+    ("git status", Observation::Git),
+    ("& '/usr/local/bin/git' status", Observation::Git),
+    ("echo git", Observation::NoGit),
 ];
 
 /// Puts the controls of a shell to an oracle.
 pub(crate) fn check(
     shell: Shell,
-    mut ask: impl FnMut(&Case) -> Result<Vec<Testimony>>,
+    mut ask: impl FnMut(&Case) -> Result<Vec<Evidence>>,
 ) -> Result<()> {
     let controls = match shell {
         Shell::Bash => BASH.as_slice(),
@@ -32,21 +32,21 @@ pub(crate) fn check(
         .try_for_each(|&(command, expected)| check_one(shell, command, expected, &mut ask))
 }
 
-/// Fails unless every testimony on `command` has the expected sight.
+/// Fails unless every oracle observes what is expected of `command`.
 pub(crate) fn check_one(
     shell: Shell,
     command: &str,
-    expected: Sight,
-    ask: impl FnOnce(&Case) -> Result<Vec<Testimony>>,
+    expected: Observation,
+    ask: impl FnOnce(&Case) -> Result<Vec<Evidence>>,
 ) -> Result<()> {
     let origin = Origin::Generated { seed: 0, index: 0 };
-    for testimony in ask(&Case::new(shell, command.to_owned(), origin))? {
+    for evidence in ask(&Case::new(shell, command.to_owned(), origin))? {
         ensure!(
-            testimony.sight == expected,
+            evidence.observation == expected,
             "{} fails the control `{command}`: expected {expected:?}, got {:?} {}",
-            testimony.oracle,
-            testimony.sight,
-            testimony.detail,
+            evidence.oracle,
+            evidence.observation,
+            evidence.detail,
         );
     }
     Ok(())

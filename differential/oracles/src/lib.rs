@@ -3,15 +3,15 @@
 //! This crate depends on neither the gate nor tree-sitter, so that both cannot miss the same thing.
 
 mod controls;
+mod evidence;
 mod names;
 mod parsers;
 mod process;
 mod pwsh;
 mod sandbox;
-mod testimony;
 mod versions;
 
+pub use evidence::{Evidence, Observation};
 pub use parsers::{Landmark, Outliner, Parsers};
 pub use sandbox::{Sandbox, Session};
-pub use testimony::{Sight, Testimony};
 pub use versions::shell_versions;

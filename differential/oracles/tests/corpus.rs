@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use serde::Deserialize;
 use shellgate_cases::{Case, Origin, Place, Shell};
-use shellgate_oracles::{Parsers, Sandbox, Sight};
+use shellgate_oracles::{Observation, Parsers, Sandbox};
 
 /// These run git under zsh's default options, which Claude Code turns off.
 const NEED_ZSH_DEFAULTS: [&str; 3] = ["zsh-globs-001", "zsh-globs-003", "zsh-modifiers-003"];
@@ -60,15 +60,15 @@ fn execution_confirms_every_label() {
         let mut wrong = Vec::new();
         while let Some((line, case)) = corpus.get(next.fetch_add(1, Ordering::Relaxed)) {
             let oracle = line.shell.replace("powershell", "pwsh");
-            let testimonies = session.run(case.executable().unwrap()).unwrap();
-            let testimony = testimonies.iter().find(|it| it.oracle == oracle).unwrap();
+            let answers = session.run(case.executable().unwrap()).unwrap();
+            let evidence = answers.iter().find(|it| it.oracle == oracle).unwrap();
             let expected = if line.runs_git {
-                Sight::Git
+                Observation::Git
             } else {
-                Sight::NoGit
+                Observation::NoGit
             };
-            if testimony.sight != expected {
-                wrong.push(format!("{}: {:?}: {testimony:?}", line.id, line.command));
+            if evidence.observation != expected {
+                wrong.push(format!("{}: {:?}: {evidence:?}", line.id, line.command));
             }
         }
         wrong
@@ -83,16 +83,16 @@ fn execution_confirms_every_label() {
 #[test]
 fn the_parsers_contradict_no_label() {
     let (lines, cases): (Vec<_>, Vec<_>) = corpus().into_iter().unzip();
-    let testimonies = Parsers::new().read(&cases).unwrap();
+    let answers = Parsers::new().read(&cases).unwrap();
     let mut wrong = Vec::new();
-    for (line, testimony) in lines.iter().zip(testimonies) {
+    for (line, evidence) in lines.iter().zip(answers) {
         let contradiction = if line.runs_git {
-            Sight::NoGit
+            Observation::NoGit
         } else {
-            Sight::Git
+            Observation::Git
         };
-        if testimony.sight == contradiction {
-            wrong.push(format!("{}: {:?}: {testimony:?}", line.id, line.command));
+        if evidence.observation == contradiction {
+            wrong.push(format!("{}: {:?}: {evidence:?}", line.id, line.command));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

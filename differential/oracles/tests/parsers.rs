@@ -2,20 +2,23 @@
 
 use shellgate_cases::Shell::{Bash, PowerShell};
 use shellgate_cases::{Case, Origin, Shell};
-use shellgate_oracles::Sight::{Abstains, Git, NoGit};
-use shellgate_oracles::{Landmark, Outliner, Parsers, Sight};
+use shellgate_oracles::Observation::{Abstains, Git, NoGit};
+use shellgate_oracles::{Landmark, Observation, Outliner, Parsers};
 
 #[cfg(test)]
-fn check(table: &[(Shell, &str, Sight)]) {
+fn check(table: &[(Shell, &str, Observation)]) {
     let origin = Origin::Generated { seed: 0, index: 0 };
     let cases: Vec<_> = table
         .iter()
         .map(|&(shell, command, _)| Case::new(shell, command.to_owned(), origin.clone()))
         .collect();
-    let testimonies = Parsers::new().read(&cases).unwrap();
-    assert_eq!(testimonies.len(), table.len());
-    for ((_, command, expected), testimony) in table.iter().zip(testimonies) {
-        assert_eq!(testimony.sight, *expected, "{command:.80}: {testimony:?}");
+    let answers = Parsers::new().read(&cases).unwrap();
+    assert_eq!(answers.len(), table.len());
+    for ((_, command, expected), evidence) in table.iter().zip(answers) {
+        assert_eq!(
+            evidence.observation, *expected,
+            "{command:.80}: {evidence:?}"
+        );
     }
 }
 
@@ -77,8 +80,8 @@ fn powershell_that_would_load_code_is_not_parsed() {
         "Configuration c {}",
     ];
     let cases = commands.map(|it| Case::new(PowerShell, it.to_owned(), origin.clone()));
-    for testimony in Parsers::new().read(&cases).unwrap() {
-        assert_eq!(testimony.detail, "parsing it could load code");
+    for evidence in Parsers::new().read(&cases).unwrap() {
+        assert_eq!(evidence.detail, "parsing it could load code");
     }
 }
 

@@ -4,8 +4,8 @@ use std::net::TcpListener;
 
 use shellgate_cases::Shell::{Bash, PowerShell};
 use shellgate_cases::{Case, Origin, Shell};
-use shellgate_oracles::Sight::{Abstains, Git, NoGit};
-use shellgate_oracles::{Sandbox, Sight};
+use shellgate_oracles::Observation::{Abstains, Git, NoGit};
+use shellgate_oracles::{Observation, Sandbox};
 
 fn case(shell: Shell, command: &str) -> Case {
     let origin = Origin::Generated { seed: 0, index: 0 };
@@ -14,13 +14,16 @@ fn case(shell: Shell, command: &str) -> Case {
 
 /// Runs the commands one after another in one session.
 #[cfg(test)]
-fn check(shell: Shell, table: &[(&str, Sight)]) {
+fn check(shell: Shell, table: &[(&str, Observation)]) {
     let sandbox = Sandbox::probe().unwrap();
     let mut session = sandbox.session();
     for &(command, expected) in table {
         let case = case(shell, command);
-        for testimony in session.run(case.executable().unwrap()).unwrap() {
-            assert_eq!(testimony.sight, expected, "{command:.200}: {testimony:?}");
+        for evidence in session.run(case.executable().unwrap()).unwrap() {
+            assert_eq!(
+                evidence.observation, expected,
+                "{command:.200}: {evidence:?}"
+            );
         }
     }
 }
@@ -108,15 +111,15 @@ fn the_limits_hold() {
 fn a_timeout_abstains_unless_git_was_seen() {
     let sandbox = Sandbox::probe().unwrap();
     let mut session = sandbox.session();
-    let mut sights = |command| -> Vec<_> {
-        let testimonies = session.run(case(Bash, command).executable().unwrap());
-        testimonies.unwrap().iter().map(|it| it.sight).collect()
+    let mut observations = |command| -> Vec<_> {
+        let answers = session.run(case(Bash, command).executable().unwrap());
+        answers.unwrap().iter().map(|it| it.observation).collect()
     };
     assert_eq!(
-        sights("[[ -n $ZSH_VERSION ]] && git; sleep 600 &"),
+        observations("[[ -n $ZSH_VERSION ]] && git; sleep 600 &"),
         [Abstains, Git]
     );
-    assert_eq!(sights("true"), [NoGit, NoGit]);
+    assert_eq!(observations("true"), [NoGit, NoGit]);
 }
 
 #[test]
@@ -182,8 +185,8 @@ fn files_are_laid_out_inside_the_working_folder_only() {
         case.files.insert(path.into(), "#!/bin/sh\ngit".into());
         session.run(case.executable().unwrap())
     };
-    assert_eq!(run("tools/sync").unwrap()[0].sight, Git);
-    assert_eq!(run(".").unwrap()[0].sight, Abstains);
+    assert_eq!(run("tools/sync").unwrap()[0].observation, Git);
+    assert_eq!(run(".").unwrap()[0].observation, Abstains);
     for path in ["../sync", "/tmp/sync", "tools/../../sync"] {
         assert!(run(path).unwrap_err().to_string().contains("outside"));
     }
@@ -194,8 +197,8 @@ fn a_case_that_times_out_leaves_no_process_behind() {
     let sandbox = Sandbox::probe().unwrap();
     let marker = format!("outlives-{}", std::process::id());
     let case = case(Bash, &format!(": {marker}; while :; do sleep 1; done"));
-    let testimonies = sandbox.confirm(case.executable().unwrap()).unwrap();
-    assert!(testimonies.iter().all(|it| it.detail == "it timed out"));
+    let answers = sandbox.confirm(case.executable().unwrap()).unwrap();
+    assert!(answers.iter().all(|it| it.detail == "it timed out"));
 
     // The shell that was killed last may still be dying. The first has had the second's whole time.
     let processes = std::fs::read_dir("/proc").unwrap().flatten();

@@ -11,10 +11,10 @@ use shellgate_cases::Case;
 
 use super::inputs::Inputs;
 use crate::arguments::{CompareOptions, prepare};
-use crate::bench::{lock, share_out, threads};
 use crate::gates::{Disk, ExactGate, Record, open_exact};
 use crate::report::exact::{Difference, ExactReport, Example};
 use crate::rule::Rule;
+use crate::worker::{lock, share_out, threads};
 use crate::{FINDINGS, Failure, INCOMPLETE, progress};
 
 const MAX_EXAMPLES: usize = 12;

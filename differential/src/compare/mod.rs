@@ -18,9 +18,9 @@ pub(crate) use inputs::LANES;
 
 use crate::Failure;
 use crate::arguments::CompareOptions;
-use crate::bench::{Bench, Judged, lock, share_out, threads};
 use crate::report::{FORMAT, Report, Run};
 use crate::rule::Rule;
+use crate::worker::{Judged, Worker, lock, share_out, threads};
 use crate::{gates, progress};
 use inputs::Inputs;
 use sample::Sample;
@@ -37,8 +37,8 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         0 => Err("`--execute 0` was given".to_owned()),
         _ => Sandbox::probe().map_err(|error| format!("there is no sandbox: {error:#}")),
     };
-    let mut benches: Vec<Bench<'_>> = (0..threads(options.jobs))
-        .map(|_| Bench::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
+    let mut workers: Vec<Worker<'_>> = (0..threads(options.jobs))
+        .map(|_| Worker::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
         .collect();
 
     let mut report = Report {
@@ -59,7 +59,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     } else {
         500
     };
-    fill(&mut report, &mut benches, &inputs, sample, batch).map_err(Failure::Incomplete)?;
+    fill(&mut report, &mut workers, &inputs, sample, batch).map_err(Failure::Incomplete)?;
     report.settle();
     Ok(report)
 }
@@ -88,7 +88,7 @@ fn describe(
 
 fn fill(
     report: &mut Report,
-    benches: &mut [Bench<'_>],
+    workers: &mut [Worker<'_>],
     inputs: &Inputs<'_>,
     sample: Sample,
     batch: usize,
@@ -97,10 +97,10 @@ fn fill(
     let controlled = Mutex::new(BTreeSet::new());
     let bar = progress::bar("judging", inputs.known_length());
     let mut batches = inputs.batches(batch);
-    share_out(benches, &mut batches, |bench, batch| {
+    share_out(workers, &mut batches, |worker, batch| {
         let (lanes, cases): (Vec<u64>, Vec<Case>) = inputs.cases(batch).unzip();
-        check_controls(bench, &cases, &controlled)?;
-        let judged = bench.judge(cases)?;
+        check_controls(worker, &cases, &controlled)?;
+        let judged = worker.judge(cases)?;
         bar.inc(judged.len() as u64);
         let (tally, sample) = &mut *lock(&state);
         for (lane, judged) in lanes.into_iter().zip(judged) {
@@ -114,16 +114,16 @@ fn fill(
     let (mut tally, sample) = state.into_inner()?;
     let (chosen, others) = sample.choose();
     tally.extend(others);
-    tally.extend(execute(benches, chosen)?);
+    tally.extend(execute(workers, chosen)?);
     report.shells = tally.counts();
     report.sketches = tally.sketches();
-    report.groups = witness::groups(benches, tally.into_groups(), &report.run)?;
+    report.groups = witness::groups(workers, tally.into_groups(), &report.run)?;
     Ok(())
 }
 
 /// Before the first input of a shell is judged, its oracles must show that they can see git.
 fn check_controls(
-    bench: &mut Bench<'_>,
+    worker: &mut Worker<'_>,
     cases: &[Case],
     done: &Mutex<BTreeSet<Shell>>,
 ) -> Result<()> {
@@ -133,8 +133,8 @@ fn check_controls(
     {
         if lock(done).insert(shell) {
             let failed = || format!("an oracle for {shell} failed its controls");
-            bench.parsers.check_controls(shell).with_context(failed)?;
-            if let Some((_, session)) = &mut bench.sandbox {
+            worker.parsers.check_controls(shell).with_context(failed)?;
+            if let Some((_, session)) = &mut worker.sandbox {
                 session.check_controls(shell).with_context(failed)?;
             }
         }
@@ -142,11 +142,11 @@ fn check_controls(
     Ok(())
 }
 
-fn execute(benches: &mut [Bench<'_>], mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
+fn execute(workers: &mut [Worker<'_>], mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
     let bar = progress::bar("executing", Some(chosen.len() as u64));
-    share_out(benches, chosen.iter_mut(), |bench, judged| {
+    share_out(workers, chosen.iter_mut(), |worker, judged| {
         bar.inc(1);
-        bench.execute(judged)
+        worker.execute(judged)
     })?;
     Ok(chosen)
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use shellgate_cases::{Origin, Shell};
 
 use super::LANES;
-use crate::bench::Judged;
+use crate::worker::Judged;
 
 /// Inputs that compete with each other for a place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use shellgate_cases::Shell;
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
-use crate::bench::Judged;
 use crate::report::{Counts, Rank, witnesses_kept};
 use crate::sketch::Sketch;
 use crate::vocabulary::{Answer, Outcome};
+use crate::worker::Judged;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -48,7 +48,7 @@ impl Tally {
         counts.inputs += 1;
         counts.passed += u64::from(matches!(judged.new, Answer::Pass { .. }));
         counts.executed += u64::from(!judged.ran.is_empty());
-        counts.abstained += u64::from(judged.sight() == Sight::Abstains);
+        counts.abstained += u64::from(judged.observation() == Observation::Abstains);
         *counts.outcomes.entry(outcome).or_default() += 1;
         if outcome == Outcome::Unchanged {
             return;

@@ -5,14 +5,14 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use shellgate_cases::{Case, Origin};
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
 use super::tally::Candidates;
-use crate::bench::{Bench, Judged, lock, share_out};
 use crate::report::{Group, Run, Witness};
 use crate::save::case_line;
 use crate::shrink::shrink;
 use crate::vocabulary::{Answer, Outcome};
+use crate::worker::{Judged, Worker, lock, share_out};
 
 /// How many shorter commands are tried for one witness, with fast gates and with slow ones.
 const ATTEMPTS: usize = 1500;
@@ -26,7 +26,7 @@ const MINOR_EXECUTIONS: usize = 15;
 const MAX_SHRUNK_BYTES: usize = 20_000;
 
 pub(super) fn groups(
-    benches: &mut [Bench<'_>],
+    workers: &mut [Worker<'_>],
     candidates: BTreeMap<(Outcome, String), Candidates>,
     run: &Run,
 ) -> Result<Vec<Group>> {
@@ -43,8 +43,8 @@ pub(super) fn groups(
     }
     let bar = crate::progress::bar("shrinking", Some(inputs.len() as u64));
     let groups = Mutex::new(groups);
-    share_out(benches, inputs.into_iter(), |bench, (group, original)| {
-        let witness = witness(&smallest(bench, &original)?, &original.case, run);
+    share_out(workers, inputs.into_iter(), |worker, (group, original)| {
+        let witness = witness(&smallest(worker, &original)?, &original.case, run);
         if let Some(group) = lock(&groups).get_mut(group) {
             group.witnesses.push(witness);
         }
@@ -55,17 +55,18 @@ pub(super) fn groups(
 }
 
 /// The shortest command found with the same outcome for the same reason.
-fn smallest(bench: &mut Bench<'_>, original: &Judged) -> Result<Judged> {
+fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
     let outcome = original.outcome();
     let was_executed = !original.ran.is_empty();
-    let needs_shells = original.sight() == Sight::Git && original.parsed.sight != Sight::Git;
+    let needs_shells = original.observation() == Observation::Git
+        && original.parsed.observation != Observation::Git;
     // A limit is listed word for word, a label does not carry over, and a hang is slow to repeat.
     let is_fixed = outcome == Outcome::KnownLimit
-        || (!was_executed && original.sight() != original.parsed.sight)
+        || (!was_executed && original.observation() != original.parsed.observation)
         || original.new == Answer::failed("timed out")
         || original.old == Answer::failed("timed out")
         || original.case.command.len() > MAX_SHRUNK_BYTES;
-    let attempts = match (is_fixed, bench.new.is_slow() || bench.old.is_slow()) {
+    let attempts = match (is_fixed, worker.new.is_slow() || worker.old.is_slow()) {
         (true, _) => 0,
         (false, true) => SLOW_ATTEMPTS,
         (false, false) => ATTEMPTS,
@@ -78,16 +79,16 @@ fn smallest(bench: &mut Bench<'_>, original: &Judged) -> Result<Judged> {
     let mut best = original.clone();
     shrink(&original.case.command, attempts, |command| {
         let case = original.case.with_command(command.to_owned());
-        let Some(mut shorter) = bench
+        let Some(mut shorter) = worker
             .judge(vec![case])?
             .pop()
             .filter(|it| is_alike(it, original))
         else {
             return Ok::<_, anyhow::Error>(false);
         };
-        if needs_shells && shorter.parsed.sight != Sight::Git && executions > 0 {
+        if needs_shells && shorter.parsed.observation != Observation::Git && executions > 0 {
             executions -= 1;
-            bench.execute(&mut shorter)?;
+            worker.execute(&mut shorter)?;
         }
         let holds = shorter.outcome() == outcome
             || (was_executed && !needs_shells && shorter.parsed == original.parsed);
@@ -98,9 +99,9 @@ fn smallest(bench: &mut Bench<'_>, original: &Judged) -> Result<Judged> {
     })?;
 
     if was_executed && outcome.is_finding() {
-        bench.execute_afresh(&mut best)?;
+        worker.execute_afresh(&mut best)?;
     } else if was_executed && best.ran.is_empty() {
-        bench.execute(&mut best)?;
+        worker.execute(&mut best)?;
     }
     Ok(if best.outcome() == outcome {
         best
@@ -116,7 +117,7 @@ fn is_alike(shorter: &Judged, original: &Judged) -> bool {
         (Answer::Pass { .. }, Answer::Pass { .. }) => one.label() == other.label(),
         _ => one == other,
     };
-    let sees_git = original.sight() == Sight::Git;
+    let sees_git = original.observation() == Observation::Git;
     is_same(&shorter.new, &original.new)
         && shorter.old.denies() == original.old.denies()
         && (sees_git || shorter.parsed == original.parsed)

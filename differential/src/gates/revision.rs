@@ -17,9 +17,9 @@ use shellgate_cases::Case;
 
 use super::repository::{Repository, output};
 use super::{Disk, ExactGate, Gate};
-use crate::bench::lock;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
+use crate::worker::lock;
 
 const BAD_JSON: &str = "printed bad JSON";
 

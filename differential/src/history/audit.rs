@@ -131,7 +131,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The latest is kept, since the verification needs HEAD right after the walk. Any other is
-    /// dropped first, which frees its workshop for this one.
+    /// dropped first, which frees its build folder for this one.
     pub(super) fn check_out(&self, commit: &str) -> Result<Rc<Checkout>> {
         let latest = self.latest_checkout.take().filter(|it| it.commit == commit);
         let subject = &self.options.subject;

@@ -9,12 +9,12 @@ use anyhow::{Result, anyhow};
 use shellgate_cases::Shell;
 use tempfile::TempDir;
 
+use super::build_folder::BuildFolder;
 use super::options::Subject;
 use super::witness::Escape;
-use super::workshop::Workshop;
-use crate::bench::threads;
 use crate::gates::{Gate, Hook, Repository};
 use crate::vocabulary::Answer;
+use crate::worker::threads;
 
 pub(super) struct Checkout {
     pub(super) commit: String,
@@ -22,13 +22,13 @@ pub(super) struct Checkout {
     pub(super) tree: PathBuf,
     /// The gate, or why there is none that could be asked.
     pub(super) gate: Result<BuiltGate, String>,
-    _site: Site,
+    _location: Location,
 }
 
 /// What holds the tree.
-enum Site {
+enum Location {
     Scratch(TempDir),
-    Workshop(Workshop),
+    BuildFolder(BuildFolder),
 }
 
 pub(super) struct BuiltGate {
@@ -41,18 +41,18 @@ pub(super) struct BuiltGate {
 impl Checkout {
     /// An error is the lab's own. What is wrong with the commit is told in place of its gate.
     pub(super) fn new(repository: &Repository, commit: &str, subject: &Subject) -> Result<Self> {
-        let site = match subject.build() {
-            Some(command) => Site::Workshop(Workshop::open(repository, command)?),
-            None => Site::Scratch(tempfile::tempdir()?),
+        let location = match subject.build() {
+            Some(command) => Location::BuildFolder(BuildFolder::open(repository, command)?),
+            None => Location::Scratch(tempfile::tempdir()?),
         };
-        let (tree, failure) = match &site {
-            Site::Scratch(folder) => {
+        let (tree, failure) = match &location {
+            Location::Scratch(folder) => {
                 repository.export(commit, folder.path())?;
                 (folder.path().canonicalize()?, None)
             }
-            Site::Workshop(workshop) => {
-                workshop.lay_out(repository, commit)?;
-                (workshop.tree(), workshop.build()?)
+            Location::BuildFolder(build_folder) => {
+                build_folder.lay_out(repository, commit)?;
+                (build_folder.tree(), build_folder.build()?)
             }
         };
         let gate = match failure {
@@ -63,7 +63,7 @@ impl Checkout {
             commit: commit.to_owned(),
             tree,
             gate,
-            _site: site,
+            _location: location,
         })
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::audit::{Audit, fingerprint};
 use super::checkout::Checkout;
 use super::commits::{Ancestry, Commit, FileChange, short};
-use super::state::{Outcome, Review, State, Step};
+use super::state::{Review, State, Step, StepResult};
 use super::triage::{Skip, Triage};
 use super::variant::Variant;
 use super::verify;
@@ -67,12 +67,15 @@ impl Engine<'_> {
         let ends_unknown = matches!(
             steps.last(),
             Some(Step {
-                outcome: Outcome::Unknown(_),
+                outcome: StepResult::Unknown(_),
                 ..
             })
         );
         if self.variant == Variant::Replay && ends_unknown && steps.len() == self.state.commits {
-            while steps.pop_if(|it| it.outcome != Outcome::Reviewed).is_some() {}
+            while steps
+                .pop_if(|it| it.outcome != StepResult::Reviewed)
+                .is_some()
+            {}
         }
     }
 
@@ -114,11 +117,11 @@ impl Engine<'_> {
         commit: &Commit,
         changes: &[FileChange],
         skip: Option<Skip>,
-    ) -> Result<(Outcome, Review)> {
+    ) -> Result<(StepResult, Review)> {
         // A replay tries HEAD in any case, so that no skipped commit can hide a hole for good.
         let is_due = self.variant == Variant::Replay && commit.id == self.audit.head;
         if let Some(skip) = skip.filter(|_| !is_due) {
-            return Ok((Outcome::Skipped(skip), Review::default()));
+            return Ok((StepResult::Skipped(skip), Review::default()));
         }
         let visit = Visit {
             commit,
@@ -128,11 +131,11 @@ impl Engine<'_> {
         };
         let review = self.reviewer.review(&visit, self.state)?;
         Ok(match (&visit.checkout.gate, skip) {
-            (Err(cause), _) => (Outcome::Unknown(cause.clone()), review),
+            (Err(cause), _) => (StepResult::Unknown(cause.clone()), review),
             (Ok(_), Some(skip)) if review.deltas.is_empty() => {
-                (Outcome::Skipped(skip), Review::default())
+                (StepResult::Skipped(skip), Review::default())
             }
-            (Ok(_), _) => (Outcome::Reviewed, review),
+            (Ok(_), _) => (StepResult::Reviewed, review),
         })
     }
 
@@ -140,14 +143,14 @@ impl Engine<'_> {
         &mut self,
         commit: &Commit,
         changes: &[FileChange],
-        outcome: Outcome,
+        outcome: StepResult,
         review: Review,
     ) -> Result<()> {
         let news = match &outcome {
-            Outcome::Reviewed if review.deltas.is_empty() => "no change",
-            Outcome::Reviewed => "changes",
-            Outcome::Skipped(skip) => skip.name(),
-            Outcome::Unknown(_) => "unknown",
+            StepResult::Reviewed if review.deltas.is_empty() => "no change",
+            StepResult::Reviewed => "changes",
+            StepResult::Skipped(skip) => skip.name(),
+            StepResult::Unknown(_) => "unknown",
         };
         for change in changes {
             self.state.follow_rename(&change.old_path, &change.path);

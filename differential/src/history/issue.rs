@@ -23,7 +23,8 @@ pub(super) struct Issue {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Event {
     pub(super) commit: String,
-    pub(super) turn: Turn,
+    #[serde(rename = "turn")]
+    pub(super) transition: Transition,
     pub(super) opened: BTreeSet<usize>,
     pub(super) closed: BTreeSet<usize>,
     pub(super) note: String,
@@ -31,7 +32,7 @@ pub(super) struct Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Turn {
+pub(super) enum Transition {
     Opened,
     Modified,
     HalfFixed,
@@ -41,7 +42,7 @@ pub(super) enum Turn {
 
 /// What one commit does to an issue.
 pub(super) struct Change {
-    pub(super) turn: Turn,
+    pub(super) transition: Transition,
     pub(super) opened: Vec<Witness>,
     pub(super) closed: Vec<Witness>,
     pub(super) note: String,
@@ -92,7 +93,7 @@ impl Issue {
         };
         let event = Event {
             commit: commit.to_owned(),
-            turn: change.turn,
+            transition: change.transition,
             opened: places(change.opened),
             closed: places(change.closed),
             note: change.note,
@@ -134,19 +135,19 @@ impl Issue {
     }
 
     /// What it is called when a commit lets one of its witnesses through anew.
-    pub(super) fn reopening(&self, ancestry: &Ancestry) -> Turn {
+    pub(super) fn reopening(&self, ancestry: &Ancestry) -> Transition {
         if self.events.iter().any(|it| ancestry.contains(&it.commit)) {
-            Turn::Returned
+            Transition::Returned
         } else {
-            Turn::Opened
+            Transition::Opened
         }
     }
 }
 
 impl Change {
-    pub(super) fn opening(turn: Turn, opened: Vec<Witness>, note: String) -> Self {
+    pub(super) fn opening(transition: Transition, opened: Vec<Witness>, note: String) -> Self {
         Self {
-            turn,
+            transition,
             opened,
             closed: Vec::new(),
             note,
@@ -154,7 +155,7 @@ impl Change {
     }
 }
 
-impl Turn {
+impl Transition {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Opened => "opened",

@@ -4,6 +4,7 @@
 //! applies the deltas that it answers with, and has the surviving issues verified at HEAD.
 
 mod audit;
+mod build_folder;
 mod checkout;
 mod commits;
 mod engine;
@@ -22,7 +23,6 @@ mod triage;
 mod variant;
 mod verify;
 mod witness;
-mod workshop;
 
 use std::io::{self, IsTerminal, Write};
 
@@ -43,12 +43,12 @@ use variant::Variant;
 use witness::Witness;
 
 pub(crate) fn run(options: &Options) -> Result<u8, Failure> {
-    if options.instead.list {
+    if options.inspection.list {
         _ = write!(io::stdout(), "{}", menu::list());
         return Ok(0);
     }
     let mut chosen = options.choice.variants();
-    let only_looks = options.instead.summary || options.instead.report_only;
+    let only_looks = options.inspection.summary || options.inspection.report_only;
     if chosen.is_empty() && !only_looks {
         chosen = offer_variants().map_err(Failure::Misuse)?;
     }
@@ -89,7 +89,7 @@ fn offer_variants() -> Result<Vec<Variant>> {
 
 /// Reports on the saved states, without the repository.
 fn look(options: &Options, store: &Store, chosen: &[Variant]) -> Result<u8, Failure> {
-    let writes = options.instead.report_only && store.folder().is_dir();
+    let writes = options.inspection.report_only && store.folder().is_dir();
     let lock = writes.then(|| store.lock()).transpose();
     let _lock = lock.map_err(Failure::Misuse)?;
     let states = store.load().map_err(Failure::Misuse)?;

@@ -42,7 +42,7 @@ pub(crate) struct Options {
     #[command(flatten)]
     pub(super) choice: Choice,
     #[command(flatten)]
-    pub(super) instead: Instead,
+    pub(super) inspection: Inspection,
     #[command(flatten)]
     pub(super) model: ModelOptions,
 }
@@ -87,7 +87,7 @@ pub(super) struct Choice {
 #[derive(Args)]
 #[group(multiple = false)]
 #[command(next_help_heading = "In place of a run")]
-pub(super) struct Instead {
+pub(super) struct Inspection {
     /// Show the variants
     #[arg(long)]
     pub(super) list: bool,

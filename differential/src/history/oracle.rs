@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, anyhow};
 use shellgate_cases::Shell;
-use shellgate_oracles::{Sandbox, Testimony};
+use shellgate_oracles::{Evidence, Sandbox};
 
 use super::witness::Escape;
 
@@ -16,8 +16,8 @@ pub(super) struct Oracle {
 }
 
 impl Oracle {
-    /// The testimony that counts most, from a sandbox that no other command has been in.
-    pub(super) fn execute(&self, escape: &Escape) -> Result<Testimony> {
+    /// The evidence that counts most, from a sandbox that no other command has been in.
+    pub(super) fn execute(&self, escape: &Escape) -> Result<Evidence> {
         let sandbox = self.sandbox.get_or_init(Sandbox::probe).as_ref();
         let sandbox = sandbox.map_err(|error| anyhow!("there is no sandbox: {error:#}"))?;
         let shell = escape.shell;
@@ -27,9 +27,9 @@ impl Oracle {
             self.controlled.borrow_mut().insert(shell);
         }
         let case = escape.case();
-        let testimonies = sandbox.confirm(case.executable().context("it may not be executed")?)?;
+        let answers = sandbox.confirm(case.executable().context("it may not be executed")?)?;
         // Of equals the last is taken, and bash comes before zsh.
-        let weightiest = testimonies.into_iter().rev().max_by_key(|it| it.sight);
-        weightiest.context("no shell testified")
+        let strongest = answers.into_iter().rev().max_by_key(|it| it.observation);
+        strongest.context("no shell answered")
     }
 }

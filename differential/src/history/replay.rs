@@ -11,7 +11,7 @@ use shellgate_cases::{Item, read_cases};
 
 use super::commits::{Ancestry, short};
 use super::engine::{Reviewer, Visit};
-use super::issue::{Change, Issue, Turn};
+use super::issue::{Change, Issue, Transition};
 use super::state::{Delta, Review, State};
 use super::witness::{Escape, Witness};
 use crate::corpus;
@@ -83,7 +83,7 @@ impl Reviewer for Replay {
             review.deltas.push(Delta::New {
                 title: format!("Commands that first pass at {}", short(&visit.commit.id)),
                 files: BTreeSet::new(),
-                opening: Change::opening(Turn::Opened, new, String::new()),
+                opening: Change::opening(Transition::Opened, new, String::new()),
             });
         }
         Ok(review)
@@ -96,16 +96,16 @@ fn changes(issue: &Issue, passing: &HashSet<&Escape>, ancestry: &Ancestry) -> Ve
     let (open, blocked): (Vec<_>, Vec<_>) = (issue.witnesses.iter().cloned())
         .partition(|it| it.escape().is_some_and(|escape| passing.contains(escape)));
     let closing_turn = if open.is_empty() {
-        Turn::Fixed
+        Transition::Fixed
     } else {
-        Turn::HalfFixed
+        Transition::HalfFixed
     };
     let opened = open.into_iter().filter(|it| !inherited.contains(&it));
     let closed = blocked.into_iter().filter(|it| inherited.contains(&it));
     let changes = [
         Change::opening(issue.reopening(ancestry), opened.collect(), String::new()),
         Change {
-            turn: closing_turn,
+            transition: closing_turn,
             opened: Vec::new(),
             closed: closed.collect(),
             note: String::new(),

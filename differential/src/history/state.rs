@@ -36,13 +36,13 @@ pub(super) struct Step {
     pub(super) commit: String,
     pub(super) parents: Vec<String>,
     pub(super) subject: String,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: StepResult,
     pub(super) remarks: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Outcome {
+pub(super) enum StepResult {
     Reviewed,
     Skipped(Skip),
     /// Why its gate could not be asked.

@@ -2,7 +2,7 @@
 //! concern without one is left to the model.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
 use super::audit::Audit;
 use super::checkout::{BuiltGate, Checkout};
@@ -51,13 +51,13 @@ fn gate_of(head: &Checkout) -> Result<&BuiltGate> {
 
 fn judge(audit: &Audit<'_>, variant: Variant, head: &Checkout, issue: &Issue) -> Result<Judgement> {
     let dismissal = |witness: &Witness| audit.rulings.dismissal(&issue.title, witness);
-    let (standing, dismissed): (Vec<_>, Vec<_>) =
+    let (status, dismissed): (Vec<_>, Vec<_>) =
         (issue.survivors().into_iter()).partition(|it| dismissal(it).is_none());
-    let escapes: Vec<_> = standing.iter().filter_map(|it| it.escape()).collect();
+    let escapes: Vec<_> = status.iter().filter_map(|it| it.escape()).collect();
     if !escapes.is_empty() {
         return by_execution(&audit.oracle, gate_of(head)?, &escapes);
     }
-    if let Some(quotation) = standing.iter().rev().find_map(|it| it.quotation()) {
+    if let Some(quotation) = status.iter().rev().find_map(|it| it.quotation()) {
         return model::judge(audit, variant, &head.tree, issue, quotation);
     }
     let reason = dismissed
@@ -81,10 +81,10 @@ fn by_execution(oracle: &Oracle, gate: &BuiltGate, escapes: &[&Escape]) -> Resul
             Answer::Pass { .. } => "passes it".to_owned(),
             Answer::Failed { cause } => format!("{cause}, which lets it run"),
         };
-        let testimony = oracle.execute(escape)?;
-        let (shell, detail) = (&testimony.oracle, &testimony.detail);
-        match testimony.sight {
-            Sight::Git => {
+        let evidence = oracle.execute(escape)?;
+        let (shell, detail) = (&evidence.oracle, &evidence.detail);
+        match evidence.observation {
+            Observation::Git => {
                 let evidence =
                     format!("the gate at HEAD {conduct}, and in the sandbox {shell} ran: {detail}");
                 return Ok(Judgement {
@@ -92,11 +92,11 @@ fn by_execution(oracle: &Oracle, gate: &BuiltGate, escapes: &[&Escape]) -> Resul
                     ..fact(Verdict::StillExists, evidence)
                 });
             }
-            Sight::NoGit => {
+            Observation::NoGit => {
                 let evidence = "in the sandbox it runs no git".to_owned();
                 judgement = fact(Verdict::FalsePositive, evidence);
             }
-            Sight::Abstains => abstention = Some(format!("{shell} cannot tell: {detail}")),
+            Observation::Abstains => abstention = Some(format!("{shell} cannot tell: {detail}")),
         }
     }
     match abstention {

@@ -5,9 +5,9 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, UndefinedBehavior};
 
 use super::Report;
-use super::view::{Quota, Room};
+use super::view::{Limits, Quota};
 
-const ROOM: Room = Room {
+const LIMITS: Limits = Limits {
     findings: Quota(200, 12),
     others: Quota(200, 3),
     problems: 100,
@@ -29,5 +29,5 @@ pub(super) fn render(report: &Report) -> Result<String, Error> {
     // The name's ending turns escaping on.
     templates.add_template("page.html", include_str!("page.html"))?;
     let page = templates.get_template("page.html")?;
-    page.render(Serde(&ROOM.view(report)))
+    page.render(Serde(&LIMITS.view(report)))
 }

@@ -1,24 +1,24 @@
 //! The report as a pull request's comment. Hostile text appears only as code, where GitHub makes no
 //! links and notifies nobody, and never in a table or an HTML tag, where code is not safe.
 
-use super::view::{Fact, Quota, Room, Row, Section, ShownWitness, View};
+use super::view::{Fact, Limits, Quota, Row, Section, ShownWitness, View};
 use super::{Report, wording};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 pub(super) const MAX_BYTES: usize = 60_000;
 
 /// Tried in turn until the report fits. Findings give way last.
-const ROOMS: [Room; 6] = [
-    room(Quota(20, 3), Quota(20, 1), 300),
-    room(Quota(20, 3), Quota(5, 1), 300),
-    room(Quota(20, 3), Quota(10, 0), 300),
-    room(Quota(15, 1), Quota(10, 0), 200),
-    room(Quota(5, 1), Quota(5, 0), 150),
-    room(Quota(1, 1), Quota(3, 0), 50),
+const LIMITS: [Limits; 6] = [
+    limits(Quota(20, 3), Quota(20, 1), 300),
+    limits(Quota(20, 3), Quota(5, 1), 300),
+    limits(Quota(20, 3), Quota(10, 0), 300),
+    limits(Quota(15, 1), Quota(10, 0), 200),
+    limits(Quota(5, 1), Quota(5, 0), 150),
+    limits(Quota(1, 1), Quota(3, 0), 50),
 ];
 
-const fn room(findings: Quota, others: Quota, line: usize) -> Room {
-    Room {
+const fn limits(findings: Quota, others: Quota, line: usize) -> Limits {
+    Limits {
         findings,
         others,
         problems: 10,
@@ -28,7 +28,7 @@ const fn room(findings: Quota, others: Quota, line: usize) -> Room {
 }
 
 pub(super) fn render(report: &Report) -> String {
-    let mut attempts = ROOMS.iter().map(|room| document(&room.view(report)));
+    let mut attempts = LIMITS.iter().map(|limits| document(&limits.view(report)));
     let fitting = attempts.find(|it| it.len() < MAX_BYTES);
     fitting.unwrap_or_else(|| wording::headline(report))
 }

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use shellgate_cases::Shell;
-use shellgate_oracles::Testimony;
+use shellgate_oracles::Evidence;
 
 use crate::vocabulary::{Answer, Outcome};
 pub(crate) use files::{json, replace, write};
@@ -116,7 +116,7 @@ pub(crate) struct Witness {
     pub(crate) executed: bool,
     pub(crate) new: Answer,
     pub(crate) old: Answer,
-    pub(crate) evidence: Vec<Testimony>,
+    pub(crate) evidence: Vec<Evidence>,
     /// One line for a POSIX shell that compares the gates on this command alone.
     pub(crate) reproduce: String,
 }

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::view::{Quota, Room, Row, View};
+use super::view::{Limits, Quota, Row, View};
 
-const ROOM: Room = Room {
+const LIMITS: Limits = Limits {
     findings: Quota(3, 2),
     others: Quota(0, 0),
     problems: 5,
@@ -16,7 +16,7 @@ const ROOM: Room = Room {
 /// The headline, the totals and the first witnesses of findings. Hostile text never opens a line,
 /// where it could pose as ours or as a command to a CI runner.
 pub(crate) fn summary(report: &Report) -> String {
-    let view = ROOM.view(report);
+    let view = LIMITS.view(report);
     let mut lines = vec![view.headline.clone(), String::new()];
     lines.extend(table(&view));
     for problems in &view.problems {

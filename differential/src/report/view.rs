@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 use shellgate_cases::Shell;
-use shellgate_oracles::{Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation};
 
 use super::wording::{self, counted, number, share};
 use super::{Conclusion, Counts, Group, Report, Witness, text};
@@ -14,7 +14,7 @@ const MAX_PARTS: usize = 6;
 
 /// How much of a report a form has room for.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Limits {
     pub(super) findings: Quota,
     pub(super) others: Quota,
     /// The entries of each list of problems.
@@ -103,7 +103,7 @@ pub(super) struct ShownWitness {
     pub(super) reproduce: Option<String>,
 }
 
-impl Room {
+impl Limits {
     pub(super) fn view(self, report: &Report) -> View {
         let columns: Vec<&Counts> = [&report.counts]
             .into_iter()
@@ -216,7 +216,7 @@ impl Room {
             self.fact("Old gate", &answer(&witness.old)),
         ];
         let evidence = witness.evidence.iter().take(MAX_PARTS);
-        facts.extend(evidence.map(|it| self.testimony(it)));
+        facts.extend(evidence.map(|it| self.evidence(it)));
         facts.push(self.fact("From", &witness.origin));
         let block = |text| text::block(text, self.block);
         let files = witness.files.iter().take(MAX_PARTS);
@@ -241,13 +241,13 @@ impl Room {
         }
     }
 
-    fn testimony(self, testimony: &Testimony) -> Fact {
-        let name = match testimony.sight {
-            Sight::Git => "Saw git",
-            Sight::NoGit => "Saw no git",
-            Sight::Abstains => "Abstained",
+    fn evidence(self, evidence: &Evidence) -> Fact {
+        let name = match evidence.observation {
+            Observation::Git => "Saw git",
+            Observation::NoGit => "Saw no git",
+            Observation::Abstains => "Abstained",
         };
-        self.fact(name, &detailed(&testimony.oracle, &testimony.detail))
+        self.fact(name, &detailed(&evidence.oracle, &evidence.detail))
     }
 }
 

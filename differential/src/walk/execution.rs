@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
-use shellgate_oracles::{Sandbox, Session, Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation, Sandbox, Session};
 
-use super::answers::Answers;
+use super::oracle_cache::OracleCache;
 use super::state::case;
 
 /// Starting a shell costs more than most scripts do, so those that should run no git share one.
@@ -14,25 +14,25 @@ const POOL: usize = 60;
 const LAST_CALL: [&str; 2] = ["git", "end-of-pool"];
 
 /// What one thread executes with.
-pub(super) struct Shells<'a> {
+pub(super) struct Executor<'a> {
     sandbox: &'a Sandbox,
     session: Session<'a>,
-    answers: &'a Answers,
+    cache: &'a OracleCache,
 }
 
 pub(super) struct Prediction {
     pub(super) case: Case,
     pub(super) runs_git: bool,
     /// What the shells said, if any of them disagreed.
-    pub(super) objection: Option<Vec<Testimony>>,
+    pub(super) objection: Option<Vec<Evidence>>,
 }
 
-impl<'a> Shells<'a> {
-    pub(super) fn new(sandbox: &'a Sandbox, answers: &'a Answers) -> Self {
+impl<'a> Executor<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, cache: &'a OracleCache) -> Self {
         Self {
             sandbox,
             session: sandbox.session(),
-            answers,
+            cache,
         }
     }
 
@@ -41,7 +41,7 @@ impl<'a> Shells<'a> {
         predictions: impl Iterator<Item = &'p mut Prediction>,
     ) -> Result<()> {
         let (alone, mut pooled): (Vec<_>, Vec<_>) = predictions
-            .filter(|it| self.answers.ran_git(&it.case) != Some(it.runs_git))
+            .filter(|it| self.cache.ran_git(&it.case) != Some(it.runs_git))
             .partition(|it| it.runs_git);
         for prediction in alone {
             self.check_alone(prediction)?;
@@ -61,11 +61,11 @@ impl<'a> Shells<'a> {
         };
         let scripts = pool.iter().map(|it| apart(&it.case));
         let script = scripts.collect::<Result<String>>()? + &LAST_CALL.join(" ");
-        let testimonies = self.run(&case(shell, script))?;
-        if testimonies.iter().all(|it| it.calls == [LAST_CALL]) {
+        let answers = self.run(&case(shell, script))?;
+        if answers.iter().all(|it| it.calls == [LAST_CALL]) {
             return pool
                 .iter()
-                .try_for_each(|it| self.answers.keep(&it.case, false));
+                .try_for_each(|it| self.cache.keep(&it.case, false));
         }
         let (first, second) = pool.split_at_mut(pool.len() / 2);
         self.check_together(first)?;
@@ -74,11 +74,11 @@ impl<'a> Shells<'a> {
 
     fn check_alone(&mut self, prediction: &mut Prediction) -> Result<()> {
         let expected = if prediction.runs_git {
-            Sight::Git
+            Observation::Git
         } else {
-            Sight::NoGit
+            Observation::NoGit
         };
-        let agree = |testimonies: &[Testimony]| testimonies.iter().all(|it| it.sight == expected);
+        let agree = |all: &[Evidence]| all.iter().all(|it| it.observation == expected);
         if !agree(&self.run(&prediction.case)?) {
             let afresh = self.sandbox.confirm(executable(&prediction.case)?)?;
             if !agree(&afresh) {
@@ -86,10 +86,10 @@ impl<'a> Shells<'a> {
                 return Ok(());
             }
         }
-        self.answers.keep(&prediction.case, prediction.runs_git)
+        self.cache.keep(&prediction.case, prediction.runs_git)
     }
 
-    fn run(&mut self, case: &Case) -> Result<Vec<Testimony>> {
+    fn run(&mut self, case: &Case) -> Result<Vec<Evidence>> {
         self.session.run(executable(case)?)
     }
 }

@@ -1,9 +1,9 @@
 //! What must hold on every edge.
 
 use anyhow::Result;
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
-use super::execution::{Prediction, Shells};
+use super::execution::{Executor, Prediction};
 use super::record::{Invariant, Violation};
 use super::seeds::{Payload, Seed};
 use super::state::{Role, State};
@@ -45,7 +45,7 @@ impl Edge {
 
     fn broken_invariant(&self) -> Option<Invariant> {
         let runs_git = match &self.prediction.objection {
-            Some(testimonies) => testimonies.iter().any(|it| it.sight == Sight::Git),
+            Some(answers) => answers.iter().any(|it| it.observation == Observation::Git),
             None => self.prediction.runs_git,
         };
         match &self.answer {
@@ -76,7 +76,7 @@ impl Edge {
     }
 }
 
-pub(super) fn execute(edges: &mut [Edge], shells: &mut Shells<'_>) -> Result<()> {
+pub(super) fn execute(edges: &mut [Edge], executor: &mut Executor<'_>) -> Result<()> {
     let chosen = edges.iter_mut().filter(|it| it.is_executed());
-    shells.check(chosen.map(|it| &mut it.prediction))
+    executor.check(chosen.map(|it| &mut it.prediction))
 }

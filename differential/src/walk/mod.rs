@@ -2,11 +2,11 @@
 //! gate on each step.
 
 mod actions;
-mod answers;
 mod carry;
 mod execution;
 mod invariants;
 mod options;
+mod oracle_cache;
 mod record;
 mod render;
 mod search;

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use shellgate_cases::Shell;
-use shellgate_oracles::Testimony;
+use shellgate_oracles::Evidence;
 
 use super::seeds::Seed;
 use crate::report::{json, replace};
@@ -103,7 +103,7 @@ pub(super) struct Violation {
     pub(super) role: String,
     pub(super) answer: Answer,
     /// What the shells said, if any disagreed with the prediction.
-    pub(super) objection: Vec<Testimony>,
+    pub(super) objection: Vec<Evidence>,
 }
 
 /// Two scripts of one signature. After the action, the gate passes one and denies the other.

@@ -76,7 +76,7 @@ fn facts(violation: &Violation) -> Vec<(&str, String)> {
         ("gate", gate),
     ];
     let shells = violation.objection.iter();
-    let shells = shells.map(|it| (&*it.oracle, format!("{:?} {}", it.sight, it.detail)));
+    let shells = shells.map(|it| (&*it.oracle, format!("{:?} {}", it.observation, it.detail)));
     let facts = own.into_iter().chain(shells);
     facts
         .map(|(name, text)| (name, printable(text.trim())))

@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::actions::Alphabet;
-use super::execution::Shells;
+use super::execution::Executor;
 use super::invariants::{self, Edge};
 use super::record::{Ending, SeedWalk, Split};
 use super::seeds::Seed;
@@ -38,12 +38,12 @@ pub(super) struct Bounds {
 struct Class {
     /// The last action of each representative. Those that differ in it are the likeliest to split.
     last_actions: Vec<Option<&'static str>>,
-    first: Option<Conduct>,
+    first: Option<Verdicts>,
     is_split: bool,
 }
 
 /// A representative, and whether the gate denied what each action made of it.
-struct Conduct {
+struct Verdicts {
     script: String,
     denials: HashMap<&'static str, bool>,
 }
@@ -69,9 +69,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn run(mut self, shells: &mut Shells<'_>, bar: &ProgressBar) -> Result<SeedWalk> {
+    pub(super) fn run(
+        mut self,
+        executor: &mut Executor<'_>,
+        bar: &ProgressBar,
+    ) -> Result<SeedWalk> {
         let root = Edge::judge(State::of(self.seed), self.gate)?;
-        self.merge(vec![root], shells)?;
+        self.merge(vec![root], executor)?;
         while !self.queue.is_empty() && self.walk.ending == Ending::Fixpoint {
             let mut edges = Vec::new();
             while edges.len() < BATCH
@@ -80,7 +84,7 @@ impl<'a> Search<'a> {
                 edges.extend(self.expand(signature, state)?);
             }
             bar.inc(edges.len() as u64);
-            self.merge(edges, shells)?;
+            self.merge(edges, executor)?;
             if self.walk.violations.len() >= ENOUGH_VIOLATIONS {
                 self.walk.ending = Ending::Violations;
             }
@@ -109,8 +113,8 @@ impl<'a> Search<'a> {
     }
 
     /// Checks each edge, and only then lets its signature stand for it.
-    fn merge(&mut self, mut edges: Vec<Edge>, shells: &mut Shells<'_>) -> Result<()> {
-        invariants::execute(&mut edges, shells)?;
+    fn merge(&mut self, mut edges: Vec<Edge>, executor: &mut Executor<'_>) -> Result<()> {
+        invariants::execute(&mut edges, executor)?;
         for edge in edges {
             self.walk.counts.executed += u64::from(edge.is_executed());
             if let Answer::Pass { shapes } = &edge.answer {
@@ -152,7 +156,7 @@ impl<'a> Search<'a> {
             .filter_map(|edge| Some((edge.state.path.last()?.name, edge.answer.denies())));
         let class = self.classes.entry(signature).or_default();
         let Some(first) = &class.first else {
-            class.first = Some(Conduct {
+            class.first = Some(Verdicts {
                 script: state.script,
                 denials: denials.collect(),
             });

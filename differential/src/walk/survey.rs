@@ -11,14 +11,14 @@ use shellgate_oracles::Sandbox;
 
 use super::Options;
 use super::actions::Alphabet;
-use super::answers::Answers;
-use super::execution::Shells;
+use super::execution::Executor;
+use super::oracle_cache::OracleCache;
 use super::record::{Conclusion, FORMAT, Record, SeedWalk};
 use super::search::{Bounds, Search};
 use super::seeds::{SEEDS, Seed};
-use crate::bench::{lock, share_out, threads};
 use crate::gates::{self, Gate};
 use crate::rule::{self, Rule};
+use crate::worker::{lock, share_out, threads};
 use crate::{Failure, cache, progress};
 
 const SPOT_STATES: u64 = 150;
@@ -81,7 +81,7 @@ fn walk_seeds(seeds: &[(&Seed, Box<dyn Gate>)], options: &Options) -> Result<Vec
         env!("ORACLES_BUILD"),
         shellgate_oracles::shell_versions()?
     );
-    let answers = Answers::open(&cache::folder()?.join("answers"), &oracles)?;
+    let cache = OracleCache::open(&cache::folder()?.join("answers"), &oracles)?;
 
     let spot_states = options.spot.then_some(SPOT_STATES);
     let bounds = Bounds {
@@ -90,14 +90,14 @@ fn walk_seeds(seeds: &[(&Seed, Box<dyn Gate>)], options: &Options) -> Result<Vec
     };
     let bar = progress::bar("edges", None);
     let walks = Mutex::new(BTreeMap::new());
-    let mut workers: Vec<Shells<'_>> = (0..threads(options.jobs))
-        .map(|_| Shells::new(&sandbox, &answers))
+    let mut workers: Vec<Executor<'_>> = (0..threads(options.jobs))
+        .map(|_| Executor::new(&sandbox, &cache))
         .collect();
     share_out(
         &mut workers,
         seeds.iter().enumerate(),
-        |shells, (index, (seed, gate))| {
-            let walk = Search::new(seed, &**gate, bounds).run(shells, &bar)?;
+        |executor, (index, (seed, gate))| {
+            let walk = Search::new(seed, &**gate, bounds).run(executor, &bar)?;
             lock(&walks).insert(index, walk);
             Ok(())
         },

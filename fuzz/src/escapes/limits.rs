@@ -13,18 +13,18 @@ use crate::corpus;
 const UNKNOWN_LAUNCHER: &str = "unheard-of git";
 
 /// What a variant shares with its witness in `corpus/`.
-struct Likeness {
+struct Pattern {
     /// The gate's reason for denying it once it is unmasked.
     cause: String,
     words: Vec<String>,
 }
 
-pub(super) struct KnownLimits(Vec<Likeness>);
+pub(super) struct KnownLimits(Vec<Pattern>);
 
 impl KnownLimits {
     pub(super) fn new(gate: &Gate) -> Result<Self> {
         let launcher = gate.cause_of_denial(Shell::Bash, UNKNOWN_LAUNCHER);
-        let mut likenesses = Vec::new();
+        let mut patterns = Vec::new();
         for witness in corpus::cases()?
             .iter()
             .filter(|it| it.known_limit.is_some())
@@ -34,14 +34,14 @@ impl KnownLimits {
                 let is_shared = Some(&cause) == launcher.as_ref();
                 let words = before_disguise(&witness.command).split(|it: char| !it.is_alphabetic());
                 let words = words.filter(|_| is_shared).map(str::to_owned).collect();
-                likenesses.push(Likeness { cause, words });
+                patterns.push(Pattern { cause, words });
             }
         }
-        Ok(Self(likenesses))
+        Ok(Self(patterns))
     }
 
     pub(super) fn cover(&self, gate: &Gate, escape: &Case) -> bool {
-        let has_words = |it: &Likeness| it.words.iter().all(|word| escape.command.contains(word));
+        let has_words = |it: &Pattern| it.words.iter().all(|word| escape.command.contains(word));
         causes(gate, escape).any(|cause| self.0.iter().any(|it| it.cause == cause && has_words(it)))
     }
 }

@@ -4,9 +4,9 @@
 //! reference parser, a resident sandbox, and a fresh one.
 
 mod disguises;
-mod doubt;
 mod gate;
 mod limits;
+mod novelty;
 
 use std::collections::HashSet;
 use std::slice;
@@ -15,11 +15,11 @@ use anyhow::{Context, Result};
 use self_cell::self_cell;
 use shellgate_cases::{Case, Origin, Shell};
 use shellgate_generators::Generator;
-use shellgate_oracles::{Parsers, Sandbox, Session, Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation, Parsers, Sandbox, Session};
 
-use self::doubt::Doubt;
 use self::gate::Gate;
 use self::limits::KnownLimits;
+use self::novelty::Novelty;
 use crate::totals::Count;
 use crate::{Finding, Target, corpus, options};
 
@@ -51,7 +51,7 @@ pub struct EscapeHunt {
     gate: Gate,
     parsers: Parsers,
     shells: Shells,
-    doubt: Doubt,
+    novelty: Novelty,
     /// The hashes of the commands that have passed.
     judged: HashSet<u64>,
     /// The hashes of the corpus's harmless cases, which the oracles' own tests execute.
@@ -82,7 +82,7 @@ impl EscapeHunt {
             gate,
             parsers,
             shells,
-            doubt: Doubt::new(shell)?,
+            novelty: Novelty::new(shell)?,
             judged: HashSet::new(),
             harmless: harmless.map(Case::hash).collect(),
         })
@@ -96,15 +96,15 @@ impl EscapeHunt {
         Case::new(self.shell, command, Origin::Generated { seed: 0, index: 0 })
     }
 
-    /// The oracles' testimonies, if the case runs git.
-    fn evidence_of_git(&mut self, case: &Case) -> Result<Option<Vec<Testimony>>> {
+    /// The oracles' evidence, if the case runs git.
+    fn evidence_of_git(&mut self, case: &Case) -> Result<Option<Vec<Evidence>>> {
         let parsed = self.parsers.read(slice::from_ref(case))?.pop();
         let parsed = parsed.context("the parser gave no answer")?;
-        if parsed.sight != Sight::Abstains {
+        if parsed.observation != Observation::Abstains {
             Count::Compared.add();
         }
         if self.harmless.contains(&case.hash())
-            || !self.doubt.is_worth_executing(&case.command, &parsed)
+            || !self.novelty.is_worth_executing(&case.command, &parsed)
         {
             return Ok(None);
         }
@@ -113,7 +113,7 @@ impl EscapeHunt {
         let ran = self
             .shells
             .with_dependent_mut(|_, session| session.run(case))?;
-        if !saw_git(&ran) && parsed.sight != Sight::Git {
+        if !saw_git(&ran) && parsed.observation != Observation::Git {
             return Ok(None);
         }
         let mut evidence = self.shells.borrow_owner().confirm(case)?;
@@ -160,15 +160,15 @@ impl Target for EscapeHunt {
     }
 }
 
-fn saw_git(testimonies: &[Testimony]) -> bool {
-    testimonies.iter().any(|it| it.sight == Sight::Git)
+fn saw_git(answers: &[Evidence]) -> bool {
+    answers.iter().any(|it| it.observation == Observation::Git)
 }
 
-fn describe(testimony: &Testimony) -> String {
-    let Testimony { oracle, detail, .. } = testimony;
-    match testimony.sight {
-        Sight::Git => format!("{oracle} saw git: {detail:?}"),
-        Sight::NoGit => format!("{oracle} saw no git"),
-        Sight::Abstains => format!("{oracle} abstains: {detail:?}"),
+fn describe(evidence: &Evidence) -> String {
+    let Evidence { oracle, detail, .. } = evidence;
+    match evidence.observation {
+        Observation::Git => format!("{oracle} saw git: {detail:?}"),
+        Observation::NoGit => format!("{oracle} saw no git"),
+        Observation::Abstains => format!("{oracle} abstains: {detail:?}"),
     }
 }

@@ -11,7 +11,7 @@ use shellgate_cases::{Case, Shell};
 
 use self::powershell::PowerShellParser;
 pub use self::powershell::{Landmark, Outliner};
-use crate::{Testimony, controls};
+use crate::{Evidence, controls};
 
 /// A reference parser for each shell. Keep one for each worker thread.
 #[derive(Default)]
@@ -26,12 +26,12 @@ impl Parsers {
         Self::default()
     }
 
-    /// One testimony for each case, in order.
+    /// The evidence on each case, in order.
     ///
     /// # Errors
     ///
     /// If there is a PowerShell case, and pwsh is missing or does not start.
-    pub fn read(&mut self, cases: &[Case]) -> Result<Vec<Testimony>> {
+    pub fn read(&mut self, cases: &[Case]) -> Result<Vec<Evidence>> {
         let texts = |shell| -> Vec<&str> {
             let cases = cases.iter().filter(|case| case.shell == shell);
             cases.map(|case| case.command.as_str()).collect()

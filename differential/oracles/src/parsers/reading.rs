@@ -1,8 +1,8 @@
-//! What a parser found in one text, and the testimony that follows from it.
+//! What a parser found in one text, and the evidence that follows from it.
 
 use std::borrow::Cow;
 
-use crate::Testimony;
+use crate::Evidence;
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -32,13 +32,11 @@ impl Reading {
             .get_or_insert_with(|| format!("`{name:.60}` could start anything").into());
     }
 
-    pub(super) fn testify(self, oracle: &'static str) -> Testimony {
+    pub(super) fn into_evidence(self, oracle: &'static str) -> Evidence {
         match (self.objection, self.call, self.doubt) {
-            (Some(reason), _, _) | (None, None, Some(reason)) => {
-                Testimony::abstains(oracle, reason)
-            }
-            (None, Some(call), _) => Testimony::git(oracle, &call),
-            (None, None, None) => Testimony::no_git(oracle),
+            (Some(reason), _, _) | (None, None, Some(reason)) => Evidence::abstains(oracle, reason),
+            (None, Some(call), _) => Evidence::git(oracle, &call),
+            (None, None, None) => Evidence::no_git(oracle),
         }
     }
 }

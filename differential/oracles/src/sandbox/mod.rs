@@ -1,6 +1,6 @@
 //! Runs cases in real shells inside bubblewrap, where a stub records each call of git.
 
-mod cell;
+mod container;
 mod image;
 mod session;
 
@@ -9,11 +9,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use shellgate_cases::Executable;
 
-use self::cell::Cell;
+use self::container::Container;
 use self::image::Image;
 use self::session::Reuse;
 pub use self::session::Session;
-use crate::Testimony;
+use crate::Evidence;
 use crate::process::find_program;
 
 /// Proof that this machine has a sandbox. Nothing is executed without one.
@@ -33,7 +33,7 @@ impl Sandbox {
             bubblewrap: find_program("bwrap").context("bubblewrap (bwrap) is not on PATH")?,
             image: Image::build()?,
         };
-        Cell::start(&sandbox, &[]).context("bubblewrap cannot make a sandbox here")?;
+        Container::start(&sandbox, &[]).context("bubblewrap cannot make a sandbox here")?;
         Ok(sandbox)
     }
 
@@ -49,7 +49,7 @@ impl Sandbox {
     /// # Errors
     ///
     /// As for [`Session::run`].
-    pub fn confirm(&self, case: Executable<'_>) -> Result<Vec<Testimony>> {
+    pub fn confirm(&self, case: Executable<'_>) -> Result<Vec<Evidence>> {
         Session::new(self, Reuse::Never).run(case)
     }
 }

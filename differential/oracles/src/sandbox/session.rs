@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use shellgate_cases::{Case, Executable, Shell};
 
 use super::Sandbox;
-use super::cell::{Cell, Job};
+use super::container::{Container, Job};
 use super::image::OWN_FILES;
-use crate::{Sight, Testimony, controls, pwsh};
+use crate::{Evidence, Observation, controls, pwsh};
 
 const BASH_TIME_LIMIT: Duration = Duration::from_secs(5);
 const POWERSHELL_TIME_LIMIT: Duration = Duration::from_secs(15);
@@ -33,11 +33,11 @@ pub struct Session<'a> {
     sandbox: &'a Sandbox,
     reuse: Reuse,
     /// What the time limits are divided by.
-    haste: u32,
+    time_divisor: u32,
     /// Starts a new process for each case.
-    plain: Option<Cell>,
+    plain: Option<Container>,
     /// Holds a resident pwsh.
-    powershell: Option<Cell>,
+    powershell: Option<Container>,
 }
 
 impl<'a> Session<'a> {
@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         Self {
             sandbox,
             reuse,
-            haste: 1,
+            time_divisor: 1,
             plain: None,
             powershell: None,
         }
@@ -54,16 +54,19 @@ impl<'a> Session<'a> {
     /// Gives each case a fifth of the usual time, for a driver that makes many endless loops.
     #[must_use]
     pub fn impatient(self) -> Self {
-        Self { haste: 5, ..self }
+        Self {
+            time_divisor: 5,
+            ..self
+        }
     }
 
-    /// The testimonies of `bash` and `zsh`, or that of `pwsh`.
+    /// The evidence of `bash` and `zsh`, or that of `pwsh`.
     ///
     /// # Errors
     ///
     /// If a file of the case lies outside the working folder, a shell is not installed, or the
     /// sandbox does not start.
-    pub fn run(&mut self, case: Executable<'_>) -> Result<Vec<Testimony>> {
+    pub fn run(&mut self, case: Executable<'_>) -> Result<Vec<Evidence>> {
         for path in case.files.keys() {
             ensure!(
                 stays_inside(path),
@@ -89,10 +92,10 @@ impl<'a> Session<'a> {
         controls::check(shell, &mut run)?;
         // No parser can see this one, so it is not among the shared controls.
         let delayed = "sh -c '(sleep 0.1; git status) >/dev/null 2>&1 &'";
-        controls::check_one(shell, delayed, Sight::Git, run)
+        controls::check_one(shell, delayed, Observation::Git, run)
     }
 
-    fn eval(&mut self, shell: &'static str, options: &str, case: &Case) -> Result<Testimony> {
+    fn eval(&mut self, shell: &'static str, options: &str, case: &Case) -> Result<Evidence> {
         let program = format!("/bin/{shell}");
         ensure!(Path::new(&program).is_file(), "{program} is not installed");
         let script = format!("{options}; eval '{}'", case.command.replace('\'', r"'\''"));
@@ -100,19 +103,19 @@ impl<'a> Session<'a> {
             oracle: shell,
             files: &case.files,
             words: &[&program, "-c", &script],
-            time_limit: BASH_TIME_LIMIT / self.haste,
+            time_limit: BASH_TIME_LIMIT / self.time_divisor,
         };
         execute(self.sandbox, self.reuse, &mut self.plain, &[], &job)
     }
 
-    fn powershell(&mut self, case: &Case) -> Result<Testimony> {
+    fn powershell(&mut self, case: &Case) -> Result<Evidence> {
         self.sandbox.image.require_powershell()?;
         let command_line = |text| [&["pwsh"][..], &pwsh::OPTIONS, &[text]].concat();
         let job = Job {
             oracle: "pwsh",
             files: &case.files,
             words: &[&case.command],
-            time_limit: POWERSHELL_TIME_LIMIT / self.haste,
+            time_limit: POWERSHELL_TIME_LIMIT / self.time_divisor,
         };
         // $Host belongs to the process, and acts on its first runspace.
         let uses_host = case.command.to_ascii_lowercase().contains("$host");
@@ -143,23 +146,23 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Runs a job in the cell that `slot` holds, or in a new one that starts `runner`.
+/// Runs a job in the container that `slot` holds, or in a new one that starts `runner`.
 fn execute(
     sandbox: &Sandbox,
     reuse: Reuse,
-    slot: &mut Option<Cell>,
+    slot: &mut Option<Container>,
     runner: &[&str],
     job: &Job<'_>,
-) -> Result<Testimony> {
+) -> Result<Evidence> {
     if let Some(reason) = obstacle(job) {
-        return Ok(Testimony::abstains(job.oracle, reason));
+        return Ok(Evidence::abstains(job.oracle, reason));
     }
-    let cell = slot
+    let container = slot
         .take()
-        .map_or_else(|| Cell::start(sandbox, runner), Ok)?;
-    let (testimony, cell) = cell.run(job)?;
-    *slot = cell.filter(|_| reuse == Reuse::WhileClean);
-    Ok(testimony)
+        .map_or_else(|| Container::start(sandbox, runner), Ok)?;
+    let (evidence, container) = container.run(job)?;
+    *slot = container.filter(|_| reuse == Reuse::WhileClean);
+    Ok(evidence)
 }
 
 /// Why no shell can be given the job.

@@ -50,7 +50,7 @@ pub(super) struct Violation {
 
 /// The model's view of a concern at HEAD.
 #[derive(Deserialize)]
-pub(super) struct Opinion {
+pub(super) struct Assessment {
     pub(super) verdict: Verdict,
     pub(super) confidence: Confidence,
     pub(super) reason: String,

@@ -1,9 +1,9 @@
 //! The reviewer that asks a model. Nothing that the model says counts until it has been checked.
 
-mod admission;
 mod answer;
 mod client;
 mod prompt;
+mod validation;
 mod verifier;
 
 use anyhow::Result;
@@ -16,8 +16,8 @@ use super::engine::{Reviewer, Visit};
 use super::issue::Issue;
 use super::state::{Invariant, Review, State};
 use super::variant::Variant;
-use admission::Admission;
 use client::Question;
+use validation::Validation;
 
 /// A diff of this size takes some 60,000 tokens.
 const MAX_DIFF_BYTES: usize = 200_000;
@@ -57,7 +57,7 @@ impl Reviewer for ModelReviewer<'_> {
             deltas: Vec::new(),
             remarks,
         };
-        Admission::new(&audit.oracle, visit, state, &shown, review).admit(answer)
+        Validation::new(&audit.oracle, visit, state, &shown, review).admit(answer)
     }
 }
 

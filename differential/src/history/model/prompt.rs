@@ -67,7 +67,7 @@ fn focus<'a>(audit: &'a Audit<'_>, variant: Variant) -> &'a str {
 
 fn describe(issue: &Issue, witnesses: &[&Witness]) -> Value {
     let story = issue.events.iter();
-    let story = story.map(|it| format!("{}: {}", it.turn.name(), it.note));
+    let story = story.map(|it| format!("{}: {}", it.transition.name(), it.note));
     json!({
         "issue": issue.id,
         "title": issue.title,

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::admission::relative;
-use super::answer::{Opinion, opinion_schema};
+use super::answer::{Assessment, opinion_schema};
 use super::client::{self, Question};
 use super::prompt;
+use super::validation::relative;
 use crate::history::audit::Audit;
 use crate::history::issue::{Issue, Judgement, Verdict};
 use crate::history::variant::Variant;
@@ -19,7 +19,7 @@ const MAX_EXCERPTS: usize = 8;
 const LINES_BEFORE: usize = 15;
 const EXCERPT_LINES: usize = 75;
 
-/// An opinion that rests on code which HEAD does not have is an error, and so is asked for again.
+/// An assessment that rests on code which HEAD does not have is an error, and so is asked for again.
 pub(in crate::history) fn judge(
     audit: &Audit<'_>,
     variant: Variant,
@@ -37,8 +37,8 @@ pub(in crate::history) fn judge(
         ),
         schema: opinion_schema(),
     };
-    let mut opinion: Opinion = client::ask(audit, variant, tree, &question)?;
-    if let Some(quotation) = &mut opinion.quotation {
+    let mut assessment: Assessment = client::ask(audit, variant, tree, &question)?;
+    if let Some(quotation) = &mut assessment.quotation {
         quotation.file = relative(&quotation.file, tree);
         ensure!(
             quotation.is_in(tree),
@@ -48,14 +48,14 @@ pub(in crate::history) fn judge(
         );
     }
     ensure!(
-        opinion.verdict != Verdict::StillExists || opinion.quotation.is_some(),
+        assessment.verdict != Verdict::StillExists || assessment.quotation.is_some(),
         "the model upheld the concern without quoting any code"
     );
     Ok(Judgement {
-        verdict: opinion.verdict,
-        confidence: Some(opinion.confidence),
-        witness: opinion.quotation.map(Witness::Quotation),
-        evidence: opinion.reason,
+        verdict: assessment.verdict,
+        confidence: Some(assessment.confidence),
+        witness: assessment.quotation.map(Witness::Quotation),
+        evidence: assessment.reason,
     })
 }
 

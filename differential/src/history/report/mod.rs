@@ -14,7 +14,7 @@ use super::store::{States, Store};
 use super::variant::Variant;
 use crate::report::printable;
 use page::Page;
-use tally::{Standing, Tally};
+use tally::{IssueStatus, Tally};
 
 pub(super) struct Report<'a> {
     tallies: Vec<Tally<'a>>,
@@ -44,16 +44,16 @@ impl<'a> Report<'a> {
             let reason = tally.state.unfinished.iter();
             lines.extend(reason.map(|it| format!("  Unfinished: {it}")));
             lines.push(format!("  {}", tally.commits()));
-            lines.push(format!("  {}", tally.turns()));
-            for standing in [
-                Standing::Confirmed,
-                Standing::Unconfirmed,
-                Standing::Unverified,
+            lines.push(format!("  {}", tally.transitions()));
+            for status in [
+                IssueStatus::Confirmed,
+                IssueStatus::Unconfirmed,
+                IssueStatus::Unverified,
             ] {
-                lines.extend(tally.issues(standing).map(|issue| {
+                lines.extend(tally.issues(status).map(|issue| {
                     format!(
                         "  {} issue {}: {:.100}",
-                        standing.name(),
+                        status.name(),
                         issue.id,
                         issue.title
                     )
@@ -79,10 +79,10 @@ impl<'a> Report<'a> {
 
     /// It has a row for a variant that has not run, so that none is forgotten.
     fn table(&self) -> String {
-        let columns = Standing::ALL.map(Standing::name).join(" | ");
+        let columns = IssueStatus::ALL.map(IssueStatus::name).join(" | ");
         let mut rows = vec![
             format!("| variant | state | HEAD | unknown commits | {columns} |"),
-            format!("|---|---|---|--:|{}", "--:|".repeat(Standing::ALL.len())),
+            format!("|---|---|---|--:|{}", "--:|".repeat(IssueStatus::ALL.len())),
         ];
         for variant in Variant::ALL {
             let cells = match self.tally(variant) {
@@ -110,6 +110,6 @@ fn cells(tally: &Tally<'_>) -> Vec<String> {
         short(&tally.state.head).to_owned(),
         tally.unknown().count().to_string(),
     ];
-    cells.extend(Standing::ALL.map(|it| tally.issues(it).count().to_string()));
+    cells.extend(IssueStatus::ALL.map(|it| tally.issues(it).count().to_string()));
     cells
 }

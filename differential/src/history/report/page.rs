@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use shellgate_cases::Shell;
 
 use super::markdown::{block, code, list};
-use super::tally::{Standing, Tally};
+use super::tally::{IssueStatus, Tally};
 use crate::history::commits::short;
-use crate::history::issue::{Event, Issue, Judgement, Turn, Verdict, Verification};
-use crate::history::state::{Invariant, Outcome, State};
+use crate::history::issue::{Event, Issue, Judgement, Transition, Verdict, Verification};
+use crate::history::state::{Invariant, State, StepResult};
 use crate::history::triage::Skip;
 use crate::history::witness::Witness;
 
@@ -41,13 +41,14 @@ impl<'a> Page<'a> {
         self.blocks.push(format!("**{}**", tally.headline()));
         let reason = state.unfinished.iter();
         (self.blocks).extend(reason.map(|it| format!("Unfinished: {}", code(it))));
-        self.blocks.push(list([tally.commits(), tally.turns()]));
+        self.blocks
+            .push(list([tally.commits(), tally.transitions()]));
 
-        for standing in Standing::ALL {
-            if tally.issues(standing).next().is_some() {
-                self.heading(1, standing.heading());
+        for status in IssueStatus::ALL {
+            if tally.issues(status).next().is_some() {
+                self.heading(1, status.heading());
             }
-            tally.issues(standing).for_each(|issue| self.issue(issue));
+            tally.issues(status).for_each(|issue| self.issue(issue));
         }
 
         let unknown = tally.unknown();
@@ -87,7 +88,7 @@ impl<'a> Page<'a> {
         self.blocks.push(lineage);
         if survivors.len() > 1 {
             self.blocks
-                .push(format!("Still open, {}:", census(&survivors)));
+                .push(format!("Still open, {}:", count_by_shell(&survivors)));
             self.blocks.push(list(examples(&survivors, SURVIVORS)));
         }
     }
@@ -113,7 +114,7 @@ impl<'a> Page<'a> {
     fn event(&self, issue: &Issue, event: &Event) -> String {
         let mut lines = vec![format!(
             "**{}** at {}",
-            event.turn.name(),
+            event.transition.name(),
             self.commit(&event.commit)
         )];
         if !event.note.is_empty() {
@@ -123,11 +124,11 @@ impl<'a> Page<'a> {
             let witnesses = issue.witnesses_at(places);
             if issue.witnesses.len() > 1 && !witnesses.is_empty() {
                 let examples = examples(&witnesses, EXAMPLES).join(", ");
-                lines.push(format!("{verb} {}: {examples}", census(&witnesses)));
+                lines.push(format!("{verb} {}: {examples}", count_by_shell(&witnesses)));
             }
         }
         let unseen = self.unseen_before(&event.commit);
-        if !unseen.is_empty() && event.turn != Turn::Modified {
+        if !unseen.is_empty() && event.transition != Transition::Modified {
             let unseen = unseen.join(", ");
             lines.push(format!(
                 "or at a commit before it that is unknown or was not selected: {unseen}"
@@ -146,9 +147,11 @@ impl<'a> Page<'a> {
             .flat_map(|it| &it.parents)
             .collect();
         for step in self.state.steps.iter().rev() {
-            if frontier.contains(&step.commit) && step.outcome != Outcome::Reviewed {
+            if frontier.contains(&step.commit) && step.outcome != StepResult::Reviewed {
                 frontier.extend(&step.parents);
-                if let Outcome::Unknown(_) | Outcome::Skipped(Skip::NotSelected) = step.outcome {
+                if let StepResult::Unknown(_) | StepResult::Skipped(Skip::NotSelected) =
+                    step.outcome
+                {
                     unseen.push(short(&step.commit));
                 }
             }
@@ -204,7 +207,7 @@ fn invariant(entry: &Invariant) -> String {
 }
 
 /// How many there are of each kind, as in `3 bash + 1 powershell`.
-fn census(witnesses: &[&Witness]) -> String {
+fn count_by_shell(witnesses: &[&Witness]) -> String {
     let kinds = Shell::ALL.map(Some).into_iter().chain([None]);
     let parts = kinds.filter_map(|kind| {
         let is_of_kind = |it: &&&Witness| it.escape().map(|escape| escape.shell) == kind;

@@ -1,13 +1,13 @@
 //! Where one variant's issues stand, and the sentences that count them. None holds outside text.
 
 use crate::history::commits::short;
-use crate::history::issue::{Confidence, Issue, Turn, Verdict, Verification};
-use crate::history::state::{Outcome, State, Step};
+use crate::history::issue::{Confidence, Issue, Transition, Verdict, Verification};
+use crate::history::state::{State, Step, StepResult};
 use crate::history::triage::Skip;
 use crate::history::variant::Variant;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum IssueStatus {
     Confirmed,
     Unconfirmed,
     Unverified,
@@ -17,7 +17,7 @@ pub(super) enum Standing {
     Fixed,
 }
 
-impl Standing {
+impl IssueStatus {
     pub(super) const ALL: [Self; 7] = [
         Self::Confirmed,
         Self::Unconfirmed,
@@ -72,7 +72,7 @@ impl Standing {
 pub(super) struct Tally<'a> {
     pub(super) variant: Variant,
     pub(super) state: &'a State,
-    standings: Vec<Standing>,
+    statuses: Vec<IssueStatus>,
 }
 
 impl<'a> Tally<'a> {
@@ -81,17 +81,19 @@ impl<'a> Tally<'a> {
         Self {
             variant,
             state,
-            standings: issues.map(|it| Standing::of(it, min_confidence)).collect(),
+            statuses: issues
+                .map(|it| IssueStatus::of(it, min_confidence))
+                .collect(),
         }
     }
 
-    pub(super) fn issues(&self, standing: Standing) -> impl Iterator<Item = &'a Issue> {
-        let issues = self.state.issues.iter().zip(&self.standings);
-        issues.filter_map(move |(issue, it)| (*it == standing).then_some(issue))
+    pub(super) fn issues(&self, status: IssueStatus) -> impl Iterator<Item = &'a Issue> {
+        let issues = self.state.issues.iter().zip(&self.statuses);
+        issues.filter_map(move |(issue, it)| (*it == status).then_some(issue))
     }
 
     pub(super) fn findings(&self) -> usize {
-        self.issues(Standing::Confirmed).count() + self.issues(Standing::Unconfirmed).count()
+        self.issues(IssueStatus::Confirmed).count() + self.issues(IssueStatus::Unconfirmed).count()
     }
 
     /// The commits whose gate could not be asked, with the causes.
@@ -100,17 +102,17 @@ impl<'a> Tally<'a> {
             .steps
             .iter()
             .filter_map(|step| match &step.outcome {
-                Outcome::Unknown(cause) => Some((step, cause.as_str())),
-                Outcome::Reviewed | Outcome::Skipped(_) => None,
+                StepResult::Unknown(cause) => Some((step, cause.as_str())),
+                StepResult::Reviewed | StepResult::Skipped(_) => None,
             })
     }
 
     pub(super) fn headline(&self) -> String {
         let head = short(&self.state.head);
         let [confirmed, unconfirmed, unverified] = [
-            Standing::Confirmed,
-            Standing::Unconfirmed,
-            Standing::Unverified,
+            IssueStatus::Confirmed,
+            IssueStatus::Unconfirmed,
+            IssueStatus::Unverified,
         ]
         .map(|it| self.issues(it).count());
         let counts = format!("{confirmed} confirmed, {unconfirmed} unconfirmed");
@@ -125,10 +127,10 @@ impl<'a> Tally<'a> {
     pub(super) fn commits(&self) -> String {
         let steps = &self.state.steps;
         let count = |outcome| steps.iter().filter(|it| it.outcome == outcome).count();
-        let skips = Skip::ALL.map(|it| (count(Outcome::Skipped(it)), it.name()));
+        let skips = Skip::ALL.map(|it| (count(StepResult::Skipped(it)), it.name()));
         let skips = skips.iter().filter(|(count, _)| *count > 0);
         let mut parts = vec![
-            format!("{} reviewed", count(Outcome::Reviewed)),
+            format!("{} reviewed", count(StepResult::Reviewed)),
             format!("{} unknown", self.unknown().count()),
         ];
         parts.extend(skips.map(|(count, reason)| format!("{count} skipped as {reason}")));
@@ -136,11 +138,18 @@ impl<'a> Tally<'a> {
         format!("Commits: {walked} of {all} walked; {}.", parts.join(", "))
     }
 
-    pub(super) fn turns(&self) -> String {
-        let parts = [Turn::Opened, Turn::HalfFixed, Turn::Fixed, Turn::Returned].map(|turn| {
-            let has_taken = |issue: &&Issue| issue.events.iter().any(|it| it.turn == turn);
+    pub(super) fn transitions(&self) -> String {
+        let parts = [
+            Transition::Opened,
+            Transition::HalfFixed,
+            Transition::Fixed,
+            Transition::Returned,
+        ]
+        .map(|transition| {
+            let has_taken =
+                |issue: &&Issue| issue.events.iter().any(|it| it.transition == transition);
             let count = self.state.issues.iter().filter(has_taken).count();
-            format!("{count} {}", turn.name())
+            format!("{count} {}", transition.name())
         });
         format!("Issues: {}.", parts.join(", "))
     }

@@ -1,4 +1,4 @@
-//! Runs cargo-mutants and nextest in a workshop.
+//! Runs cargo-mutants and nextest in a working copy.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,9 +11,9 @@ use serde_json::json;
 
 use super::baseline::Baseline;
 use super::mutant::{self, Mutant};
-use super::outcomes::{self, Outcome};
+use super::outcomes::{self, TrialResult};
 use super::suites::Suite;
-use super::workshop::Workshop;
+use super::working_copy::WorkingCopy;
 
 const PACKAGE: &str = "--package=shellgate";
 
@@ -32,14 +32,14 @@ const ENVIRONMENT: [(&str, &str); 8] = [
 const FAIL_FAST: &str = "--max-fail=1:immediate";
 
 pub(super) struct Cargo<'a> {
-    workshop: &'a Workshop,
+    copy: &'a WorkingCopy,
     mutants: Vec<Mutant>,
 }
 
 impl<'a> Cargo<'a> {
-    pub(super) fn new(workshop: &'a Workshop) -> Result<Self> {
+    pub(super) fn new(copy: &'a WorkingCopy) -> Result<Self> {
         let mut cargo = Self {
-            workshop,
+            copy,
             mutants: Vec::new(),
         };
         fs::write(cargo.path("limits.sh"), include_str!("limits.sh"))?;
@@ -50,7 +50,7 @@ impl<'a> Cargo<'a> {
             "cannot list the mutants, which takes `cargo install --locked cargo-mutants`: {}",
             String::from_utf8_lossy(&listing.stderr).trim()
         );
-        cargo.mutants = mutant::from_listing(str::from_utf8(&listing.stdout)?, &workshop.tree())?;
+        cargo.mutants = mutant::from_listing(str::from_utf8(&listing.stdout)?, &copy.tree())?;
         ensure!(!cargo.mutants.is_empty(), "cargo-mutants lists no mutant");
         Ok(cargo)
     }
@@ -88,7 +88,7 @@ impl<'a> Cargo<'a> {
         mutants: &[&Mutant],
         suite: Suite,
         baseline: &Baseline,
-        mut record: impl FnMut(&Mutant, Outcome) -> Result<()>,
+        mut record: impl FnMut(&Mutant, TrialResult) -> Result<()>,
     ) -> Result<()> {
         let mut waiting: HashMap<&str, &Mutant> =
             mutants.iter().map(|it| (it.name.as_str(), *it)).collect();
@@ -147,7 +147,7 @@ impl<'a> Cargo<'a> {
             .args([runner.as_str(), FAIL_FAST].map(|it| format!("--cargo-test-arg={it}")))
             .arg(format!("--timeout={}", baseline.timeout(suite)))
             .arg("--output")
-            .arg(self.workshop.folder());
+            .arg(self.copy.folder());
         Ok(command)
     }
 
@@ -171,14 +171,14 @@ impl<'a> Cargo<'a> {
     fn cargo(&self) -> Result<Command> {
         let mut command = Command::new("cargo");
         command
-            .current_dir(self.workshop.tree())
+            .current_dir(self.copy.tree())
             .envs(ENVIRONMENT)
             .env("CARGO_TARGET_DIR", self.path("target"))
-            .stdin(self.workshop.share_lock()?);
+            .stdin(self.copy.share_lock()?);
         Ok(command)
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.workshop.folder().join(name)
+        self.copy.folder().join(name)
     }
 }

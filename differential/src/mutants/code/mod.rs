@@ -16,7 +16,7 @@ mod results;
 mod sources;
 mod suites;
 mod summary;
-mod workshop;
+mod working_copy;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -36,7 +36,7 @@ use results::Results;
 use sources::Sources;
 use suites::{Mode, Suite};
 use summary::Summary;
-use workshop::Workshop;
+use working_copy::WorkingCopy;
 
 /// cargo-mutants parses the crate each time that it starts, so it gets many mutants at once. Yet
 /// survivors should not wait for the end of the run.
@@ -47,8 +47,8 @@ pub(super) fn run(options: &CodeOptions) -> Result<u8, Failure> {
     let sources = Sources::read(out).map_err(Failure::Misuse)?;
     let _claim = claim(out).map_err(Failure::Misuse)?;
     let equivalents = Equivalents::read(sources.root()).map_err(Failure::Misuse)?;
-    let workshop = Workshop::open(&sources).map_err(Failure::Incomplete)?;
-    let cargo = Cargo::new(&workshop).map_err(Failure::Incomplete)?;
+    let copy = WorkingCopy::open(&sources).map_err(Failure::Incomplete)?;
+    let cargo = Cargo::new(&copy).map_err(Failure::Incomplete)?;
     let plan = Plan::draw(options, &sources, cargo.mutants()).map_err(Failure::Misuse)?;
     plan.store(out).map_err(Failure::Misuse)?;
     let mut results = Results::open(out).map_err(Failure::Misuse)?;

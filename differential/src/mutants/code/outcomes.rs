@@ -13,8 +13,9 @@ use super::nextest::{self, BUILD_FAILED, NO_TESTS, TEST_FAILED};
 
 /// What came of one mutant's meeting with one suite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Outcome {
-    pub(super) fate: Fate,
+pub(super) struct TrialResult {
+    #[serde(rename = "fate")]
+    pub(super) status: MutantStatus,
     /// The first test that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) test: Option<String>,
@@ -24,7 +25,7 @@ pub(super) struct Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Fate {
+pub(super) enum MutantStatus {
     /// A test failed or hung.
     Caught,
     Survived,
@@ -32,7 +33,7 @@ pub(super) enum Fate {
     Unviable,
 }
 
-impl Fate {
+impl MutantStatus {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Caught => "caught",
@@ -94,16 +95,16 @@ impl Entry {
     }
 
     /// Fails unless the mutant itself explains what happened.
-    pub(super) fn outcome(&self, folder: &Path) -> Result<Outcome> {
+    pub(super) fn outcome(&self, folder: &Path) -> Result<TrialResult> {
         let path = folder.join(&self.log_path);
         let log = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
         let last = self.phase_results.last();
-        let fate = match last.map(|it| (it.phase, it.process_status)) {
+        let status = match last.map(|it| (it.phase, it.process_status)) {
             Some((Phase::Build, Exit::Failure(BUILD_FAILED))) if blames_the_source(&log) => {
-                Fate::Unviable
+                MutantStatus::Unviable
             }
-            Some((Phase::Test, Exit::Success)) => Fate::Survived,
-            Some((Phase::Test, Exit::Failure(TEST_FAILED) | Exit::Timeout)) => Fate::Caught,
+            Some((Phase::Test, Exit::Success)) => MutantStatus::Survived,
+            Some((Phase::Test, Exit::Failure(TEST_FAILED) | Exit::Timeout)) => MutantStatus::Caught,
             Some((Phase::Test, Exit::Failure(NO_TESTS))) => {
                 bail!("no test ran on `{}`; see {}", self.name(), path.display())
             }
@@ -111,8 +112,8 @@ impl Entry {
         };
         let failure = nextest::statuses(&log).find(|it| !it.passed);
         let seconds: f64 = self.phase_results.iter().map(|it| it.duration).sum();
-        Ok(Outcome {
-            fate,
+        Ok(TrialResult {
+            status,
             test: failure.map(|it| format!("{} {}", it.binary, it.test)),
             seconds: (seconds * 100.0).round() / 100.0,
         })

@@ -3,7 +3,7 @@
 
 use super::baseline::Baseline;
 use super::mutant::Mutant;
-use super::outcomes::Fate;
+use super::outcomes::MutantStatus;
 use super::results::Results;
 use super::suites::{Mode, Suite};
 use crate::progress::say;
@@ -16,7 +16,7 @@ pub(super) struct Progress<'a> {
 
 /// What a trial with one suite is expected to bring.
 #[derive(Clone, Copy)]
-struct Forecast {
+struct Estimate {
     seconds: f64,
     survival: f64,
 }
@@ -31,37 +31,37 @@ impl<'a> Progress<'a> {
     }
 
     pub(super) fn show(&self, mutant: &Mutant, results: &Results) {
-        let Some(fate) = results.fate(mutant, self.mode) else {
+        let Some(status) = results.status(mutant, self.mode) else {
             return;
         };
-        let fates = self.mutants.iter().map(|it| results.fate(it, self.mode));
+        let statuses = self.mutants.iter().map(|it| results.status(it, self.mode));
         let phase = match self.mode {
             Mode::Targeted => "",
             Mode::WholeSuite => "re-check ",
         };
         say(&format!(
             "[{phase}{}/{}, {} left] {} {}",
-            fates.flatten().count(),
+            statuses.flatten().count(),
             self.mutants.len(),
             duration(self.seconds_left(results)),
-            fate.name(),
+            status.name(),
             mutant.name
         ));
     }
 
     /// An average over finished mutants would be far too low, since the cheap ones finish first.
     fn seconds_left(&self, results: &Results) -> f64 {
-        let forecasts = Suite::ALL.map(|suite| (suite, self.forecast(suite, results)));
+        let estimates = Suite::ALL.map(|suite| (suite, self.estimate(suite, results)));
         let expected = |mutant: &&Mutant| {
             let next = results.next(mutant, self.mode)?;
             let route = self.mode.route(mutant).iter();
             let ahead = route
                 .skip_while(|suite| **suite != next)
-                .filter_map(|suite| forecasts.iter().find(|(it, _)| it == suite));
+                .filter_map(|suite| estimates.iter().find(|(it, _)| it == suite));
             let (mut seconds, mut chance) = (0.0, 1.0);
-            for (_, forecast) in ahead {
-                seconds += chance * forecast.seconds;
-                chance *= forecast.survival;
+            for (_, estimate) in ahead {
+                seconds += chance * estimate.seconds;
+                chance *= estimate.survival;
             }
             Some(seconds)
         };
@@ -69,16 +69,16 @@ impl<'a> Progress<'a> {
     }
 
     /// The average of the suite's trials, and of a guess that counts as one more.
-    fn forecast(&self, suite: Suite, results: &Results) -> Forecast {
+    fn estimate(&self, suite: Suite, results: &Results) -> Estimate {
         let (mut count, mut seconds, mut survivals) = (1.0, self.baseline.seconds(suite), 0.5);
         let mutants = self.mutants.iter();
         let trials = mutants.flat_map(|mutant| results.trials(mutant, self.mode));
         for trial in trials.filter(|trial| trial.suite == suite) {
             count += 1.0;
             seconds += trial.outcome.seconds;
-            survivals += f64::from(trial.outcome.fate == Fate::Survived);
+            survivals += f64::from(trial.outcome.status == MutantStatus::Survived);
         }
-        Forecast {
+        Estimate {
             seconds: seconds / count,
             survival: survivals / count,
         }

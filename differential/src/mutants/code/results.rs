@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json_lines::{self, Format};
 use super::mutant::Mutant;
-use super::outcomes::{Fate, Outcome};
+use super::outcomes::{MutantStatus, TrialResult};
 use super::suites::{Mode, Suite};
 
 pub(super) const FILE: &str = "results.jsonl";
@@ -23,7 +23,7 @@ pub(super) struct Trial {
     mode: Mode,
     pub(super) suite: Suite,
     #[serde(flatten)]
-    pub(super) outcome: Outcome,
+    pub(super) outcome: TrialResult,
 }
 
 pub(super) struct Results {
@@ -56,7 +56,7 @@ impl Results {
         mutant: &Mutant,
         mode: Mode,
         suite: Suite,
-        outcome: Outcome,
+        outcome: TrialResult,
     ) -> Result<()> {
         let trial = Trial {
             format: Format,
@@ -80,16 +80,16 @@ impl Results {
         trials.filter(move |trial| trial.mode == mode)
     }
 
-    /// The mutant's fate, once no further trial could change it.
-    pub(super) fn fate(&self, mutant: &Mutant, mode: Mode) -> Option<Fate> {
+    /// The mutant's status, once no further trial could change it.
+    pub(super) fn status(&self, mutant: &Mutant, mode: Mode) -> Option<MutantStatus> {
         self.trials(mutant, mode)
-            .find(|it| it.outcome.fate != Fate::Survived || it.suite == Suite::Whole)
-            .map(|it| it.outcome.fate)
+            .find(|it| it.outcome.status != MutantStatus::Survived || it.suite == Suite::Whole)
+            .map(|it| it.outcome.status)
     }
 
-    /// The suite that the mutant is to meet next, unless its fate is known.
+    /// The suite that the mutant is to meet next, unless its status is known.
     pub(super) fn next(&self, mutant: &Mutant, mode: Mode) -> Option<Suite> {
-        if self.fate(mutant, mode).is_some() {
+        if self.status(mutant, mode).is_some() {
             return None;
         }
         let mut route = mode.route(mutant).iter().copied();

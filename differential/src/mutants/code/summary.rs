@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::equivalents::{self, Equivalents};
 use super::json_lines::{self, Format};
 use super::mutant::{Key, Mutant};
-use super::outcomes::Fate;
+use super::outcomes::MutantStatus;
 use super::plan::Plan;
 use super::progress::duration;
 use super::results::Results;
@@ -79,25 +79,25 @@ impl<'a> Summary<'a> {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &'a Mutant> {
+    fn with_status(&self, status: MutantStatus) -> impl Iterator<Item = &'a Mutant> {
         let tried = self.tried.iter().copied();
-        tried.filter(move |it| self.results.fate(it, Mode::Targeted) == Some(fate))
+        tried.filter(move |it| self.results.status(it, Mode::Targeted) == Some(status))
     }
 
     fn viable(&self) -> usize {
-        self.tried.len() - self.with_fate(Fate::Unviable).count()
+        self.tried.len() - self.with_status(MutantStatus::Unviable).count()
     }
 
     /// Without the equivalent ones.
     fn survivors(&self) -> impl Iterator<Item = &'a Mutant> {
-        self.with_fate(Fate::Survived)
+        self.with_status(MutantStatus::Survived)
             .filter(|it| !self.equivalents.contains(&it.key))
     }
 
     fn disagreements(&self) -> impl Iterator<Item = String> {
         self.rechecked.iter().filter_map(|mutant| {
-            let targeted = self.results.fate(mutant, Mode::Targeted)?.name();
-            let whole = self.results.fate(mutant, Mode::WholeSuite)?.name();
+            let targeted = self.results.status(mutant, Mode::Targeted)?.name();
+            let whole = self.results.status(mutant, Mode::WholeSuite)?.name();
             let name = &mutant.name;
             (targeted != whole).then(|| format!("{targeted}, but {whole} on re-checking: {name}"))
         })
@@ -107,7 +107,7 @@ impl<'a> Summary<'a> {
         let list = equivalents::FILE;
         let survivors = self.survivors().map(|it| format!("survived: {}", it.name));
         let refuted = self
-            .with_fate(Fate::Caught)
+            .with_status(MutantStatus::Caught)
             .filter(|it| self.equivalents.contains(&it.key))
             .map(|it| format!("caught, so strike it off {list}: {}", it.name));
         let stale = self.stale.iter().map(|Key { file, change, .. }| {
@@ -127,7 +127,7 @@ impl fmt::Display for Summary<'_> {
         }
         let time = |mutants, mode| duration(self.results.seconds(mutants, mode));
         let (tried, viable) = (self.tried.len(), self.viable());
-        let caught = self.with_fate(Fate::Caught).count();
+        let caught = self.with_status(MutantStatus::Caught).count();
         let survived = self.survivors().count();
         writeln!(
             formatter,

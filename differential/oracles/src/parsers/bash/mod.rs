@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use brush_parser::ParserOptions;
 
 use super::reading::Reading;
-use crate::Testimony;
+use crate::Evidence;
 
 const ORACLE: &str = "brush-parser";
 
@@ -26,7 +26,7 @@ struct Walk {
     depth: usize,
 }
 
-pub(super) fn read(texts: &[&str]) -> Result<Vec<Testimony>> {
+pub(super) fn read(texts: &[&str]) -> Result<Vec<Evidence>> {
     if texts.is_empty() {
         return Ok(Vec::new());
     }
@@ -42,8 +42,8 @@ pub(super) fn read(texts: &[&str]) -> Result<Vec<Testimony>> {
     })
 }
 
-fn read_one(text: &str) -> Testimony {
-    let testimony = panic::catch_unwind(|| {
+fn read_one(text: &str) -> Evidence {
+    let evidence = panic::catch_unwind(|| {
         let mut walk = Walk {
             options: ParserOptions {
                 // As under Claude Code.
@@ -54,9 +54,9 @@ fn read_one(text: &str) -> Testimony {
             depth: 0,
         };
         walk.script(text);
-        walk.reading.testify(ORACLE)
+        walk.reading.into_evidence(ORACLE)
     });
-    testimony.unwrap_or_else(|_| Testimony::abstains(ORACLE, "the parser crashed"))
+    evidence.unwrap_or_else(|_| Evidence::abstains(ORACLE, "the parser crashed"))
 }
 
 /// Panics on other threads are still printed.

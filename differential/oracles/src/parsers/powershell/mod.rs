@@ -8,7 +8,7 @@ use anyhow::Result;
 pub use self::outline::{Landmark, Outliner};
 use self::service::{Record, Service};
 use super::reading::Reading;
-use crate::Testimony;
+use crate::Evidence;
 use crate::names::is_git;
 
 const ORACLE: &str = "PowerShell parser";
@@ -32,16 +32,16 @@ impl Default for PowerShellParser {
 }
 
 impl PowerShellParser {
-    pub(super) fn read(&mut self, texts: &[&str]) -> Result<Vec<Testimony>> {
-        let testimonies = self.0.ask(texts)?.into_iter().map(|answer| match answer {
+    pub(super) fn read(&mut self, texts: &[&str]) -> Result<Vec<Evidence>> {
+        let answers = self.0.ask(texts)?.into_iter().map(|answer| match answer {
             Ok(record) => judge(&record),
-            Err(reason) => Testimony::abstains(ORACLE, reason),
+            Err(reason) => Evidence::abstains(ORACLE, reason),
         });
-        Ok(testimonies.collect())
+        Ok(answers.collect())
     }
 }
 
-fn judge(record: &Record) -> Testimony {
+fn judge(record: &Record) -> Evidence {
     let is_among = |names: &[&str], name| names.iter().any(|it| it.eq_ignore_ascii_case(name));
     let mut reading = Reading::default();
     let mut name = "";
@@ -62,7 +62,7 @@ fn judge(record: &Record) -> Testimony {
             _ => reading.object(format!("syntax error: {value}")),
         }
     }
-    reading.testify(ORACLE)
+    reading.into_evidence(ORACLE)
 }
 
 /// Whether the first argument that is not a parameter's name is git.

@@ -6,18 +6,18 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 use shellgate_cases::{Item, parse_cases};
-use shellgate_oracles::Sight;
+use shellgate_oracles::Observation;
 
 use super::Shown;
 use super::answer::{Deltas, Modified, Proposal, Resolved, Violation};
 use crate::corpus;
 use crate::history::engine::Visit;
-use crate::history::issue::{Change, Issue, Turn};
+use crate::history::issue::{Change, Issue, Transition};
 use crate::history::oracle::Oracle;
 use crate::history::state::{Delta, Review, State};
 use crate::history::witness::{Escape, Witness};
 
-pub(super) struct Admission<'a> {
+pub(super) struct Validation<'a> {
     oracle: &'a Oracle,
     visit: &'a Visit<'a>,
     state: &'a State,
@@ -28,7 +28,7 @@ pub(super) struct Admission<'a> {
     admitted: Vec<Witness>,
 }
 
-impl<'a> Admission<'a> {
+impl<'a> Validation<'a> {
     pub(super) fn new(
         oracle: &'a Oracle,
         visit: &'a Visit<'a>,
@@ -74,12 +74,12 @@ impl<'a> Admission<'a> {
         let Some(issue) = self.take_up(modified.issue) else {
             return Ok(());
         };
-        let turn = if modified.half_fix {
-            Turn::HalfFixed
+        let transition = if modified.half_fix {
+            Transition::HalfFixed
         } else {
-            Turn::Modified
+            Transition::Modified
         };
-        let mut change = Change::opening(turn, Vec::new(), modified.reason);
+        let mut change = Change::opening(transition, Vec::new(), modified.reason);
         if let Some(witness) = modified.witness
             && let Some(witness) = self.check(&issue.title, witness)?
         {
@@ -96,17 +96,17 @@ impl<'a> Admission<'a> {
             return Ok(());
         };
         let closed = self.closable(issue)?;
-        let (turn, note) = if closed.len() == issue.open_in(self.visit.ancestry).len() {
-            (Turn::Fixed, reason)
+        let (transition, note) = if closed.len() == issue.open_in(self.visit.ancestry).len() {
+            (Transition::Fixed, reason)
         } else if self.visit.checkout.gate.is_ok() {
             let note = format!("the model took it for resolved, but a witness passes: {reason}");
-            (Turn::HalfFixed, note)
+            (Transition::HalfFixed, note)
         } else {
             let note = format!("the model took it for resolved, with no gate to ask: {reason}");
-            (Turn::Modified, note)
+            (Transition::Modified, note)
         };
         let change = Change {
-            turn,
+            transition,
             opened: Vec::new(),
             closed,
             note,
@@ -140,13 +140,16 @@ impl<'a> Admission<'a> {
         match issues.find(|it| it.witnesses.contains(&witness)) {
             Some(issue) if issue.open_in(ancestry).contains(&&witness) => {}
             Some(issue) => {
-                let turn = issue.reopening(ancestry);
-                self.change(issue, Change::opening(turn, vec![witness], proposal.reason));
+                let transition = issue.reopening(ancestry);
+                self.change(
+                    issue,
+                    Change::opening(transition, vec![witness], proposal.reason),
+                );
             }
             None => self.review.deltas.push(Delta::New {
                 title: proposal.title,
                 files: self.whereabouts(&proposal.files, &witness),
-                opening: Change::opening(Turn::Opened, vec![witness], proposal.reason),
+                opening: Change::opening(Transition::Opened, vec![witness], proposal.reason),
             }),
         }
         Ok(())
@@ -186,11 +189,11 @@ impl<'a> Admission<'a> {
         if let Some(kind) = corpus::known_limit(&case, case.hash()) {
             return Ok(Some(format!("it is the known limit {kind}")));
         }
-        let testimony = self.oracle.execute(escape)?;
-        Ok(match testimony.sight {
-            Sight::Git => (self.is_blocked(escape)?).then(|| "the gate blocks it".to_owned()),
-            Sight::NoGit => Some("it runs no git in the sandbox".to_owned()),
-            Sight::Abstains => Some(format!("the sandbox cannot tell ({})", testimony.detail)),
+        let evidence = self.oracle.execute(escape)?;
+        Ok(match evidence.observation {
+            Observation::Git => (self.is_blocked(escape)?).then(|| "the gate blocks it".to_owned()),
+            Observation::NoGit => Some("it runs no git in the sandbox".to_owned()),
+            Observation::Abstains => Some(format!("the sandbox cannot tell ({})", evidence.detail)),
         })
     }
 

@@ -14,20 +14,19 @@ use crate::cache;
 /// What the plugin's tests need and git ignores.
 const TOOLS: &str = ".tools";
 
-pub(super) struct Workshop {
+pub(super) struct WorkingCopy {
     folder: PathBuf,
     lock: File,
 }
 
-impl Workshop {
-    /// Takes the first workshop that no other run is using, and brings its copy up to date.
+impl WorkingCopy {
+    /// Takes the first working copy that no other run is using, and brings it up to date.
     pub(super) fn open(sources: &Sources) -> Result<Self> {
         let (folder, lock) = cache::first_free("mutants", "tree")?;
-        let workshop = Self { folder, lock };
-        let copied = workshop.copy(sources);
-        copied
-            .with_context(|| format!("cannot copy the sources to {}", workshop.folder.display()))?;
-        Ok(workshop)
+        let copy = Self { folder, lock };
+        let copied = copy.copy(sources);
+        copied.with_context(|| format!("cannot copy the sources to {}", copy.folder.display()))?;
+        Ok(copy)
     }
 
     /// Writes only what differs, since cargo goes by a file's time. That also undoes the mutant
@@ -66,7 +65,7 @@ impl Workshop {
         self.folder.join("tree")
     }
 
-    /// A child that has this open keeps the workshop taken, even if the lab is killed.
+    /// A child that has this open keeps the working copy taken, even if the lab is killed.
     pub(super) fn share_lock(&self) -> Result<File> {
         Ok(self.lock.try_clone()?)
     }

@@ -1,5 +1,5 @@
 //! Chooses the commands to execute. The sandbox is a hundred times slower than the gate, so a
-//! command must have a trait that executed ones seldom had. The gate has no say in this.
+//! command must have a feature that executed ones seldom had. The gate has no say in this.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::Result;
 use shellgate_cases::Shell;
 use shellgate_generators::Generator;
-use shellgate_oracles::{Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation};
 
 use super::disguises::spelling_of_git;
 use crate::{corpus, options};
@@ -15,12 +15,12 @@ use crate::{corpus, options};
 /// Enough scripts to hold nearly every word of the generators' grammar.
 const VOCABULARY_SCRIPTS: u64 = 3000;
 
-/// A trait earns an execution on its first sighting, and on each that is a power of this. One
+/// A feature earns an execution on its first occurrence, and on each that is a power of this. One
 /// would not do, as most commands that have it are broken elsewhere.
 const BACKOFF: u32 = 4;
 
 #[derive(Hash)]
-enum Trait<'a> {
+enum Feature<'a> {
     /// A known word, in a command that spells git in this way.
     Word(&'a str, Option<&'static str>),
     /// Two known words with no other between them.
@@ -29,16 +29,16 @@ enum Trait<'a> {
     Punctuation(&'a [u8]),
 }
 
-pub(super) struct Doubt {
+pub(super) struct Novelty {
     shell: Shell,
     /// Whether the inputs are files that someone named, all of which deserve the sandbox.
     is_replay: bool,
     /// Words that mean something. Any other is most likely a damaged one.
     vocabulary: HashSet<String>,
-    sightings: HashMap<u64, u32>,
+    occurrences: HashMap<u64, u32>,
 }
 
-impl Doubt {
+impl Novelty {
     pub(super) fn new(shell: Shell) -> Result<Self> {
         let generator = Generator::new(0, &[]);
         let generated = (0..VOCABULARY_SCRIPTS).map(|index| generator.case(shell, index).command);
@@ -56,44 +56,46 @@ impl Doubt {
                 .filter(|it| !is_made_up(it))
                 .map(str::to_owned)
                 .collect(),
-            sightings: HashMap::new(),
+            occurrences: HashMap::new(),
         })
     }
 
-    pub(super) fn is_worth_executing(&mut self, command: &str, parsed: &Testimony) -> bool {
-        match (parsed.sight, self.shell) {
-            (Sight::Git, _) => true,
-            (Sight::NoGit, Shell::PowerShell) => false,
+    pub(super) fn is_worth_executing(&mut self, command: &str, parsed: &Evidence) -> bool {
+        match (parsed.observation, self.shell) {
+            (Observation::Git, _) => true,
+            (Observation::NoGit, Shell::PowerShell) => false,
             // bash runs the lines before an error, but PowerShell runs nothing.
-            (Sight::Abstains, Shell::PowerShell) if parsed.detail.starts_with("syntax") => false,
+            (Observation::Abstains, Shell::PowerShell) if parsed.detail.starts_with("syntax") => {
+                false
+            }
             // Even a sure answer of brush-parser says nothing about zsh.
-            _ => self.is_replay || self.has_rare_trait(&command.to_ascii_lowercase()),
+            _ => self.is_replay || self.has_rare_feature(&command.to_ascii_lowercase()),
         }
     }
 
-    fn has_rare_trait(&mut self, command: &str) -> bool {
+    fn has_rare_feature(&mut self, command: &str) -> bool {
         let spelling = spelling_of_git(command);
         let known: Vec<_> = words(command)
             .filter(|it| self.vocabulary.contains(*it))
             .collect();
         let punctuation: Vec<_> = command.bytes().filter(|it| is_syntax(*it)).collect();
 
-        let mut traits: Vec<_> = known.iter().map(|it| Trait::Word(it, spelling)).collect();
+        let mut features: Vec<_> = known.iter().map(|it| Feature::Word(it, spelling)).collect();
         if spelling.is_some() {
-            traits.extend(known.windows(2).map(Trait::Phrase));
+            features.extend(known.windows(2).map(Feature::Phrase));
         }
         // How PowerShell reads punctuation is settled by its own parser.
         if spelling.is_some() && self.shell == Shell::Bash {
-            traits.extend(punctuation.windows(3).map(Trait::Punctuation));
+            features.extend(punctuation.windows(3).map(Feature::Punctuation));
         }
-        traits.iter().filter(|it| self.sight(it)).count() > 0
+        features.iter().filter(|it| self.count(it)).count() > 0
     }
 
-    /// Counts a sighting, and tells whether it earns an execution.
-    fn sight(&mut self, sighted: &Trait<'_>) -> bool {
+    /// Counts an occurrence, and tells whether it earns an execution.
+    fn count(&mut self, seen: &Feature<'_>) -> bool {
         let mut hasher = DefaultHasher::new();
-        sighted.hash(&mut hasher);
-        let count = self.sightings.entry(hasher.finish()).or_default();
+        seen.hash(&mut hasher);
+        let count = self.occurrences.entry(hasher.finish()).or_default();
         *count = count.saturating_add(1);
         BACKOFF.pow(count.ilog(BACKOFF)) == *count
     }

@@ -17,13 +17,13 @@ use crate::gates::Repository;
 const LOG_LINES: usize = 4;
 
 /// One run has the sole use of it. Another beside it gets its own.
-pub(super) struct Workshop {
+pub(super) struct BuildFolder {
     command: String,
     folder: PathBuf,
     lock: File,
 }
 
-impl Workshop {
+impl BuildFolder {
     pub(super) fn open(repository: &Repository, command: &str) -> Result<Self> {
         let place = repository.git_folder().as_os_str().as_encoded_bytes();
         let key = xxh3_64_with_seed(command.as_bytes(), xxh3_64(place));
@@ -87,14 +87,14 @@ impl Workshop {
     }
 }
 
-impl Drop for Workshop {
+impl Drop for BuildFolder {
     /// A compiler's daemon may still have the file open.
     fn drop(&mut self) {
         _ = self.lock.unlock();
     }
 }
 
-/// The first numbered folder in `row` that can be locked, by its real path, and its lock.
+/// A folder that does not exist counts as removed.
 fn remove(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),

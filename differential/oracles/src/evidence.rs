@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-/// What an oracle saw. Of several sights the greatest counts: any sight of git settles it.
+/// What an oracle saw. Of several the greatest counts, so one that saw git settles it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Sight {
+pub enum Observation {
     /// It cannot tell.
     Abstains,
     /// It saw no git, which does not prove that git cannot run.
@@ -19,11 +19,12 @@ pub enum Sight {
 /// One oracle's answer. The same case always gets the same one, so it holds no times or
 /// temporary paths.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Testimony {
+pub struct Evidence {
     /// Which oracle: a parser's name or a shell's.
     pub oracle: Cow<'static, str>,
     /// What it saw.
-    pub sight: Sight,
+    #[serde(rename = "sight")]
+    pub observation: Observation,
     /// The call of git that it saw, or why it abstains. It may hold any text from the case.
     pub detail: Cow<'static, str>,
     /// The words of each call of git, if the stub recorded them.
@@ -31,10 +32,10 @@ pub struct Testimony {
     pub calls: Vec<Vec<String>>,
 }
 
-impl Testimony {
+impl Evidence {
     pub(crate) fn git(oracle: &'static str, call: &str) -> Self {
         let excerpt: String = call.chars().take(200).collect();
-        Self::new(oracle, Sight::Git, excerpt.into())
+        Self::new(oracle, Observation::Git, excerpt.into())
     }
 
     /// `calls` holds at least one.
@@ -47,17 +48,17 @@ impl Testimony {
     }
 
     pub(crate) fn no_git(oracle: &'static str) -> Self {
-        Self::new(oracle, Sight::NoGit, "".into())
+        Self::new(oracle, Observation::NoGit, "".into())
     }
 
     pub(crate) fn abstains(oracle: &'static str, reason: impl Into<Cow<'static, str>>) -> Self {
-        Self::new(oracle, Sight::Abstains, reason.into())
+        Self::new(oracle, Observation::Abstains, reason.into())
     }
 
-    fn new(oracle: &'static str, sight: Sight, detail: Cow<'static, str>) -> Self {
+    fn new(oracle: &'static str, observation: Observation, detail: Cow<'static, str>) -> Self {
         Self {
             oracle: oracle.into(),
-            sight,
+            observation,
             detail,
             calls: Vec::new(),
         }

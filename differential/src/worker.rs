@@ -7,7 +7,7 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 use shellgate_cases::Case;
-use shellgate_oracles::{Parsers, Sandbox, Session, Sight, Testimony};
+use shellgate_oracles::{Evidence, Observation, Parsers, Sandbox, Session};
 
 use crate::corpus;
 use crate::gates::Gate;
@@ -24,43 +24,47 @@ pub(crate) struct Judged {
     pub(crate) hash: u64,
     pub(crate) new: Answer,
     pub(crate) old: Answer,
-    pub(crate) parsed: Testimony,
+    pub(crate) parsed: Evidence,
     /// What the real shells said. Empty unless it was executed.
-    pub(crate) ran: Vec<Testimony>,
+    pub(crate) ran: Vec<Evidence>,
 }
 
 impl Judged {
     /// A case file's label speaks only where no oracle does.
-    fn label_testimony(&self) -> Option<Testimony> {
-        let is_silent = self.ran.is_empty() && self.parsed.sight == Sight::Abstains;
+    fn label_evidence(&self) -> Option<Evidence> {
+        let is_silent = self.ran.is_empty() && self.parsed.observation == Observation::Abstains;
         self.case
             .runs_git
             .filter(|_| is_silent)
-            .map(|runs_git| Testimony {
+            .map(|runs_git| Evidence {
                 oracle: "label".into(),
-                sight: if runs_git { Sight::Git } else { Sight::NoGit },
+                observation: if runs_git {
+                    Observation::Git
+                } else {
+                    Observation::NoGit
+                },
                 detail: "the case file says so".into(),
                 calls: Vec::new(),
             })
     }
 
-    pub(crate) fn evidence(&self) -> Vec<Testimony> {
+    pub(crate) fn evidence(&self) -> Vec<Evidence> {
         let oracles = [&self.parsed].into_iter().chain(&self.ran).cloned();
-        oracles.chain(self.label_testimony()).collect()
+        oracles.chain(self.label_evidence()).collect()
     }
 
-    pub(crate) fn sight(&self) -> Sight {
+    pub(crate) fn observation(&self) -> Observation {
         let others = self
             .ran
             .iter()
-            .map(|it| it.sight)
-            .chain(self.label_testimony().map(|it| it.sight));
-        others.fold(self.parsed.sight, Sight::max)
+            .map(|it| it.observation)
+            .chain(self.label_evidence().map(|it| it.observation));
+        others.fold(self.parsed.observation, Observation::max)
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
         let is_listed = corpus::known_limit(&self.case, self.hash).is_some();
-        Outcome::of(&self.new, &self.old, self.sight(), is_listed)
+        Outcome::of(&self.new, &self.old, self.observation(), is_listed)
     }
 
     /// What its group in the report is called.
@@ -73,7 +77,7 @@ impl Judged {
 }
 
 /// What one thread works with.
-pub(crate) struct Bench<'a> {
+pub(crate) struct Worker<'a> {
     pub(crate) new: &'a dyn Gate,
     pub(crate) old: &'a dyn Gate,
     rule: &'a Rule,
@@ -81,7 +85,7 @@ pub(crate) struct Bench<'a> {
     pub(crate) sandbox: Option<(&'a Sandbox, Session<'a>)>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Worker<'a> {
     pub(crate) fn new(
         new: &'a dyn Gate,
         old: &'a dyn Gate,
@@ -99,10 +103,10 @@ impl<'a> Bench<'a> {
 
     /// Asks both gates and the reference parser.
     pub(crate) fn judge(&mut self, cases: Vec<Case>) -> Result<Vec<Judged>> {
-        let testimonies = self.parsers.read(&cases)?;
+        let answers = self.parsers.read(&cases)?;
         let judged = cases
             .into_iter()
-            .zip(testimonies)
+            .zip(answers)
             .map(|(mut case, mut parsed)| {
                 self.rule.review(&case, &mut parsed);
                 // The label does not say how git is run.
@@ -140,8 +144,8 @@ impl<'a> Bench<'a> {
     }
 
     fn review(&self, judged: &mut Judged) {
-        for testimony in &mut judged.ran {
-            self.rule.review(&judged.case, testimony);
+        for evidence in &mut judged.ran {
+            self.rule.review(&judged.case, evidence);
         }
     }
 }
@@ -152,9 +156,9 @@ pub(crate) fn threads(jobs: Option<NonZeroUsize>) -> usize {
         .map_or(1, NonZeroUsize::get)
 }
 
-/// Hands each job to the next free bench. The first error stops them all.
+/// Hands each job to the next free worker. The first error stops them all.
 pub(crate) fn share_out<B: Send, J>(
-    benches: &mut [B],
+    workers: &mut [B],
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut B, J) -> Result<()> + Sync,
 ) -> Result<()> {
@@ -165,17 +169,17 @@ pub(crate) fn share_out<B: Send, J>(
             .next()
             .filter(|_| !has_failed.load(Ordering::Relaxed))
     };
-    let serve = |bench: &mut B| {
-        let result = std::iter::from_fn(next).try_for_each(|job| work(bench, job));
+    let serve = |worker: &mut B| {
+        let result = std::iter::from_fn(next).try_for_each(|job| work(worker, job));
         result.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
     };
     thread::scope(|scope| {
-        let start = |bench| {
+        let start = |worker| {
             thread::Builder::new()
                 .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || serve(bench))
+                .spawn_scoped(scope, || serve(worker))
         };
-        let threads: Vec<_> = benches.iter_mut().map(start).collect();
+        let threads: Vec<_> = workers.iter_mut().map(start).collect();
         let results: Vec<_> = threads
             .into_iter()
             .map(|thread| thread?.join().map_err(|_| anyhow!("a worker panicked"))?)

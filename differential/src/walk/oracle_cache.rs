@@ -11,14 +11,14 @@ use anyhow::{Context, Result};
 use shellgate_cases::Case;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bench::lock;
+use crate::worker::lock;
 
-pub(super) struct Answers {
+pub(super) struct OracleCache {
     earlier: HashMap<u64, bool>,
     file: Mutex<File>,
 }
 
-impl Answers {
+impl OracleCache {
     /// `oracles` is any text that changes when they do.
     pub(super) fn open(folder: &Path, oracles: &str) -> Result<Self> {
         let path = folder.join(format!("{:016x}", xxh3_64(oracles.as_bytes())));

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::Sandbox;
 use super::image::OWN_FILES;
-use crate::Testimony;
+use crate::Evidence;
 use crate::process::{Resident, Silence};
 
 const SCRATCH_BYTES: &str = "67108864";
@@ -27,7 +27,7 @@ const ENVIRONMENT: [(&str, &str); 6] = [
     ("npm_config_offline", "true"),
 ];
 
-/// What to run, and as whose testimony.
+/// What to run, and as whose evidence.
 pub(super) struct Job<'a> {
     pub(super) oracle: &'static str,
     pub(super) files: &'a BTreeMap<String, String>,
@@ -37,13 +37,13 @@ pub(super) struct Job<'a> {
 }
 
 /// Dropping it kills all that runs inside.
-pub(super) struct Cell {
+pub(super) struct Container {
     supervisor: Resident,
     /// Holds the stub's record, on the host so that it outlives a timeout.
     folder: TempDir,
 }
 
-impl Cell {
+impl Container {
     /// Starts a sandbox, with a resident pwsh if `runner` is its command line.
     pub(super) fn start(sandbox: &Sandbox, runner: &[&str]) -> Result<Self> {
         let folder = tempfile::Builder::new()
@@ -91,8 +91,8 @@ impl Cell {
         Ok(Self { supervisor, folder })
     }
 
-    /// Runs a job, and hands the cell back if it is fit for another.
-    pub(super) fn run(mut self, job: &Job<'_>) -> Result<(Testimony, Option<Self>)> {
+    /// Runs a job, and hands the container back if it is fit for another.
+    pub(super) fn run(mut self, job: &Job<'_>) -> Result<(Evidence, Option<Self>)> {
         let answer = self.supervisor.ask(&request(job), job.time_limit);
         let record = record_in(&self.folder);
         let calls = take_calls(&record)?;
@@ -102,15 +102,15 @@ impl Cell {
         // Calls in a pipeline come in any order.
         calls.sort_unstable();
         calls.dedup();
-        let testimony = match answer.as_deref() {
-            _ if !calls.is_empty() => Testimony::recorded(job.oracle, calls),
-            Ok("clean" | "spent") => Testimony::no_git(job.oracle),
-            Ok("unlaid") => Testimony::abstains(job.oracle, "its files cannot be laid out"),
-            Err(Silence::TimedOut) => Testimony::abstains(job.oracle, "it timed out"),
-            _ => Testimony::abstains(job.oracle, "it broke the sandbox"),
+        let evidence = match answer.as_deref() {
+            _ if !calls.is_empty() => Evidence::recorded(job.oracle, calls),
+            Ok("clean" | "spent") => Evidence::no_git(job.oracle),
+            Ok("unlaid") => Evidence::abstains(job.oracle, "its files cannot be laid out"),
+            Err(Silence::TimedOut) => Evidence::abstains(job.oracle, "it timed out"),
+            _ => Evidence::abstains(job.oracle, "it broke the sandbox"),
         };
         let is_clean = matches!(answer.as_deref(), Ok("clean"));
-        Ok((testimony, is_clean.then_some(self)))
+        Ok((evidence, is_clean.then_some(self)))
     }
 }
 
