@@ -8,9 +8,9 @@ use std::{env, fs};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const ORACLES: &str = "oracles/src";
+const ORACLES: [&str; 2] = ["oracles/src", "process/src"];
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 7] = [
     "../corpus",
     "../gate/src",
     "../Cargo.lock",
@@ -18,20 +18,19 @@ const SOURCES: [&str; 8] = [
     "cases/src",
     "generators/grammar",
     "generators/src",
-    ORACLES,
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut hash, mut oracles_hash) = (0, 0);
     let mut corpus = String::from("&[");
-    for source in SOURCES {
+    for source in SOURCES.into_iter().chain(ORACLES) {
         println!("cargo::rerun-if-changed={source}");
         for entry in WalkDir::new(source).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {
                 let content = fs::read(&path)?;
                 hash = xxh3_64_with_seed(&content, hash);
-                if source == ORACLES {
+                if ORACLES.contains(&source) {
                     oracles_hash = xxh3_64_with_seed(&content, oracles_hash);
                 }
             }

@@ -6,10 +6,10 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use shellgate_process::output;
 use tempfile::TempDir;
 
 use crate::coverage::{Coverage, Environment, FORMAT, Lines};
-use crate::process::output;
 use crate::tree::Tree;
 
 /// A binary of a clean tree, built for coverage.

@@ -7,7 +7,6 @@
 mod coverage;
 mod functions;
 mod instrumented;
-mod process;
 mod tree;
 
 pub use coverage::{Coverage, Environment};

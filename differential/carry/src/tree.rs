@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-
-use crate::process::output;
+use shellgate_process::output;
 
 /// The mode that git gives a symbolic link.
 const LINK: &str = "120000";

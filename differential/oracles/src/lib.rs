@@ -6,7 +6,6 @@ mod controls;
 mod evidence;
 mod names;
 mod parsers;
-mod process;
 mod pwsh;
 mod sandbox;
 mod versions;

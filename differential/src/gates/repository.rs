@@ -1,9 +1,10 @@
 //! A git repository that holds a gate. It is only read, and never through its work tree.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use shellgate_process::output_bytes;
 
 pub(crate) struct Repository {
     git_folder: PathBuf,
@@ -79,17 +80,7 @@ impl Repository {
     }
 }
 
-/// What a program prints, if it succeeds.
-pub(super) fn output(command: &mut Command) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
-    ensure!(
-        output.status.success(),
-        "{program}: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+/// A commit's message or diff may be in any encoding.
+fn output(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output_bytes(git)?).into_owned())
 }

@@ -2,20 +2,20 @@
 //! binary. It is asked through `shellgate check --batch`.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use shellgate_cases::Case;
+use shellgate_process::{NoAnswer, Resident, output};
+use tempfile::TempDir;
 
-use super::repository::{Repository, output};
+use super::repository::Repository;
 use super::{Disk, ExactGate, Gate};
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
@@ -29,7 +29,7 @@ pub(super) struct Revision {
     binary: PathBuf,
     policy: String,
     timeout: Duration,
-    idle: Mutex<Vec<Resident>>,
+    idle: Mutex<Vec<(Resident, TempDir)>>,
 }
 
 impl Revision {
@@ -74,6 +74,21 @@ impl Revision {
             ..self
         }
     }
+
+    /// A running gate, and its throw-away home.
+    fn start(&self) -> Result<(Resident, TempDir)> {
+        let home = tempfile::tempdir()?;
+        let disk = self.disk.clone();
+        let disk = disk.map_or_else(|| Disk::new(None, home.path()), Ok)?;
+        let mut command = Command::new(&self.binary);
+        command
+            .args(["check", "--batch", "--policy", &self.policy])
+            .current_dir(disk.folder)
+            .env_clear()
+            .env("HOME", disk.home)
+            .stderr(Stdio::null());
+        Ok((Resident::spawn(&mut command)?, home))
+    }
 }
 
 fn compile(repository: &Repository, commit: &str, cache: &Path, binary: &Path) -> Result<()> {
@@ -109,79 +124,23 @@ impl ExactGate for Revision {
 
     fn record(&self, case: &Case) -> Result<super::Record> {
         let waiting = lock(&self.idle).pop();
-        let resident = waiting.map_or_else(|| Resident::start(self), Ok)?;
+        let (resident, home) = waiting.map_or_else(|| self.start(), Ok)?;
         let is_on_disk = self.disk.as_ref().is_some_and(|it| it.serves(case));
         let files = (!is_on_disk).then_some(&case.files);
         let request = json!({ "shell": case.shell, "command": case.command, "files": files });
-        // If the process is gone, no answer comes, and that is reported below.
-        _ = resident.requests.send(format!("{request}\n"));
-        Ok(match resident.answers.recv_timeout(self.timeout) {
-            Ok(line) => {
-                lock(&self.idle).push(resident);
-                let record = serde_json::from_str::<Value>(&line).ok();
-                record
-                    .filter(|it| it.get("verdict").is_some())
-                    .ok_or(BAD_JSON)
-            }
-            Err(RecvTimeoutError::Timeout) => Err("timed out"),
-            Err(RecvTimeoutError::Disconnected) => Err("crashed"),
-        })
-    }
-}
-
-/// A running gate. A thread talks to it, so that waiting for it can time out.
-struct Resident {
-    child: Child,
-    requests: Sender<String>,
-    answers: Receiver<String>,
-    _home: tempfile::TempDir,
-}
-
-impl Resident {
-    fn start(gate: &Revision) -> Result<Self> {
-        let (binary, home) = (&gate.binary, tempfile::tempdir()?);
-        let disk = gate.disk.clone();
-        let disk = disk.map_or_else(|| Disk::new(None, home.path()), Ok)?;
-        let mut command = Command::new(binary);
-        command
-            .args(["check", "--batch", "--policy", &gate.policy])
-            .current_dir(disk.folder)
-            .env_clear()
-            .env("HOME", disk.home);
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut child = command
-            .spawn()
-            .with_context(|| format!("cannot run {}", binary.display()))?;
-        let (mut stdin, stdout) = child
-            .stdin
-            .take()
-            .zip(child.stdout.take())
-            .context("no pipes")?;
-        let ((requests, to_send), (received, answers)) =
-            (mpsc::channel::<String>(), mpsc::channel());
-        thread::spawn(move || {
-            let mut lines = BufReader::new(stdout).lines();
-            to_send.into_iter().try_for_each(|request| {
-                stdin.write_all(request.as_bytes()).ok()?;
-                received.send(lines.next()?.ok()?).ok()
-            })
-        });
-        Ok(Self {
-            child,
-            requests,
-            answers,
-            _home: home,
-        })
-    }
-}
-
-impl Drop for Resident {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        Ok(
+            match resident.ask(format!("{request}\n").into(), self.timeout) {
+                Ok(line) => {
+                    lock(&self.idle).push((resident, home));
+                    let record = serde_json::from_str::<Value>(&line).ok();
+                    record
+                        .filter(|it| it.get("verdict").is_some())
+                        .ok_or(BAD_JSON)
+                }
+                Err(NoAnswer::TimedOut) => Err("timed out"),
+                Err(NoAnswer::Died) => Err("crashed"),
+            },
+        )
     }
 }
 

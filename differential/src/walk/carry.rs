@@ -15,7 +15,7 @@ use crate::report::replace;
 const COVERAGE: &str = "coverage.json";
 
 /// The code that builds and records a walk. It runs outside the process that is counted.
-const RECORDER: [&str; 2] = ["differential/carry", file!()];
+const RECORDER: [&str; 3] = ["differential/carry", "differential/process", file!()];
 
 /// The walk in `from`, as a record of HEAD. Its coverage goes to `out`, for the next commit.
 pub(super) fn forward(from: &Path, out: &Path) -> Result<Record> {

@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, ensure};
-
-use crate::process::find_program;
+use anyhow::{Context, Result, anyhow};
+use shellgate_process::find_program;
 
 /// The options that come before a command's text.
 pub(crate) const OPTIONS: [&str; 3] = ["-NoProfile", "-NonInteractive", "-Command"];
@@ -81,14 +80,6 @@ fn compile() -> Result<Vec<u8>> {
 }
 
 fn output(home: &Path, script: &str) -> Result<String> {
-    let output = command(home, script)?
-        .stdin(Stdio::null())
-        .output()
-        .context("cannot start pwsh")?;
-    ensure!(
-        output.status.success(),
-        "pwsh failed on `{script}`: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(String::from_utf8(output.stdout)?)
+    let output = shellgate_process::output(&mut command(home, script)?);
+    output.with_context(|| format!("pwsh failed on `{script}`"))
 }

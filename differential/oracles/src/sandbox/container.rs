@@ -8,12 +8,12 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use shellgate_process::{NoAnswer, Resident};
 use tempfile::TempDir;
 
 use super::Sandbox;
 use super::image::OWN_FILES;
 use crate::Evidence;
-use crate::process::{Resident, Silence};
 
 const SCRATCH_BYTES: &str = "67108864";
 
@@ -92,8 +92,8 @@ impl Container {
     }
 
     /// Runs a job, and hands the container back if it is fit for another.
-    pub(super) fn run(mut self, job: &Job<'_>) -> Result<(Evidence, Option<Self>)> {
-        let answer = self.supervisor.ask(&request(job), job.time_limit);
+    pub(super) fn run(self, job: &Job<'_>) -> Result<(Evidence, Option<Self>)> {
+        let answer = self.supervisor.ask(request(job), job.time_limit);
         let record = record_in(&self.folder);
         let calls = take_calls(&record)?;
 
@@ -106,7 +106,7 @@ impl Container {
             _ if !calls.is_empty() => Evidence::recorded(job.oracle, calls),
             Ok("clean" | "spent") => Evidence::no_git(job.oracle),
             Ok("unlaid") => Evidence::abstains(job.oracle, "its files cannot be laid out"),
-            Err(Silence::TimedOut) => Evidence::abstains(job.oracle, "it timed out"),
+            Err(NoAnswer::TimedOut) => Evidence::abstains(job.oracle, "it timed out"),
             _ => Evidence::abstains(job.oracle, "it broke the sandbox"),
         };
         let is_clean = matches!(answer.as_deref(), Ok("clean"));

@@ -8,13 +8,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use shellgate_cases::Executable;
+use shellgate_process::find_program;
 
 use self::container::Container;
 use self::image::Image;
 use self::session::Reuse;
 pub use self::session::Session;
 use crate::Evidence;
-use crate::process::find_program;
 
 /// Proof that this machine has a sandbox. Nothing is executed without one.
 pub struct Sandbox {

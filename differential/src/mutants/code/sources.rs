@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use shellgate_process::output_bytes;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::equivalents;
@@ -87,16 +88,5 @@ impl Source {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let output = Command::new("git")
-        .current_dir(folder)
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .context("cannot run git")?;
-    ensure!(
-        output.status.success(),
-        "git: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok(output.stdout)
+    output_bytes(Command::new("git").current_dir(folder).args(arguments))
 }

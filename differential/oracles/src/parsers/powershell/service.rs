@@ -5,9 +5,9 @@ use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use shellgate_process::{NoAnswer, Resident};
 use tempfile::TempDir;
 
-use crate::process::{Resident, Silence};
 use crate::pwsh;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -64,15 +64,15 @@ impl Service {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
-        let (mut process, home) = self.running.take().map_or_else(|| self.start(), Ok)?;
-        match process.ask(&request(texts)?, TIME_LIMIT) {
+        let (process, home) = self.running.take().map_or_else(|| self.start(), Ok)?;
+        match process.ask(request(texts)?, TIME_LIMIT) {
             Ok(answer) => {
                 self.running = Some((process, home));
                 let records = answer.split_terminator(END_OF_RECORD);
                 Ok(records.map(|it| Ok(Record(it.to_owned()))).collect())
             }
-            Err(Silence::Died) if texts.len() == 1 => Ok(vec![Err("the parser crashed")]),
-            Err(Silence::TimedOut) if texts.len() == 1 => Ok(vec![Err("the parser timed out")]),
+            Err(NoAnswer::Died) if texts.len() == 1 => Ok(vec![Err("the parser crashed")]),
+            Err(NoAnswer::TimedOut) if texts.len() == 1 => Ok(vec![Err("the parser timed out")]),
             // Asking again one by one finds the text that is to blame.
             Err(_) => {
                 drop(process);
