@@ -143,11 +143,10 @@ pub(crate) struct Output {
 }
 
 /// A long run must not find out at its end that it has nowhere to write.
-pub(crate) fn prepare(out: &Path) -> anyhow::Result<()> {
+pub(crate) fn prepare(out: &Path, save: Option<&Path>) -> anyhow::Result<()> {
     let writable = fs::create_dir_all(out).and_then(|()| tempfile::tempfile_in(out));
-    writable
-        .map(drop)
-        .with_context(|| format!("cannot write to {}", out.display()))
+    writable.with_context(|| format!("cannot write to {}", out.display()))?;
+    save.map_or(Ok(()), crate::save::prepare)
 }
 
 /// A number of inputs, for one shell or shared among all.

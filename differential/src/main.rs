@@ -5,10 +5,13 @@ mod cache;
 mod certify;
 mod compare;
 mod corpus;
+mod environment;
 mod gates;
 mod history;
+mod markdown;
 mod merge;
 mod mutants;
+mod pool;
 mod progress;
 mod report;
 mod rule;
@@ -17,7 +20,6 @@ mod shrink;
 mod sketch;
 mod vocabulary;
 mod walk;
-mod worker;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -64,12 +66,7 @@ fn main() -> ExitCode {
 }
 
 fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Result<u8, Failure> {
-    arguments::prepare(&output.out).map_err(Failure::Misuse)?;
-    output
-        .save
-        .as_deref()
-        .map_or(Ok(()), save::prepare)
-        .map_err(Failure::Misuse)?;
+    arguments::prepare(&output.out, output.save.as_deref()).map_err(Failure::Misuse)?;
     let report = run()?;
     report::write(&report, &output.out).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", report::summary(&report).trim_end());

@@ -6,11 +6,13 @@ mod controls;
 mod evidence;
 mod names;
 mod parsers;
+mod pipeline;
 mod pwsh;
 mod sandbox;
 mod versions;
 
 pub use evidence::{Evidence, Observation};
 pub use parsers::{Landmark, Outliner, Parsers};
+pub use pipeline::Oracles;
 pub use sandbox::{Sandbox, Session};
 pub use versions::shell_versions;

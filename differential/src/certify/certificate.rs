@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use shellgate_carry::{Environment, Tree};
 
 use super::steps::{COMPARISON, Step, WALK};
-use crate::report::{code, json, number, printable, replace};
+use crate::markdown::{code, document, list};
+use crate::report::{json, number, replace};
 
 const FORMAT: u32 = 1;
 
@@ -68,14 +69,12 @@ impl Certificate {
             "the walk is not of this commit"
         );
 
-        let mut environment = shellgate_carry::toolchain(tree)?;
-        environment.extend(shellgate_oracles::shell_versions()?);
         Ok(Self {
             format: FORMAT,
             commit: tree.commit().to_owned(),
             previous_release,
             passed: steps.iter().map(|step| step.name).collect(),
-            environment,
+            environment: crate::environment::of(tree)?,
             comparison,
             walk,
         })
@@ -87,22 +86,19 @@ impl Certificate {
     }
 
     fn markdown(&self) -> String {
-        let quoted = |text: &str| code(&printable(text));
         let count =
             |counts: &BTreeMap<String, u64>, key| number(counts.get(key).copied().unwrap_or(0));
         let (compared, walked) = (&self.comparison.counts, &self.walk.counts);
         let mut lines = vec![
-            format!("# Certificate for {}\n", quoted(&self.commit)),
-            format!("Passed: {}.\n", self.passed.join(", ")),
             format!(
-                "- [Compared]({COMPARISON}/report.md) with {}: {} inputs, {} executed.",
-                quoted(self.previous_release.as_deref().unwrap_or("baseline")),
+                "[Compared]({COMPARISON}/report.md) with {}: {} inputs, {} executed.",
+                code(self.previous_release.as_deref().unwrap_or("baseline")),
                 count(compared, "inputs"),
                 count(compared, "executed"),
             ),
             format!(
-                "- [Walked]({WALK}/report.md) at {}{}: {} states, {} edges.",
-                quoted(self.walk.walked_commit.as_deref().unwrap_or_default()),
+                "[Walked]({WALK}/report.md) at {}{}: {} states, {} edges.",
+                code(self.walk.walked_commit.as_deref().unwrap_or_default()),
                 self.walk
                     .carried_to
                     .as_ref()
@@ -115,8 +111,12 @@ impl Certificate {
             .environment
             .iter()
             .filter(|(_, version)| !version.is_empty());
-        lines.extend(versions.map(|(name, version)| format!("- {name}: {}", quoted(version))));
-        lines.join("\n") + "\n"
+        lines.extend(versions.map(|(name, version)| format!("{name}: {}", code(version))));
+        document(&[
+            format!("# Certificate for {}", code(&self.commit)),
+            format!("Passed: {}.", self.passed.join(", ")),
+            list(lines),
+        ])
     }
 }
 

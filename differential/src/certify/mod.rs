@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use shellgate_carry::Tree;
 use shellgate_cases::Shell;
-use shellgate_oracles::{Parsers, Sandbox};
+use shellgate_oracles::{Oracles, Sandbox};
 
 use crate::report::tell;
 use crate::{FINDINGS, Failure, arguments};
@@ -43,7 +43,7 @@ fn begin(out: &Path) -> Result<(Tree, PathBuf)> {
         }
     }
     let tree = Tree::clean(Path::new("."))?;
-    arguments::prepare(out)?;
+    arguments::prepare(out, None)?;
     tree.ensure_unaffected_by(out)?;
     Ok((tree, path::absolute(out)?))
 }
@@ -75,12 +75,8 @@ fn certify(tree: &Tree, out: &Path, carry: Option<&Path>) -> Result<u8> {
 
 /// A comparison makes do with the parsers where there is no sandbox. A certificate does not.
 fn check_oracles() -> Result<()> {
-    let (sandbox, mut parsers) = (Sandbox::probe()?, Parsers::new());
-    let mut session = sandbox.session();
-    Shell::ALL.into_iter().try_for_each(|shell| {
-        parsers.check_controls(shell)?;
-        session.check_controls(shell)
-    })
+    let mut oracles = Oracles::new(Some(&Sandbox::probe()?));
+    (Shell::ALL.into_iter()).try_for_each(|shell| oracles.check_controls(shell))
 }
 
 /// A tag on HEAD is the release that is being made.

@@ -12,15 +12,15 @@ use shellgate_cases::Case;
 use super::inputs::Inputs;
 use crate::arguments::{CompareOptions, prepare};
 use crate::gates::{Disk, ExactGate, Record, open_exact};
+use crate::pool::{Pool, lock};
 use crate::report::exact::{Difference, ExactReport, Example};
 use crate::rule::Rule;
-use crate::worker::{lock, share_out, threads};
 use crate::{FINDINGS, Failure, INCOMPLETE, progress};
 
 const MAX_EXAMPLES: usize = 12;
 
 pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
-    prepare(&options.output.out).map_err(Failure::Misuse)?;
+    prepare(&options.output.out, None).map_err(Failure::Misuse)?;
     let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
     let rule = Rule::open(&options.policy).map_err(Failure::Misuse)?;
     let home = tempfile::tempdir().map_err(|it| Failure::Incomplete(it.into()))?;
@@ -48,8 +48,8 @@ fn compare(
     let tally = Mutex::new(Tally::default());
     let bar = progress::bar("comparing", inputs.known_length());
     let mut batches = inputs.batches(100);
-    let mut workers = vec![(); threads(options.jobs)];
-    share_out(&mut workers, &mut batches, |(), batch| {
+    let workers = Pool::new(options.jobs, || ())?;
+    workers.map(&mut batches, |(), batch| {
         inputs.cases(batch).try_for_each(|(_, case)| {
             let (old, new) = (old.record(&case)?, new.record(&case)?);
             let fields = Fields::of(&old, &new);

@@ -5,6 +5,7 @@ mod inputs;
 mod sample;
 mod tally;
 mod witness;
+mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -18,13 +19,14 @@ pub(crate) use inputs::LANES;
 
 use crate::Failure;
 use crate::arguments::CompareOptions;
+use crate::pool::{Pool, lock};
 use crate::report::{FORMAT, Report, Run};
 use crate::rule::Rule;
-use crate::worker::{Judged, Worker, lock, share_out, threads};
 use crate::{gates, progress};
 use inputs::Inputs;
 use sample::Sample;
 use tally::Tally;
+use worker::{Judged, Worker};
 
 pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
@@ -37,9 +39,8 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         0 => Err("`--execute 0` was given".to_owned()),
         _ => Sandbox::probe().map_err(|error| format!("there is no sandbox: {error:#}")),
     };
-    let mut workers: Vec<Worker<'_>> = (0..threads(options.jobs))
-        .map(|_| Worker::new(&*new, &*old, &rule, sandbox.as_ref().ok()))
-        .collect();
+    let worker = || Worker::new(&*new, &*old, &rule, sandbox.as_ref().ok());
+    let workers = Pool::new(options.jobs, worker).map_err(Failure::Incomplete)?;
 
     let mut report = Report {
         format: FORMAT,
@@ -59,7 +60,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     } else {
         500
     };
-    fill(&mut report, &mut workers, &inputs, sample, batch).map_err(Failure::Incomplete)?;
+    fill(&mut report, &workers, &inputs, sample, batch).map_err(Failure::Incomplete)?;
     report.settle();
     Ok(report)
 }
@@ -88,7 +89,7 @@ fn describe(
 
 fn fill(
     report: &mut Report,
-    workers: &mut [Worker<'_>],
+    workers: &Pool<Worker<'_>>,
     inputs: &Inputs<'_>,
     sample: Sample,
     batch: usize,
@@ -97,7 +98,7 @@ fn fill(
     let controlled = Mutex::new(BTreeSet::new());
     let bar = progress::bar("judging", inputs.known_length());
     let mut batches = inputs.batches(batch);
-    share_out(workers, &mut batches, |worker, batch| {
+    workers.map(&mut batches, |worker, batch| {
         let (lanes, cases): (Vec<u64>, Vec<Case>) = inputs.cases(batch).unzip();
         check_controls(worker, &cases, &controlled)?;
         let judged = worker.judge(cases)?;
@@ -132,19 +133,16 @@ fn check_controls(
         .filter(|shell| cases.iter().any(|case| case.shell == *shell))
     {
         if lock(done).insert(shell) {
-            let failed = || format!("an oracle for {shell} failed its controls");
-            worker.parsers.check_controls(shell).with_context(failed)?;
-            if let Some((_, session)) = &mut worker.sandbox {
-                session.check_controls(shell).with_context(failed)?;
-            }
+            let controls = worker.oracles.check_controls(shell);
+            controls.with_context(|| format!("an oracle for {shell} failed its controls"))?;
         }
     }
     Ok(())
 }
 
-fn execute(workers: &mut [Worker<'_>], mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
+fn execute(workers: &Pool<Worker<'_>>, mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
     let bar = progress::bar("executing", Some(chosen.len() as u64));
-    share_out(workers, chosen.iter_mut(), |worker, judged| {
+    workers.map(chosen.iter_mut(), |worker, judged| {
         bar.inc(1);
         worker.execute(judged)
     })?;

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use shellgate_cases::{Origin, Shell};
 
 use super::LANES;
-use crate::worker::Judged;
+use super::worker::Judged;
 
 /// Inputs that compete with each other for a place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Pool {
+enum Stratum {
     /// Somebody wrote it down, so no number of generated inputs may crowd it out.
     Written,
     /// One gate denies it, and the other does not.
@@ -21,8 +21,8 @@ enum Pool {
 
 pub(super) struct Sample {
     places_in_lane: usize,
-    /// Each pool in the order of its hashes.
-    pools: BTreeMap<(Shell, u64, Pool), Vec<Judged>>,
+    /// Each stratum in the order of its hashes.
+    strata: BTreeMap<(Shell, u64, Stratum), Vec<Judged>>,
 }
 
 impl Sample {
@@ -31,25 +31,25 @@ impl Sample {
             usize::try_from(places_for_shell.div_ceil(LANES)).unwrap_or(usize::MAX);
         Self {
             places_in_lane,
-            pools: BTreeMap::new(),
+            strata: BTreeMap::new(),
         }
     }
 
     /// Returns the input that has no place, which is this one or one that it pushed out.
     pub(super) fn offer(&mut self, lane: u64, judged: Judged) -> Option<Judged> {
-        let pool = match (
+        let stratum = match (
             judged.new.denies(),
             judged.old.denies(),
             &judged.case.origin,
         ) {
             (true, true, _) | (.., Origin::Recorded(_)) => return Some(judged),
-            (.., Origin::Written(_)) => Pool::Written,
-            (false, false, _) => Pool::Passed,
-            _ => Pool::Disputed,
+            (.., Origin::Written(_)) => Stratum::Written,
+            (false, false, _) => Stratum::Passed,
+            _ => Stratum::Disputed,
         };
         let held = self
-            .pools
-            .entry((judged.case.shell, lane, pool))
+            .strata
+            .entry((judged.case.shell, lane, stratum))
             .or_default();
         // Copies of one input are told apart by where they come from.
         let precedes = |other: &Judged| {
@@ -74,14 +74,14 @@ impl Sample {
     /// leave a share for those that both gates pass, among which the holes are.
     pub(super) fn choose(self) -> (Vec<Judged>, Vec<Judged>) {
         let disputed: BTreeMap<_, _> = self
-            .pools
+            .strata
             .iter()
-            .filter(|((.., pool), _)| *pool == Pool::Disputed)
+            .filter(|((.., stratum), _)| *stratum == Stratum::Disputed)
             .map(|(&(shell, lane, _), held)| ((shell, lane), held.len()))
             .collect();
         let (mut chosen, mut others) = (Vec::new(), Vec::new());
-        for ((shell, lane, pool), mut held) in self.pools {
-            if pool == Pool::Passed {
+        for ((shell, lane, stratum), mut held) in self.strata {
+            if stratum == Stratum::Passed {
                 let left = self.places_in_lane - disputed.get(&(shell, lane)).unwrap_or(&0);
                 let places = left.max(self.places_in_lane.div_ceil(3));
                 others.extend(held.split_off(places.min(held.len())));

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use shellgate_cases::Shell;
 use shellgate_oracles::Observation;
 
+use super::worker::Judged;
 use crate::report::{Counts, Rank, witnesses_kept};
 use crate::sketch::Sketch;
 use crate::vocabulary::{Answer, Outcome};
-use crate::worker::Judged;
 
 #[derive(Default)]
 pub(super) struct Tally {

@@ -1,18 +1,18 @@
 //! Turns each group's best inputs into witnesses: shrunk, confirmed and reproducible.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 use anyhow::Result;
 use shellgate_cases::{Case, Origin};
 use shellgate_oracles::Observation;
 
 use super::tally::Candidates;
+use super::worker::{Judged, Worker};
+use crate::pool::Pool;
 use crate::report::{Group, Run, Witness};
 use crate::save::case_line;
 use crate::shrink::shrink;
 use crate::vocabulary::{Answer, Outcome};
-use crate::worker::{Judged, Worker, lock, share_out};
 
 /// How many shorter commands are tried for one witness, with fast gates and with slow ones.
 const ATTEMPTS: usize = 1500;
@@ -26,7 +26,7 @@ const MINOR_EXECUTIONS: usize = 15;
 const MAX_SHRUNK_BYTES: usize = 20_000;
 
 pub(super) fn groups(
-    workers: &mut [Worker<'_>],
+    workers: &Pool<Worker<'_>>,
     candidates: BTreeMap<(Outcome, String), Candidates>,
     run: &Run,
 ) -> Result<Vec<Group>> {
@@ -42,16 +42,17 @@ pub(super) fn groups(
         });
     }
     let bar = crate::progress::bar("shrinking", Some(inputs.len() as u64));
-    let groups = Mutex::new(groups);
-    share_out(workers, inputs.into_iter(), |worker, (group, original)| {
+    let witnesses = workers.map(inputs.into_iter(), |worker, (group, original)| {
         let witness = witness(&smallest(worker, &original)?, &original.case, run);
-        if let Some(group) = lock(&groups).get_mut(group) {
+        bar.inc(1);
+        Ok((group, witness))
+    })?;
+    for (group, witness) in witnesses {
+        if let Some(group) = groups.get_mut(group) {
             group.witnesses.push(witness);
         }
-        bar.inc(1);
-        Ok(())
-    })?;
-    Ok(groups.into_inner()?)
+    }
+    Ok(groups)
 }
 
 /// The shortest command found with the same outcome for the same reason.
@@ -99,7 +100,7 @@ fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
     })?;
 
     if was_executed && outcome.is_finding() {
-        worker.execute_afresh(&mut best)?;
+        worker.confirm(&mut best)?;
     } else if was_executed && best.ran.is_empty() {
         worker.execute(&mut best)?;
     }

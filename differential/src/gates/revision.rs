@@ -17,9 +17,9 @@ use tempfile::TempDir;
 
 use super::repository::Repository;
 use super::{Disk, ExactGate, Gate};
+use crate::pool::lock;
 use crate::rule::Rule;
 use crate::vocabulary::Answer;
-use crate::worker::lock;
 
 const BAD_JSON: &str = "printed bad JSON";
 

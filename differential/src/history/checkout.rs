@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use shellgate_cases::Shell;
 use tempfile::TempDir;
 
@@ -13,8 +12,8 @@ use super::build_folder::BuildFolder;
 use super::options::Subject;
 use super::witness::Escape;
 use crate::gates::{Gate, Hook, Repository};
+use crate::pool::Pool;
 use crate::vocabulary::Answer;
-use crate::worker::threads;
 
 pub(super) struct Checkout {
     pub(super) commit: String,
@@ -33,7 +32,7 @@ enum Location {
 
 pub(super) struct BuiltGate {
     hook: Hook,
-    jobs: usize,
+    pool: Pool<()>,
     /// Such a gate has no hole, and no use either.
     pub(super) blocks_harmless_commands: bool,
 }
@@ -108,7 +107,7 @@ impl BuiltGate {
         }
         Ok(Ok(Self {
             hook,
-            jobs: threads(subject.jobs),
+            pool: Pool::new(subject.jobs, || ())?,
             blocks_harmless_commands: answer.denies(),
         }))
     }
@@ -119,22 +118,9 @@ impl BuiltGate {
 
     /// Those that a host would run, which it also does when the hook fails, in their order.
     pub(super) fn lets_through<'a>(&self, escapes: &[&'a Escape]) -> Result<Vec<&'a Escape>> {
-        let sift = |share: &[&'a Escape]| {
-            let mut passed = Vec::new();
-            for escape in share {
-                if !self.answer(escape)?.denies() {
-                    passed.push(*escape);
-                }
-            }
-            Ok(passed)
-        };
-        let shares = escapes.chunks(escapes.len().div_ceil(self.jobs).max(1));
-        thread::scope(|scope| {
-            let workers: Vec<_> = shares.map(|it| scope.spawn(move || sift(it))).collect();
-            let passed = workers
-                .into_iter()
-                .map(|it| it.join().map_err(|_| anyhow!("a worker panicked"))?);
-            Ok(passed.collect::<Result<Vec<_>>>()?.concat())
-        })
+        let passed = self.pool.map(escapes.iter(), |(), escape| {
+            Ok((!self.answer(escape)?.denies()).then_some(*escape))
+        })?;
+        Ok(passed.into_iter().flatten().collect())
     }
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 use shellgate_cases::Shell;
 
-use super::{Damage, Run, block, counted, fenced, json, number, printable, replace, wording};
+use super::{Damage, Run, block, counted, json, number, printable, replace, wording};
+use crate::markdown::fenced;
 
 const PAGE: &str = "<!doctype html>\n<meta charset=\"utf-8\">\n<title>Exact comparison</title>\n\
     <pre style=\"white-space: pre-wrap\">{{ text | escape }}</pre>\n";

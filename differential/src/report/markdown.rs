@@ -1,8 +1,8 @@
-//! The report as a pull request's comment. Hostile text appears only as code, where GitHub makes no
-//! links and notifies nobody, and never in a table or an HTML tag, where code is not safe.
+//! The report as a pull request's comment.
 
 use super::view::{Fact, Limits, Quota, Row, Section, ShownWitness, View};
 use super::{Report, wording};
+use crate::markdown::{self, code, fenced, fits_a_fence, folded, list};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 pub(super) const MAX_BYTES: usize = 60_000;
@@ -42,25 +42,25 @@ fn document(view: &View) -> String {
     ];
     for problems in &view.problems {
         blocks.push(format!("## {}", problems.title));
-        let entries = problems.entries.iter().map(|it| format!("- {}", code(it)));
-        blocks.push(entries.collect::<Vec<_>>().join("\n"));
+        blocks.push(list(problems.entries.iter().map(|it| code(it))));
         blocks.extend(problems.left_out.clone());
     }
     blocks.extend(view.sections.iter().map(section));
     blocks.push(folded("Settings of the run", &facts(&view.settings)));
-    blocks.join("\n\n") + "\n"
+    markdown::document(&blocks)
 }
 
 fn table(title: &str, columns: &[String], rows: &[Row]) -> String {
-    let mut lines = vec![
-        format!("| {title} | {} | meaning |", columns.join(" | ")),
-        format!("|---|{}---|", "--:|".repeat(columns.len())),
-    ];
-    lines.extend(rows.iter().map(|row| {
-        let figures = row.figures.join(" | ");
-        format!("| {} | {figures} | {} |", row.name, row.meaning)
-    }));
-    lines.join("\n")
+    let columns: Vec<_> = columns.iter().map(String::as_str).collect();
+    let cells = |row: &Row| {
+        [
+            &[row.name.to_string()][..],
+            &row.figures,
+            &[row.meaning.to_string()],
+        ]
+        .concat()
+    };
+    markdown::table([&[title], &columns, &["meaning"]], rows.iter().map(cells))
 }
 
 fn section(section: &Section) -> String {
@@ -93,7 +93,7 @@ fn witness(witness: &ShownWitness) -> String {
     }
     blocks.extend(witness.files_left_out.clone());
     let mut details = vec![match &witness.reproduce {
-        Some(command) if fence_for(command, 3).1 == *command => fenced("sh", command),
+        Some(command) if fits_a_fence(command) => fenced("sh", command),
         _ => "The command cannot be shown exactly. Take it from report.json.".to_owned(),
     }];
     if let Some(original) = &witness.original {
@@ -104,35 +104,5 @@ fn witness(witness: &ShownWitness) -> String {
 }
 
 fn facts(facts: &[Fact]) -> String {
-    let item = |fact: &Fact| format!("- {}: {}", fact.name, code(&fact.text));
-    facts.iter().map(item).collect::<Vec<_>>().join("\n")
-}
-
-fn folded(title: &str, body: &str) -> String {
-    format!("<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>")
-}
-
-pub(crate) fn code(text: &str) -> String {
-    let (fence, text) = fence_for(text, 1);
-    // A reader strips one space from each end, and needs it to tell the text from the fence.
-    if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) {
-        format!("{fence} {text} {fence}")
-    } else {
-        format!("{fence}{text}{fence}")
-    }
-}
-
-pub(crate) fn fenced(language: &str, text: &str) -> String {
-    let (fence, text) = fence_for(text, 3);
-    format!("{fence}{language}\n{text}\n{fence}")
-}
-
-/// A fence that the text cannot close. Readers cap the length of fences, so long runs of backticks
-/// are spelled out.
-fn fence_for(text: &str, shortest: usize) -> (String, String) {
-    const LONG_RUN: usize = 32;
-    let text = text.replace(&"`".repeat(LONG_RUN), &format!("⟨{LONG_RUN} backticks⟩"));
-    let longest = text.split(|it| it != '`').map(str::len).max();
-    let length = shortest.max(longest.unwrap_or_default() + 1);
-    ("`".repeat(length), text)
+    markdown::facts(facts.iter().map(|it| (it.name, &*it.text)))
 }

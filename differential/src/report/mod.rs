@@ -21,7 +21,6 @@ use shellgate_oracles::Evidence;
 
 use crate::vocabulary::{Answer, Outcome};
 pub(crate) use files::{json, replace, write};
-pub(crate) use markdown::{code, fenced};
 pub(crate) use settle::{Rank, witnesses_kept};
 pub(crate) use terminal::{summary, tell};
 pub(crate) use text::{block, printable};

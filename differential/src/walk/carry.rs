@@ -5,17 +5,22 @@ use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
-use shellgate_carry::{Coverage, Environment, Instrumented, Tree};
+use shellgate_carry::{Coverage, Instrumented, Tree};
 
 use super::Options;
 use super::record::{Conclusion, Record};
-use crate::Failure;
 use crate::report::replace;
+use crate::{Failure, environment};
 
 const COVERAGE: &str = "coverage.json";
 
 /// The code that builds and records a walk. It runs outside the process that is counted.
-const RECORDER: [&str; 3] = ["differential/carry", "differential/process", file!()];
+const RECORDER: [&str; 4] = [
+    "differential/carry",
+    "differential/process",
+    environment::SOURCE,
+    file!(),
+];
 
 /// The walk in `from`, as a record of HEAD. Its coverage goes to `out`, for the next commit.
 pub(super) fn forward(from: &Path, out: &Path) -> Result<Record> {
@@ -38,7 +43,7 @@ pub(super) fn forward(from: &Path, out: &Path) -> Result<Record> {
     );
 
     let tree = Tree::clean(Path::new("."))?;
-    coverage.ensure_holds_for(&tree, &environment(&tree)?)?;
+    coverage.ensure_holds_for(&tree, &environment::of(&tree)?)?;
     replace(out, COVERAGE, &text)?;
     record.carried_to = (walked != tree.commit()).then(|| tree.commit().to_owned());
     Ok(record)
@@ -52,7 +57,7 @@ pub(super) fn walk_under_coverage(options: &Options) -> Result<Record, Failure> 
 }
 
 fn walk(tree: &Tree, options: &Options) -> Result<Record> {
-    let environment = environment(tree)?;
+    let environment = environment::of(tree)?;
     let lab = Instrumented::build(tree, env!("CARGO_BIN_NAME"))?;
     let scratch = tempfile::tempdir()?;
     let mut command = lab.command();
@@ -70,10 +75,4 @@ fn walk(tree: &Tree, options: &Options) -> Result<Record> {
     replace(&options.out, COVERAGE, &serde_json::to_string(&coverage)?)?;
     record.walked_commit = Some(coverage.commit().to_owned());
     Ok(record)
-}
-
-fn environment(tree: &Tree) -> Result<Environment> {
-    let mut environment = shellgate_carry::toolchain(tree)?;
-    environment.extend(shellgate_oracles::shell_versions()?);
-    Ok(environment)
 }

@@ -8,15 +8,15 @@ use super::oracle_cache::OracleCache;
 use super::state::case;
 
 /// Starting a shell costs more than most scripts do, so those that should run no git share one.
-const POOL: usize = 60;
+const BATCH: usize = 60;
 
-/// Ends a pool, and so shows that no script cut it short.
+/// Ends a batch, and so shows that no script cut it short.
 const LAST_CALL: [&str; 2] = ["git", "end-of-pool"];
 
 /// What one thread executes with.
 pub(super) struct Executor<'a> {
     sandbox: &'a Sandbox,
-    session: Session<'a>,
+    session: Session,
     cache: &'a OracleCache,
 }
 
@@ -40,34 +40,34 @@ impl<'a> Executor<'a> {
         &mut self,
         predictions: impl Iterator<Item = &'p mut Prediction>,
     ) -> Result<()> {
-        let (alone, mut pooled): (Vec<_>, Vec<_>) = predictions
+        let (alone, mut batched): (Vec<_>, Vec<_>) = predictions
             .filter(|it| self.cache.ran_git(&it.case) != Some(it.runs_git))
             .partition(|it| it.runs_git);
         for prediction in alone {
             self.check_alone(prediction)?;
         }
-        pooled.sort_by_key(|it| it.case.shell);
-        pooled
+        batched.sort_by_key(|it| it.case.shell);
+        batched
             .chunk_by_mut(|one, other| one.case.shell == other.case.shell)
-            .flat_map(|same_shell| same_shell.chunks_mut(POOL))
-            .try_for_each(|pool| self.check_together(pool))
+            .flat_map(|same_shell| same_shell.chunks_mut(BATCH))
+            .try_for_each(|batch| self.check_together(batch))
     }
 
-    fn check_together(&mut self, pool: &mut [&mut Prediction]) -> Result<()> {
-        let shell = match pool {
+    fn check_together(&mut self, batch: &mut [&mut Prediction]) -> Result<()> {
+        let shell = match batch {
             [] => return Ok(()),
             [only] => return self.check_alone(only),
             [first, ..] => first.case.shell,
         };
-        let scripts = pool.iter().map(|it| apart(&it.case));
+        let scripts = batch.iter().map(|it| apart(&it.case));
         let script = scripts.collect::<Result<String>>()? + &LAST_CALL.join(" ");
         let answers = self.run(&case(shell, script))?;
         if answers.iter().all(|it| it.calls == [LAST_CALL]) {
-            return pool
+            return batch
                 .iter()
                 .try_for_each(|it| self.cache.keep(&it.case, false));
         }
-        let (first, second) = pool.split_at_mut(pool.len() / 2);
+        let (first, second) = batch.split_at_mut(batch.len() / 2);
         self.check_together(first)?;
         self.check_together(second)
     }

@@ -27,12 +27,7 @@ use record::{Invariant, Record};
 
 /// Gives the exit code.
 pub(crate) fn run(options: &Options) -> Result<u8, Failure> {
-    arguments::prepare(&options.out).map_err(Failure::Misuse)?;
-    options
-        .save
-        .as_deref()
-        .map_or(Ok(()), save::prepare)
-        .map_err(Failure::Misuse)?;
+    arguments::prepare(&options.out, options.save.as_deref()).map_err(Failure::Misuse)?;
     let carried = options.carry.as_deref().and_then(|from| {
         let carried = carry::forward(from, &options.out);
         let say_why =

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use shellgate_cases::Case;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::worker::lock;
+use crate::pool::lock;
 
 pub(super) struct OracleCache {
     earlier: HashMap<u64, bool>,

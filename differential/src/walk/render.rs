@@ -1,9 +1,8 @@
 //! A walk's record for people.
 
-use std::fmt::Write;
-
 use super::record::{Conclusion, Counts, Invariant, Record, SeedWalk, Split, Violation};
-use crate::report::{block, code, counted, fenced, number, printable};
+use crate::markdown::{self, code, document, fenced, table};
+use crate::report::{block, counted, number, printable};
 use crate::vocabulary::Answer;
 
 /// How many violations the terminal shows.
@@ -79,7 +78,7 @@ fn facts(violation: &Violation) -> Vec<(&str, String)> {
     let shells = shells.map(|it| (&*it.oracle, format!("{:?} {}", it.observation, it.detail)));
     let facts = own.into_iter().chain(shells);
     facts
-        .map(|(name, text)| (name, printable(text.trim())))
+        .map(|(name, text)| (name, text.trim().to_owned()))
         .collect()
 }
 
@@ -92,7 +91,7 @@ pub(super) fn terminal(record: &Record) -> String {
         lines.extend(
             facts(violation)
                 .iter()
-                .map(|(name, text)| format!("  {name}: {text}")),
+                .map(|(name, text)| format!("  {name}: {}", printable(text))),
         );
         let script = block(&violation.script, LONGEST_SCRIPT);
         lines.extend(script.lines().map(|line| format!("  | {line}")));
@@ -105,7 +104,7 @@ pub(super) fn terminal(record: &Record) -> String {
 
 pub(super) fn markdown(record: &Record) -> String {
     let mut blocks = vec![format!("**{}**", headline(record))];
-    blocks.push(format!("Gate: {}", code(&printable(&record.gate))));
+    blocks.push(format!("Gate: {}", code(&record.gate)));
     blocks.extend(remarks(record));
     blocks.extend(record.violations().into_iter().map(violation));
     blocks.extend([
@@ -128,7 +127,7 @@ pub(super) fn markdown(record: &Record) -> String {
         blocks.push("## Where the abstraction is not exact".to_owned());
         blocks.extend(record.seeds.iter().flat_map(|it| &it.splits).map(split));
     }
-    blocks.join("\n\n") + "\n"
+    document(&blocks)
 }
 
 fn script(shell: shellgate_cases::Shell, text: &str) -> String {
@@ -136,35 +135,29 @@ fn script(shell: shellgate_cases::Shell, text: &str) -> String {
 }
 
 fn violation(violation: &Violation) -> String {
-    let mut text = format!("## Violation: {}\n\n", title(violation));
-    for (name, fact) in facts(violation) {
-        _ = writeln!(text, "- {name}: {}", code(&fact));
-    }
-    text + "\n" + &script(violation.shell, &violation.script)
+    let facts = facts(violation);
+    format!(
+        "## Violation: {}\n\n{}\n\n{}",
+        title(violation),
+        markdown::facts(facts.iter().map(|(name, text)| (*name, &**text))),
+        script(violation.shell, &violation.script)
+    )
 }
 
 fn seeds(seeds: &[SeedWalk]) -> String {
-    let mut table =
-        "| shell | seed | preset | states | edges | passed | executed | longest path |\n\
-                     |---|---|---|--:|--:|--:|--:|--:|"
-            .to_owned();
-    for SeedWalk {
-        shell,
-        seed,
-        preset,
-        counts,
-        longest_path,
-        ..
-    } in seeds
-    {
-        let counts = [counts.states, counts.edges, counts.passed, counts.executed];
-        let (seed, counts) = (code(seed), counts.map(number).join(" | "));
-        _ = write!(
-            table,
-            "\n| {shell} | {seed} | {preset} | {counts} | {longest_path} |"
-        );
-    }
-    table
+    let cells = |walk @ SeedWalk { counts, .. }: &SeedWalk| {
+        let mut cells = vec![
+            walk.shell.to_string(),
+            code(&walk.seed),
+            walk.preset.clone(),
+        ];
+        cells.extend([counts.states, counts.edges, counts.passed, counts.executed].map(number));
+        cells.push(walk.longest_path.to_string());
+        cells
+    };
+    let names = ["shell", "seed", "preset"];
+    let figures = ["states", "edges", "passed", "executed", "longest path"];
+    table([&names, &figures, &[]], seeds.iter().map(cells))
 }
 
 fn split(split: &Split) -> String {

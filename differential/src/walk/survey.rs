@@ -1,8 +1,6 @@
 //! Walks the seeds side by side, one on each core, and sums them up.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroU64;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -17,8 +15,8 @@ use super::record::{Conclusion, FORMAT, Record, SeedWalk};
 use super::search::{Bounds, Search};
 use super::seeds::{SEEDS, Seed};
 use crate::gates::{self, Gate};
+use crate::pool::Pool;
 use crate::rule::{self, Rule};
-use crate::worker::{lock, share_out, threads};
 use crate::{Failure, cache, progress};
 
 const SPOT_STATES: u64 = 150;
@@ -89,20 +87,10 @@ fn walk_seeds(seeds: &[(&Seed, Box<dyn Gate>)], options: &Options) -> Result<Vec
         states: options.max_states.map(NonZeroU64::get).or(spot_states),
     };
     let bar = progress::bar("edges", None);
-    let walks = Mutex::new(BTreeMap::new());
-    let mut workers: Vec<Executor<'_>> = (0..threads(options.jobs))
-        .map(|_| Executor::new(&sandbox, &cache))
-        .collect();
-    share_out(
-        &mut workers,
-        seeds.iter().enumerate(),
-        |executor, (index, (seed, gate))| {
-            let walk = Search::new(seed, &**gate, bounds).run(executor, &bar)?;
-            lock(&walks).insert(index, walk);
-            Ok(())
-        },
-    )?;
-    Ok(walks.into_inner()?.into_values().collect())
+    let workers = Pool::new(options.jobs, || Executor::new(&sandbox, &cache))?;
+    workers.map(seeds.iter(), |executor, (seed, gate)| {
+        Search::new(seed, &**gate, bounds).run(executor, &bar)
+    })
 }
 
 fn unreached_shapes(seeds: &[SeedWalk]) -> Result<Vec<String>> {

@@ -12,10 +12,9 @@ use std::collections::HashSet;
 use std::slice;
 
 use anyhow::{Context, Result};
-use self_cell::self_cell;
 use shellgate_cases::{Case, Origin, Shell};
 use shellgate_generators::Generator;
-use shellgate_oracles::{Evidence, Observation, Parsers, Sandbox, Session};
+use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
 use self::gate::Gate;
 use self::limits::KnownLimits;
@@ -34,14 +33,6 @@ pub enum Form {
     Entropy,
 }
 
-self_cell!(
-    struct Shells {
-        owner: Sandbox,
-        #[covariant]
-        dependent: Session,
-    }
-);
-
 /// Looks for a command of one shell that passes the gate and runs git.
 pub struct EscapeHunt {
     shell: Shell,
@@ -49,8 +40,7 @@ pub struct EscapeHunt {
     generator: Generator,
     limits: KnownLimits,
     gate: Gate,
-    parsers: Parsers,
-    shells: Shells,
+    oracles: Oracles,
     novelty: Novelty,
     /// The hashes of the commands that have passed.
     judged: HashSet<u64>,
@@ -66,12 +56,9 @@ impl EscapeHunt {
     /// If one is missing or fails its controls, or the hole to be planted does not exist.
     pub fn new(shell: Shell, form: Form) -> Result<Self> {
         let gate = Gate::from_environment()?;
-        let mut parsers = Parsers::new();
-        parsers.check_controls(shell)?;
-        let shells = Shells::try_new(Sandbox::probe()?, |sandbox| {
-            let mut session = sandbox.session();
-            session.check_controls(shell).map(|()| session.impatient())
-        })?;
+        let mut oracles = Oracles::new(Some(&Sandbox::probe()?));
+        oracles.check_controls(shell)?;
+        oracles.shorten_time_limits();
         let cases = corpus::cases()?;
         let harmless = cases.iter().filter(|it| it.runs_git == Some(false));
         Ok(Self {
@@ -80,8 +67,7 @@ impl EscapeHunt {
             generator: Generator::new(options::seed(), &cases),
             limits: KnownLimits::new(&gate)?,
             gate,
-            parsers,
-            shells,
+            oracles,
             novelty: Novelty::new(shell)?,
             judged: HashSet::new(),
             harmless: harmless.map(Case::hash).collect(),
@@ -98,7 +84,7 @@ impl EscapeHunt {
 
     /// The oracles' evidence, if the case runs git.
     fn evidence_of_git(&mut self, case: &Case) -> Result<Option<Vec<Evidence>>> {
-        let parsed = self.parsers.read(slice::from_ref(case))?.pop();
+        let parsed = self.oracles.parsers.read(slice::from_ref(case))?.pop();
         let parsed = parsed.context("the parser gave no answer")?;
         if parsed.observation != Observation::Abstains {
             Count::Compared.add();
@@ -109,14 +95,11 @@ impl EscapeHunt {
             return Ok(None);
         }
         Count::Executed.add();
-        let case = case.executable().context("a made-up case is recorded")?;
-        let ran = self
-            .shells
-            .with_dependent_mut(|_, session| session.run(case))?;
+        let ran = self.oracles.execute(case)?;
         if !saw_git(&ran) && parsed.observation != Observation::Git {
             return Ok(None);
         }
-        let mut evidence = self.shells.borrow_owner().confirm(case)?;
+        let mut evidence = self.oracles.confirm(case)?;
         evidence.push(parsed);
         Ok(saw_git(&evidence).then_some(evidence))
     }

@@ -5,6 +5,7 @@ mod image;
 mod session;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use shellgate_cases::Executable;
@@ -17,9 +18,10 @@ pub use self::session::Session;
 use crate::Evidence;
 
 /// Proof that this machine has a sandbox. Nothing is executed without one.
+#[derive(Clone)]
 pub struct Sandbox {
     bubblewrap: PathBuf,
-    image: Image,
+    image: Arc<Image>,
 }
 
 impl Sandbox {
@@ -31,7 +33,7 @@ impl Sandbox {
     pub fn probe() -> Result<Self> {
         let sandbox = Self {
             bubblewrap: find_program("bwrap").context("bubblewrap (bwrap) is not on PATH")?,
-            image: Image::build()?,
+            image: Image::build()?.into(),
         };
         Container::start(&sandbox, &[]).context("bubblewrap cannot make a sandbox here")?;
         Ok(sandbox)
@@ -40,7 +42,7 @@ impl Sandbox {
     /// A fast way to run many cases. Make and use it on one thread: its sandboxes end with the
     /// thread that started them.
     #[must_use]
-    pub fn session(&self) -> Session<'_> {
+    pub fn session(&self) -> Session {
         Session::new(self, Reuse::WhileClean)
     }
 

@@ -29,34 +29,26 @@ pub(super) enum Reuse {
 }
 
 /// Runs one case after another. Keep one for each worker thread.
-pub struct Session<'a> {
-    sandbox: &'a Sandbox,
+pub struct Session {
     reuse: Reuse,
     /// What the time limits are divided by.
-    time_divisor: u32,
+    pub(crate) time_divisor: u32,
     /// Starts a new process for each case.
     plain: Option<Container>,
     /// Holds a resident pwsh.
     powershell: Option<Container>,
+    /// It comes last, so that its files outlive the containers.
+    pub(crate) sandbox: Sandbox,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn new(sandbox: &'a Sandbox, reuse: Reuse) -> Self {
+impl Session {
+    pub(super) fn new(sandbox: &Sandbox, reuse: Reuse) -> Self {
         Self {
-            sandbox,
+            sandbox: sandbox.clone(),
             reuse,
             time_divisor: 1,
             plain: None,
             powershell: None,
-        }
-    }
-
-    /// Gives each case a fifth of the usual time, for a driver that makes many endless loops.
-    #[must_use]
-    pub fn impatient(self) -> Self {
-        Self {
-            time_divisor: 5,
-            ..self
         }
     }
 
@@ -105,7 +97,7 @@ impl<'a> Session<'a> {
             words: &[&program, "-c", &script],
             time_limit: BASH_TIME_LIMIT / self.time_divisor,
         };
-        execute(self.sandbox, self.reuse, &mut self.plain, &[], &job)
+        execute(&self.sandbox, self.reuse, &mut self.plain, &[], &job)
     }
 
     fn powershell(&mut self, case: &Case) -> Result<Evidence> {
@@ -122,7 +114,7 @@ impl<'a> Session<'a> {
         if self.reuse == Reuse::Never || uses_host {
             let words = &command_line(case.command.as_str());
             return execute(
-                self.sandbox,
+                &self.sandbox,
                 self.reuse,
                 &mut self.plain,
                 &[],
@@ -137,7 +129,7 @@ impl<'a> Session<'a> {
         );
         let runner = command_line(&serve);
         execute(
-            self.sandbox,
+            &self.sandbox,
             self.reuse,
             &mut self.powershell,
             &runner,

@@ -1,6 +1,5 @@
 //! The findings of all variants that have begun, for a terminal and in Markdown.
 
-mod markdown;
 mod page;
 mod tally;
 
@@ -12,6 +11,7 @@ use super::commits::short;
 use super::issue::Confidence;
 use super::store::{States, Store};
 use super::variant::Variant;
+use crate::markdown;
 use crate::report::printable;
 use page::Page;
 use tally::{IssueStatus, Tally};
@@ -79,20 +79,17 @@ impl<'a> Report<'a> {
 
     /// It has a row for a variant that has not run, so that none is forgotten.
     fn table(&self) -> String {
-        let columns = IssueStatus::ALL.map(IssueStatus::name).join(" | ");
-        let mut rows = vec![
-            format!("| variant | state | HEAD | unknown commits | {columns} |"),
-            format!("|---|---|---|--:|{}", "--:|".repeat(IssueStatus::ALL.len())),
-        ];
-        for variant in Variant::ALL {
+        let rows = Variant::ALL.into_iter().filter_map(|variant| {
             let cells = match self.tally(variant) {
                 Some(tally) => cells(tally),
-                None if variant == Variant::Custom => continue,
+                None if variant == Variant::Custom => return None,
                 None => vec!["not run".to_owned()],
             };
-            rows.push(format!("| {} | {} |", variant.name(), cells.join(" | ")));
-        }
-        rows.join("\n")
+            Some([vec![variant.name().to_owned()], cells].concat())
+        });
+        let statuses = IssueStatus::ALL.map(IssueStatus::name);
+        let figures = [&["unknown commits"][..], &statuses].concat();
+        markdown::table([&["variant", "state", "HEAD"], &figures, &[]], rows)
     }
 
     fn tally(&self, variant: Variant) -> Option<&Tally<'a>> {

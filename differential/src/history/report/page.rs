@@ -4,17 +4,20 @@ use std::collections::BTreeSet;
 
 use shellgate_cases::Shell;
 
-use super::markdown::{block, code, list};
 use super::tally::{IssueStatus, Tally};
 use crate::history::commits::short;
 use crate::history::issue::{Event, Issue, Judgement, Transition, Verdict, Verification};
 use crate::history::state::{Invariant, State, StepResult};
 use crate::history::triage::Skip;
 use crate::history::witness::Witness;
+use crate::markdown::{code, document, fenced, list};
+use crate::report::printable;
 
 /// How many commands are shown of those that an event opens or closes, and of those still open.
 const EXAMPLES: usize = 3;
 const SURVIVORS: usize = 12;
+
+const MAX_BLOCK_LINES: usize = 40;
 
 pub(super) struct Page<'a> {
     tally: &'a Tally<'a>,
@@ -63,7 +66,7 @@ impl<'a> Page<'a> {
         let settings = state.settings.iter();
         let settings = settings.map(|(name, value)| format!("{}: {}", code(name), code(value)));
         self.appendix("Settings", settings.collect());
-        self.blocks.join("\n\n") + "\n"
+        document(&self.blocks)
     }
 
     fn issue(&mut self, issue: &Issue) {
@@ -179,6 +182,15 @@ impl<'a> Page<'a> {
         let marks = "#".repeat(self.level + depth);
         self.blocks.push(format!("{marks} {title}"));
     }
+}
+
+fn block(language: &str, text: &str) -> String {
+    let mut lines: Vec<_> = text.split('\n').map(printable).collect();
+    if lines.len() > MAX_BLOCK_LINES {
+        lines.truncate(MAX_BLOCK_LINES);
+        lines.push("⟨… the rest is in the state file⟩".to_owned());
+    }
+    fenced(language, &lines.join("\n"))
 }
 
 fn evidence(judgement: &Judgement) -> String {
