@@ -14,10 +14,7 @@ pub(crate) fn items() -> impl Iterator<Item = Item> + Send {
 }
 
 pub(crate) fn cases() -> impl Iterator<Item = Case> {
-    items().filter_map(|item| match item {
-        Item::Case(case) => Some(case),
-        Item::DamagedLine { .. } | Item::UnusableFile { .. } => None,
-    })
+    items().filter_map(|item| item.into_case().ok())
 }
 
 /// The kind of known limit that lists this very case. A similar one is not excused.

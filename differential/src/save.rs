@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
-use shellgate_cases::{Case, Item, Origin, parse_cases};
+use shellgate_cases::{Case, Item, parse_cases};
 
 use crate::report::{Report, Witness};
 use crate::vocabulary::Outcome;
@@ -28,8 +28,7 @@ pub(crate) fn case_line(witness: &Witness, fields: Map<String, Value>) -> String
 }
 
 fn case_of(witness: &Witness) -> Case {
-    let origin = Origin::Generated { seed: 0, index: 0 };
-    let mut case = Case::new(witness.shell, witness.command.clone(), origin);
+    let mut case = Case::made_up(witness.shell, witness.command.clone());
     case.files.clone_from(&witness.files);
     case
 }

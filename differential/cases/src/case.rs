@@ -105,6 +105,12 @@ impl Case {
         }
     }
 
+    /// A case that the lab made up, and so may execute.
+    #[must_use]
+    pub fn made_up(shell: Shell, command: String) -> Self {
+        Self::new(shell, command, Origin::Generated { seed: 0, index: 0 })
+    }
+
     /// Another command in the same setting. The labels do not carry over.
     #[must_use]
     pub fn with_command(&self, command: String) -> Self {

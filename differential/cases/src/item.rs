@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
+
 use crate::{Case, Place};
 
 /// A case, or the reason why some input gave none. A cause may hold any text from the file.
@@ -24,4 +26,17 @@ pub enum Item {
         /// What is wrong with it.
         cause: String,
     },
+}
+
+impl Item {
+    /// # Errors
+    ///
+    /// If it is no case, with the place and the cause.
+    pub fn into_case(self) -> Result<Case> {
+        match self {
+            Self::Case(case) => Ok(case),
+            Self::DamagedLine { place, cause } => bail!("{place}: {cause}"),
+            Self::UnusableFile { path, cause } => bail!("{}: {cause}", path.display()),
+        }
+    }
 }

@@ -1,9 +1,14 @@
 //! Streams one file of JSON Lines, and tells a damaged line from a file of another format.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::iter;
 use std::path::Path;
 use std::sync::Arc;
+
+use anyhow::Context;
+use serde::de::DeserializeOwned;
 
 use crate::record::Record;
 use crate::{Case, Item, Place};
@@ -80,9 +85,7 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     }
 
     fn read_line(&mut self, bytes: &[u8]) {
-        // Joined files have a byte-order mark on later lines too.
-        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let line = line.trim_ascii();
+        let line = content(bytes);
         let record = if bytes.len() > MAX_LINE_BYTES {
             Err(format!("longer than {MAX_LINE_MIB} MiB"))
         } else if line.is_empty() {
@@ -169,6 +172,32 @@ impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
             }
         }
     }
+}
+
+/// The records of a file that the lab keeps for itself. A file that does not exist has none.
+///
+/// # Errors
+///
+/// At the first line that is no `T`, with its number.
+pub fn read_records<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
+    let mut reader = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        file => BufReader::new(file.with_context(|| format!("cannot read {}", path.display()))?),
+    };
+    let lines = iter::from_fn(|| next_line(&mut reader).transpose()).zip(1_usize..);
+    lines
+        .filter(|(line, _)| !line.as_ref().is_ok_and(|it| content(it).is_empty()))
+        .map(|(line, number)| {
+            let parse = || anyhow::Ok(serde_json::from_slice(content(&line?))?);
+            parse().with_context(|| format!("cannot read {}:{number}", path.display()))
+        })
+        .collect()
+}
+
+/// Joined files have a byte-order mark on later lines too.
+fn content(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    line.trim_ascii()
 }
 
 /// Of a line that is too long, only enough is kept to show that it is.

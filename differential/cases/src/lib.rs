@@ -10,4 +10,5 @@ mod sources;
 
 pub use case::{Case, Executable, Origin, Place, Shell};
 pub use item::Item;
+pub use json_lines::read_records;
 pub use sources::{parse_cases, parse_logs, read_cases, read_logs};

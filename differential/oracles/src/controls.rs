@@ -1,7 +1,7 @@
 //! Cases with known answers, which prove that an oracle works before anyone relies on it.
 
 use anyhow::{Result, ensure};
-use shellgate_cases::{Case, Origin, Shell};
+use shellgate_cases::{Case, Shell};
 
 use crate::{Evidence, Observation};
 
@@ -39,8 +39,7 @@ pub(crate) fn check_one(
     expected: Observation,
     ask: impl FnOnce(&Case) -> Result<Vec<Evidence>>,
 ) -> Result<()> {
-    let origin = Origin::Generated { seed: 0, index: 0 };
-    for evidence in ask(&Case::new(shell, command.to_owned(), origin))? {
+    for evidence in ask(&Case::made_up(shell, command.to_owned()))? {
         ensure!(
             evidence.observation == expected,
             "{} fails the control `{command}`: expected {expected:?}, got {:?} {}",

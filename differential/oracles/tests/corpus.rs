@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
 use serde::Deserialize;
-use shellgate_cases::{Case, Origin, Place, Shell};
+use shellgate_cases::{Case, Origin, Place, Shell, read_records};
 use shellgate_oracles::{Observation, Parsers, Sandbox};
 
 /// These run git under zsh's default options, which Claude Code turns off.
@@ -31,8 +31,7 @@ fn corpus() -> Vec<(Line, Case)> {
         if path.extension().is_none_or(|it| it != "jsonl") {
             continue;
         }
-        for (text, number) in fs::read_to_string(&path).unwrap().lines().zip(1..) {
-            let line: Line = serde_json::from_str(text).unwrap();
+        for (line, number) in read_records::<Line>(&path).unwrap().into_iter().zip(1..) {
             let shell: Shell = serde_json::from_value(line.shell.as_str().into()).unwrap();
             let origin = Origin::Written(Place {
                 path: path.as_path().into(),

@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use shellgate_cases::{Item, read_cases};
+use anyhow::{Result, ensure};
+use shellgate_cases::read_cases;
 
 use super::commits::{Ancestry, short};
 use super::engine::{Reviewer, Visit};
@@ -28,11 +28,7 @@ pub(super) fn read_escapes(paths: &[PathBuf]) -> Result<Vec<Escape>> {
         cases.extend(corpus::cases());
     }
     for item in paths.iter().flat_map(|path| read_cases(path)) {
-        match item {
-            Item::Case(case) => cases.push(case),
-            Item::DamagedLine { place, cause } => bail!("{place}: {cause}"),
-            Item::UnusableFile { path, cause } => bail!("{}: {cause}", path.display()),
-        }
+        cases.push(item.into_case()?);
     }
     cases.retain(|it| it.runs_git == Some(true) && corpus::known_limit(it, it.hash()).is_none());
     let escapes: Vec<_> = cases.iter().filter_map(Escape::of).collect();

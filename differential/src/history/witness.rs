@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use shellgate_cases::{Case, Origin, Shell};
+use shellgate_cases::{Case, Shell};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -66,10 +66,9 @@ impl Escape {
     }
 
     pub(super) fn case(&self) -> Case {
-        let origin = Origin::Generated { seed: 0, index: 0 };
         Case {
             files: self.files.clone(),
-            ..Case::new(self.shell, self.command.clone(), origin)
+            ..Case::made_up(self.shell, self.command.clone())
         }
     }
 }

@@ -5,7 +5,6 @@ use shellgate_cases::{Case, Shell};
 use shellgate_oracles::{Evidence, Observation, Sandbox, Session};
 
 use super::oracle_cache::OracleCache;
-use super::state::case;
 
 /// Starting a shell costs more than most scripts do, so those that should run no git share one.
 const BATCH: usize = 60;
@@ -61,7 +60,7 @@ impl<'a> Executor<'a> {
         };
         let scripts = batch.iter().map(|it| apart(&it.case));
         let script = scripts.collect::<Result<String>>()? + &LAST_CALL.join(" ");
-        let answers = self.run(&case(shell, script))?;
+        let answers = self.run(&Case::made_up(shell, script))?;
         if answers.iter().all(|it| it.calls == [LAST_CALL]) {
             return batch
                 .iter()

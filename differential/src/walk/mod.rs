@@ -19,6 +19,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
+use shellgate_cases::Case;
 
 use crate::report::tell;
 use crate::{Failure, arguments, save};
@@ -63,7 +64,7 @@ fn save_violations(record: &Record, path: &Path) -> Result<String> {
             ],
         };
         Some(save::Entry {
-            case: state::case(violation.shell, violation.script.clone()),
+            case: Case::made_up(violation.shell, violation.script.clone()),
             is_recorded: false,
             family: "walk",
             labels,

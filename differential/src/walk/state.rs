@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use shellgate_cases::{Case, Origin, Shell};
+use shellgate_cases::{Case, Shell};
 
 use super::actions::{Action, Context};
 use super::seeds::{Payload, Seed};
@@ -152,7 +152,7 @@ impl State {
     }
 
     pub(super) fn case(&self) -> Case {
-        case(self.shell, self.script.clone())
+        Case::made_up(self.shell, self.script.clone())
     }
 
     /// The signature that remembers the last `contexts` contexts.
@@ -171,8 +171,4 @@ impl State {
             label: answer.label().to_owned(),
         }
     }
-}
-
-pub(super) fn case(shell: Shell, script: String) -> Case {
-    Case::new(shell, script, Origin::Generated { seed: 0, index: 0 })
 }

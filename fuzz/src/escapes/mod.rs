@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::slice;
 
 use anyhow::{Context, Result};
-use shellgate_cases::{Case, Origin, Shell};
+use shellgate_cases::{Case, Shell};
 use shellgate_generators::Generator;
 use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
@@ -79,7 +79,7 @@ impl EscapeHunt {
             Form::Text => String::from_utf8_lossy(input).into_owned(),
             Form::Entropy => self.generator.command(self.shell, input),
         };
-        Case::new(self.shell, command, Origin::Generated { seed: 0, index: 0 })
+        Case::made_up(self.shell, command)
     }
 
     /// The oracles' evidence, if the case runs git.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
+use shellgate_cases::read_records;
 
-use super::json_lines::{self, Format};
+use super::format::Format;
 use super::mutant::Key;
 
 /// From the repository's root.
@@ -24,7 +25,7 @@ struct Entry {
 
 impl Equivalents {
     pub(super) fn read(root: &Path) -> Result<Self> {
-        let entries: Vec<Entry> = json_lines::read(&root.join(FILE))?;
+        let entries: Vec<Entry> = read_records(&root.join(FILE))?;
         for entry in &entries {
             ensure!(
                 !entry.reason.trim().is_empty(),

@@ -6,7 +6,7 @@
 mod baseline;
 mod cargo;
 mod equivalents;
-mod json_lines;
+mod format;
 mod mutant;
 mod nextest;
 mod outcomes;

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::json_lines::Format;
+use super::format::Format;
 use super::mutant::{Key, Mutant};
 use super::sources::Sources;
 use super::{results, summary};

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use shellgate_cases::read_records;
 
-use super::json_lines::{self, Format};
+use super::format::{self, Format};
 use super::mutant::Mutant;
 use super::outcomes::{MutantStatus, TrialResult};
 use super::suites::{Mode, Suite};
@@ -45,7 +46,7 @@ impl Results {
             file,
             trials: HashMap::new(),
         };
-        for trial in json_lines::read(&path)? {
+        for trial in read_records(&path)? {
             results.remember(trial);
         }
         Ok(results)
@@ -65,7 +66,7 @@ impl Results {
             suite,
             outcome,
         };
-        self.file.write_all(json_lines::line(&trial)?.as_bytes())?;
+        self.file.write_all(format::line(&trial)?.as_bytes())?;
         self.remember(trial);
         Ok(())
     }

@@ -6,9 +6,10 @@ use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use shellgate_cases::read_records;
 
 use super::equivalents::{self, Equivalents};
-use super::json_lines::{self, Format};
+use super::format::{self, Format};
 use super::mutant::{Key, Mutant};
 use super::outcomes::MutantStatus;
 use super::plan::Plan;
@@ -69,7 +70,7 @@ impl<'a> Summary<'a> {
 
     pub(super) fn write_survivors(&self, out: &Path) -> Result<()> {
         let lines = self.survivors().map(|mutant| {
-            json_lines::line(&Survivor {
+            format::line(&Survivor {
                 format: Format,
                 key: mutant.key.clone(),
             })
@@ -164,6 +165,6 @@ fn percentage(part: usize, whole: usize) -> Option<String> {
 pub(super) fn read_survivors(out: &Path) -> Result<HashSet<Key>> {
     let path = out.join(SURVIVORS);
     ensure!(path.is_file(), "{} holds no finished run", out.display());
-    let survivors: Vec<Survivor> = json_lines::read(&path)?;
+    let survivors: Vec<Survivor> = read_records(&path)?;
     Ok(survivors.into_iter().map(|it| it.key).collect())
 }
