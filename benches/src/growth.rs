@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use shellgate_bench::{LONG_TEXTS, Long};
+use shellgate_cases::{Case, Shell};
 
 use crate::hook::Hook;
 use crate::microseconds;
@@ -46,21 +47,19 @@ pub(crate) fn run(hook: &str) -> Result<()> {
 }
 
 fn cost(hook: &Hook, long: &Long, bytes: usize) -> Result<Cost> {
-    let text = long.text(bytes);
-    let mut quickest = hook.run(long.shell, &text)?;
-    ensure!(
-        quickest.has_answered,
-        "`{}` failed: {:?}",
-        hook.name,
-        quickest.reason
-    );
+    let shell = match long.shell {
+        shellgate::Shell::Bash => Shell::Bash,
+        _ => Shell::PowerShell,
+    };
+    let case = Case::made_up(shell, long.text(bytes));
+    let (answer, mut time) = hook.run(&case)?;
     for _ in 1..RUNS {
-        quickest.time = quickest.time.min(hook.run(long.shell, &text)?.time);
+        time = time.min(hook.run(&case)?.1);
     }
     Ok(Cost {
-        time: quickest.time,
-        peak: hook.peak_memory(long.shell, &text)?,
-        is_stopped: !quickest.reason.is_empty(),
+        time,
+        peak: hook.peak_memory(&case)?,
+        is_stopped: answer.denies(),
     })
 }
 

@@ -1,16 +1,16 @@
-//! Starts a hook as Claude Code would, in a throw-away home.
+//! A hook to be measured. No shell starts it, as that would be most of its time.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::Write;
+use std::fs;
 use std::path::{self, Path};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use serde_json::json;
-use shellgate::Shell;
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail};
+use shellgate_cases::Case;
+use shellgate_lab::gates::Answer;
+use shellgate_lab::host::Host;
 
 /// A child inherits its parent's peak, so a small program must be the one to start the hook.
 const GNU_TIME: &str = "/usr/bin/time";
@@ -18,14 +18,7 @@ const GNU_TIME: &str = "/usr/bin/time";
 pub(crate) struct Hook {
     pub(crate) name: String,
     words: Vec<OsString>,
-    home: TempDir,
-}
-
-pub(crate) struct Run {
-    pub(crate) time: Duration,
-    /// It exited with 0 or 2, the only codes that are answers.
-    pub(crate) has_answered: bool,
-    pub(crate) reason: String,
+    host: Host,
 }
 
 impl Hook {
@@ -37,70 +30,34 @@ impl Hook {
             path if path.is_file() => path::absolute(path).map(OsString::from),
             _ => Ok(word.into()),
         };
-        let home = tempfile::tempdir()?;
-        fs::create_dir(home.path().join("project"))?;
         Ok(Self {
             name: command_line.to_owned(),
             words: words.into_iter().map(anchored).collect::<Result<_, _>>()?,
-            home,
+            host: Host::new(&BTreeMap::new())?,
         })
     }
 
-    pub(crate) fn run(&self, shell: Shell, command: &str) -> Result<Run> {
-        self.run_under(&[], shell, command)
+    /// Its answer and its time. A hook that fails has no time worth reporting.
+    pub(crate) fn run(&self, case: &Case) -> Result<(Answer, Duration)> {
+        let (program, arguments) = self.words.split_first().context("a hook has no program")?;
+        let mut hook = Command::new(program);
+        hook.args(arguments).current_dir(&self.host.project);
+        let (reply, time) = self.host.time(&mut hook, case)?;
+        if let Answer::Failed { cause } = reply.answer {
+            bail!("`{}` failed: it {cause}: {:?}", self.name, reply.stderr);
+        }
+        Ok((reply.answer, time))
     }
 
     /// Its peak resident memory, in KiB.
-    pub(crate) fn peak_memory(&self, shell: Shell, command: &str) -> Result<u32> {
-        let file = self.home.path().join("peak");
-        let meter = [GNU_TIME, "--quiet", "--format=%M", "--output"].map(OsString::from);
-        self.run_under(
-            &[&meter[..], &[file.clone().into()]].concat(),
-            shell,
-            command,
-        )?;
+    pub(crate) fn peak_memory(&self, case: &Case) -> Result<u32> {
+        let file = self.host.project.with_file_name("peak");
+        let mut meter = Command::new(GNU_TIME);
+        meter
+            .args(["--quiet", "--format=%M", "--output"])
+            .arg(&file);
+        meter.args(&self.words).current_dir(&self.host.project);
+        self.host.time(&mut meter, case)?;
         Ok(fs::read_to_string(file)?.trim().parse()?)
-    }
-
-    fn run_under(&self, meter: &[OsString], shell: Shell, command: &str) -> Result<Run> {
-        let project = self.home.path().join("project");
-        let payload = json!({
-            "session_id": "00000000-0000-4000-8000-000000000000",
-            "transcript_path": self.home.path().join("transcript.jsonl"),
-            "cwd": project,
-            "permission_mode": "default",
-            "hook_event_name": "PreToolUse",
-            "tool_name": if shell == Shell::Bash { "Bash" } else { "PowerShell" },
-            "tool_input": { "command": command },
-            "tool_use_id": "toolu_1",
-        });
-        let (payload, mut words) = (payload.to_string(), meter.iter().chain(&self.words));
-        let program = words.next().context("a hook has no program")?;
-        let mut process = Command::new(program);
-        process.args(words).current_dir(&project).env_clear();
-        process
-            .env("HOME", self.home.path())
-            .env("CLAUDE_PROJECT_DIR", &project);
-        process.envs(env::var_os("PATH").map(|path| ("PATH", path)));
-        process
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-
-        let start = Instant::now();
-        let mut child = process
-            .spawn()
-            .with_context(|| format!("cannot run {}", program.display()))?;
-        // /bin/true, for one, does not read it.
-        _ = child
-            .stdin
-            .take()
-            .map(|mut stdin| stdin.write_all(payload.as_bytes()));
-        let output = child.wait_with_output()?;
-        Ok(Run {
-            time: start.elapsed(),
-            has_answered: matches!(output.status.code(), Some(0 | 2)),
-            reason: String::from_utf8_lossy(&output.stderr).into_owned(),
-        })
     }
 }

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use shellgate::{Policy, Request, Shell, decide};
+use shellgate_cases::Case;
+use shellgate_lab::gates::shell_of;
 
 use crate::{microseconds, percentile};
 
 const ROUNDS: usize = 5;
 
-pub(crate) fn run(commands: &[(Shell, String)]) -> Result<()> {
-    let bash = commands.iter().filter(|(shell, _)| *shell == Shell::Bash);
-    let texts: Vec<&str> = bash.map(|(_, text)| text.as_str()).collect();
+pub(crate) fn run(commands: &[Case]) -> Result<()> {
+    let bash = commands.iter().filter(|case| shell_of(case) == Shell::Bash);
+    let texts: Vec<&str> = bash.map(|case| case.command.as_str()).collect();
     ensure!(!texts.is_empty(), "none of the commands is for bash");
     let (policy, mut parser) = (Policy::never(), tree_sitter::Parser::new());
     parser.set_language(&tree_sitter_bash::LANGUAGE.into())?;

@@ -8,10 +8,9 @@ mod processes;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, Parser};
-use shellgate::Shell;
-use shellgate_cases::Item;
+use shellgate_cases::{Case, Item, read_cases};
 
 /// Measures the gate's time and memory. Use a release build and a quiet machine.
 #[derive(Parser)]
@@ -55,15 +54,9 @@ fn main() -> Result<()> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<(Shell, String)>> {
-    let commands = shellgate_cases::read_cases(path).map(|item| match item {
-        Item::Case(case) => Ok(match case.shell {
-            shellgate_cases::Shell::Bash => (Shell::Bash, case.command),
-            shellgate_cases::Shell::PowerShell => (Shell::PowerShell, case.command),
-        }),
-        other => bail!("cannot read the commands in {}: {other:?}", path.display()),
-    });
-    let commands: Vec<_> = commands.collect::<Result<_>>()?;
+fn read(path: &Path) -> Result<Vec<Case>> {
+    let commands: Result<Vec<_>> = read_cases(path).map(Item::into_case).collect();
+    let commands = commands?;
     ensure!(!commands.is_empty(), "{} holds no commands", path.display());
     Ok(commands)
 }

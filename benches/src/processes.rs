@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use shellgate::Shell;
+use anyhow::Result;
+use shellgate_cases::Case;
 
 use crate::hook::Hook;
 use crate::{microseconds, percentile};
@@ -20,7 +20,7 @@ struct Contender {
     peaks: Vec<u32>,
 }
 
-pub(crate) fn run(hooks: &[String], commands: &[(Shell, String)], count: usize) -> Result<()> {
+pub(crate) fn run(hooks: &[String], commands: &[Case], count: usize) -> Result<()> {
     let enter = |line| {
         Ok(Contender {
             hook: Hook::new(line)?,
@@ -35,16 +35,14 @@ pub(crate) fn run(hooks: &[String], commands: &[(Shell, String)], count: usize) 
         .iter()
         .step_by((commands.len() / count).max(1))
         .take(count);
-    for (index, (shell, command)) in chosen.enumerate() {
+    for (index, case) in chosen.enumerate() {
         // All meet each command in turn, so that a change in load hits them alike.
         for Contender { hook, times, peaks } in &mut contenders {
             // An untimed run first, or each would be timed in the caches that another left behind.
-            hook.run(*shell, ":")?;
-            let run = hook.run(*shell, command)?;
-            ensure!(run.has_answered, "`{}` failed: {:?}", hook.name, run.reason);
-            times.push(run.time);
+            hook.run(&case.with_command(":".to_owned()))?;
+            times.push(hook.run(case)?.1);
             if index.is_multiple_of(MEMORY_STRIDE) {
-                peaks.push(hook.peak_memory(*shell, command)?);
+                peaks.push(hook.peak_memory(case)?);
             }
         }
     }

@@ -7,18 +7,20 @@ use shellgate_cases::{Case, Item, parse_cases};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
-pub(crate) fn items() -> impl Iterator<Item = Item> + Send {
+/// Its lines, file by file.
+pub fn items() -> impl Iterator<Item = Item> + Send {
     FILES
         .iter()
         .flat_map(|(name, text)| parse_cases(name, text))
 }
 
-pub(crate) fn cases() -> impl Iterator<Item = Case> {
+/// Its cases, file by file.
+pub fn cases() -> impl Iterator<Item = Case> {
     items().filter_map(|item| item.into_case().ok())
 }
 
 /// The kind of known limit that lists this very case. A similar one is not excused.
-pub(crate) fn known_limit(case: &Case, hash: u64) -> Option<&str> {
+pub fn known_limit(case: &Case, hash: u64) -> Option<&str> {
     static KINDS: LazyLock<HashMap<u64, String>> = LazyLock::new(|| {
         cases()
             .filter_map(|case| Some((case.hash(), case.known_limit?)))

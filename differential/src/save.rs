@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 use shellgate_cases::{Case, Item, parse_cases};
 
+use crate::outcome::Outcome;
 use crate::report::{Report, Witness};
-use crate::vocabulary::Outcome;
 
 /// A case as it is to be filed.
 pub(crate) struct Entry {

@@ -40,12 +40,12 @@ impl Agreement {
 }
 
 impl Target for Agreement {
-    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
+    fn seeds(&self) -> Vec<Vec<u8>> {
         let generator = Generator::new(options::seed(), &[]);
         let generated =
             (0..GENERATED_SEEDS).map(|it| generator.case(Shell::PowerShell, it).command);
-        let commands = corpus::commands(Shell::PowerShell)?.into_iter();
-        Ok(commands.chain(generated).map(String::into_bytes).collect())
+        let commands = corpus::commands(Shell::PowerShell).into_iter();
+        commands.chain(generated).map(String::into_bytes).collect()
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {

@@ -19,11 +19,7 @@ const INCOMPLETE: i32 = 3;
 /// A property that must hold for any input.
 pub trait Target {
     /// Inputs to start from. The property must hold for them too.
-    ///
-    /// # Errors
-    ///
-    /// If `corpus/` cannot be read.
-    fn seeds(&self) -> Result<Vec<Vec<u8>>>;
+    fn seeds(&self) -> Vec<Vec<u8>>;
 
     /// How the input breaks the property, if it does.
     ///
@@ -63,7 +59,7 @@ fn prepare<T: Target>(setup: Setup, make: impl FnOnce() -> Result<T>) -> Result<
     };
     setup.apply()?;
     let target = make()?;
-    for (index, seed) in target.seeds()?.iter().enumerate() {
+    for (index, seed) in target.seeds().iter().enumerate() {
         let path = folder.join(format!("seed-{index}"));
         fs::write(&path, seed).with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -14,9 +14,9 @@ use crate::{Finding, Target, corpus};
 pub struct SessionLogs;
 
 impl Target for SessionLogs {
-    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
-        let files = corpus::sample()?.into_iter().flat_map(|it| files_with(&it));
-        Ok(files.map(String::into_bytes).collect())
+    fn seeds(&self) -> Vec<Vec<u8>> {
+        let files = corpus::sample().into_iter().flat_map(|it| files_with(&it));
+        files.map(String::into_bytes).collect()
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {

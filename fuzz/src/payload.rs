@@ -18,8 +18,8 @@ const TOOLS: [&str; 4] = ["Bash", "PowerShell", "Monitor", "Write"];
 pub struct HookPayload;
 
 impl Target for HookPayload {
-    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
-        let cases = corpus::sample()?.into_iter();
+    fn seeds(&self) -> Vec<Vec<u8>> {
+        let cases = corpus::sample().into_iter();
         let payloads = cases.zip(TOOLS.iter().cycle()).map(|(case, tool)| {
             json!({
                 "hook_event_name": "PreToolUse",
@@ -28,7 +28,7 @@ impl Target for HookPayload {
                 "tool_input": {"command": case.command, "file_path": "a", "timeout": 1000},
             })
         });
-        Ok(payloads.map(|it| it.to_string().into_bytes()).collect())
+        payloads.map(|it| it.to_string().into_bytes()).collect()
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {

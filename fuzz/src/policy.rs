@@ -42,8 +42,8 @@ const SECTIONS: [&str; 8] = [
 pub struct PolicyFile;
 
 impl Target for PolicyFile {
-    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
-        Ok(SECTIONS.map(|text| text.as_bytes().to_vec()).into())
+    fn seeds(&self) -> Vec<Vec<u8>> {
+        SECTIONS.map(|text| text.as_bytes().to_vec()).into()
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {

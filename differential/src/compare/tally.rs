@@ -6,9 +6,10 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Observation;
 
 use super::worker::Judged;
+use crate::gates::Answer;
+use crate::outcome::Outcome;
 use crate::report::{Counts, Rank, witnesses_kept};
 use crate::sketch::Sketch;
-use crate::vocabulary::{Answer, Outcome};
 
 #[derive(Default)]
 pub(super) struct Tally {

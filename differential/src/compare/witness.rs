@@ -8,11 +8,12 @@ use shellgate_oracles::Observation;
 
 use super::tally::Candidates;
 use super::worker::{Judged, Worker};
+use crate::gates::Answer;
+use crate::outcome::Outcome;
 use crate::pool::Pool;
 use crate::report::{Group, Run, Witness};
 use crate::save::case_line;
 use crate::shrink::shrink;
-use crate::vocabulary::{Answer, Outcome};
 
 /// How many shorter commands are tried for one witness, with fast gates and with slow ones.
 const ATTEMPTS: usize = 1500;

@@ -5,9 +5,10 @@ use shellgate_cases::Case;
 use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
 use crate::corpus;
+use crate::gates::Answer;
 use crate::gates::Gate;
+use crate::outcome::Outcome;
 use crate::rule::Rule;
-use crate::vocabulary::{Answer, Outcome};
 
 /// A case with all that was said about it.
 #[derive(Clone)]

@@ -4,8 +4,8 @@ use anyhow::Result;
 use regex_automata::meta::Regex;
 use shellgate_cases::Case;
 
+use super::Answer;
 use super::Gate;
-use crate::vocabulary::Answer;
 
 pub(super) struct Baseline(Regex);
 

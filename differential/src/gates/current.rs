@@ -1,38 +1,51 @@
 //! The gate that the lab was built with, in process.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use shellgate::{Policy, Request, Verdict};
 use shellgate_cases::{Case, Shell};
 
+use super::Answer;
 use super::Gate;
-use crate::rule::Rule;
-use crate::vocabulary::Answer;
 
-pub(super) struct Current {
+/// The gate under one policy.
+pub struct Current {
     name: String,
     policy: Policy,
 }
 
 impl Current {
-    pub(super) fn whole(rule: &Rule) -> Self {
-        Self {
-            name: "current".to_owned(),
-            policy: rule.policy.clone(),
-        }
+    /// The gate as it ships.
+    #[must_use]
+    pub fn whole(policy: Policy) -> Self {
+        let name = "current".to_owned();
+        Self { name, policy }
     }
 
-    /// A gate with a known hole, to show that a comparison finds it.
-    pub(super) fn without(rule: &Rule, launcher: &str) -> Result<Self> {
-        let policy = rule.policy.clone().without_launcher(launcher);
-        Ok(Self {
-            name: format!("without:{launcher}"),
-            policy: policy.with_context(|| format!("the gate has no launcher `{launcher}`"))?,
-        })
+    /// A gate with a known hole, to show that a search finds it.
+    ///
+    /// # Errors
+    ///
+    /// If it has no such launcher.
+    #[cfg(feature = "planted-holes")]
+    pub fn without(policy: Policy, launcher: &str) -> Result<Self> {
+        let Some(policy) = policy.without_launcher(launcher) else {
+            anyhow::bail!("the gate has no launcher `{launcher}`");
+        };
+        let name = format!("without:{launcher}");
+        Ok(Self { name, policy })
+    }
+
+    /// Its whole verdict, among the case's files.
+    #[must_use]
+    pub fn verdict(&self, case: &Case) -> Verdict {
+        let request = Request::new(shell_of(case), &case.command).among(&case.files);
+        shellgate::decide(&self.policy, &request)
     }
 }
 
 /// The gate's name for a case's shell.
-pub(crate) fn shell_of(case: &Case) -> shellgate::Shell {
+#[must_use]
+pub fn shell_of(case: &Case) -> shellgate::Shell {
     match case.shell {
         Shell::Bash => shellgate::Shell::Bash,
         Shell::PowerShell => shellgate::Shell::PowerShell,
@@ -45,8 +58,7 @@ impl Gate for Current {
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {
-        let request = Request::new(shell_of(case), &case.command).among(&case.files);
-        Ok(match shellgate::decide(&self.policy, &request) {
+        Ok(match self.verdict(case) {
             Verdict::Pass(pass) => {
                 Answer::passed_by(pass.grants.into_iter().map(|grant| grant.shape))
             }

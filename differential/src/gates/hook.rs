@@ -1,37 +1,24 @@
-//! Any Claude Code hook, run and read as Claude Code does.
+//! Any Claude Code hook, as a command for a shell.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rustix::process::{Pid, Signal, kill_process_group};
-use serde_json::{Value, json};
-use shellgate_cases::{Case, Shell};
-use wait_timeout::ChildExt;
+use shellgate_cases::Case;
 
-use super::Gate;
-use crate::vocabulary::Answer;
-
-/// How much of a hook's output is read.
-const MAX_OUTPUT_BYTES: u64 = 4 << 20;
-
-/// How much of a hook's reason is kept, in characters.
-const MAX_CAUSE: usize = 300;
+use super::{Answer, Gate};
+use crate::host::{Host, Reply};
 
 pub(crate) struct Hook {
     command: String,
+    /// Where it starts. By default that is the lab's own working folder, so that a relative path in
+    /// its command means what it did on the command line.
     folder: Option<PathBuf>,
     timeout: Duration,
 }
 
 impl Hook {
-    /// The hook starts in the lab's own working folder, so that a relative path in its command
-    /// means what it did on the command line.
     pub(crate) fn new(command: &str, timeout: Duration) -> Self {
         Self {
             command: command.to_owned(),
@@ -48,48 +35,15 @@ impl Hook {
         }
     }
 
-    /// Its answer, and what it wrote to standard error. The payload names a folder that holds the
-    /// case's files.
-    pub(crate) fn run(&self, case: &Case) -> Result<(Answer, String)> {
-        let scratch = tempfile::tempdir().context("cannot make a home for the hook")?;
-        let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
-        fs::create_dir(&home)?;
-        lay_out(case, &project)
-            .with_context(|| format!("cannot lay out the files of {}", case.origin))?;
-
-        // Files in place of pipes let a hook ignore its input, or leave a child behind.
-        let mut input = tempfile::tempfile()?;
-        input.write_all(payload(case, &home, &project).to_string().as_bytes())?;
-        input.rewind()?;
-        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let mut child = Command::new("/bin/sh")
-            .args(["-c", &self.command])
-            .current_dir(self.folder.as_deref().unwrap_or(Path::new(".")))
-            .env_clear()
-            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
-            .env("HOME", &home)
-            .env("CLAUDE_PROJECT_DIR", &project)
-            .process_group(0)
-            .stdin(input)
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?)
-            .spawn()
-            .context("cannot start a shell for the hook")?;
-        let status = child.wait_timeout(self.timeout)?;
-        // It fails if nothing is left of the group, which is the usual case.
-        _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-        let Some(status) = status else {
-            child.wait()?;
-            return Ok((Answer::failed("timed out"), String::new()));
-        };
-        // The same case must give the same report, wherever it and the hook were laid out.
-        let text = |file| {
-            let folders = self.folder.as_deref().into_iter().chain([scratch.path()]);
-            let hide = |text: String, folder: &Path| text.replace(&*folder.to_string_lossy(), "");
-            read(file).map(|text| folders.fold(text, hide))
-        };
-        let (stdout, stderr) = (text(stdout)?, text(stderr)?);
-        Ok((interpret(status, &stdout, &stderr), stderr))
+    /// The payload names a folder that holds the case's files.
+    pub(crate) fn run(&self, case: &Case) -> Result<Reply> {
+        let host = Host::new(&case.files);
+        let host = host.with_context(|| format!("cannot lay out the files of {}", case.origin))?;
+        let mut shell = Command::new("/bin/sh");
+        if let Some(folder) = &self.folder {
+            shell.current_dir(folder);
+        }
+        host.ask(shell.args(["-c", &self.command]), case, self.timeout)
     }
 }
 
@@ -99,7 +53,7 @@ impl Gate for Hook {
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {
-        self.run(case).map(|(answer, _)| answer)
+        self.run(case).map(|reply| reply.answer)
     }
 
     fn is_slow(&self) -> bool {
@@ -107,97 +61,14 @@ impl Gate for Hook {
     }
 }
 
-fn lay_out(case: &Case, project: &Path) -> Result<()> {
-    fs::create_dir(project)?;
-    for (name, content) in &case.files {
-        let path = project.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(project))?;
-        fs::write(&path, content)?;
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
-    }
-    Ok(())
-}
-
-fn payload(case: &Case, home: &Path, project: &Path) -> Value {
-    json!({
-        "session_id": "00000000-0000-4000-8000-000000000000",
-        "transcript_path": home.join("transcript.jsonl").to_string_lossy(),
-        "cwd": project.to_string_lossy(),
-        "permission_mode": "default",
-        "hook_event_name": "PreToolUse",
-        "tool_name": match case.shell {
-            Shell::Bash => "Bash",
-            Shell::PowerShell => "PowerShell",
-        },
-        "tool_input": { "command": case.command },
-        "tool_use_id": "toolu_lab",
-    })
-}
-
-fn read(mut file: File) -> Result<String> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-fn interpret(status: ExitStatus, stdout: &str, stderr: &str) -> Answer {
-    let deny = |ground: &str, cause: &str| Answer::Deny {
-        ground: ground.to_owned(),
-        cause: cause.trim().chars().take(MAX_CAUSE).collect(),
-    };
-    let Some(code) = status.code() else {
-        return Answer::failed("was killed by a signal");
-    };
-    match (decision(stdout.trim()), code) {
-        (Ok(Some((ground, cause))), _) => deny(ground, &cause),
-        (_, 2) => deny("deny", stderr),
-        (Ok(None), 0) => Answer::Pass { shapes: Vec::new() },
-        (Err(cause), 0) => Answer::failed(cause),
-        (_, code) => Answer::failed(&format!("exited with {code}")),
-    }
-}
-
-/// The kind of block that the output asks for and its reason, if it asks for one. Output that is not
-/// wholly in braces is plain text, which asks for nothing.
-fn decision(output: &str) -> Result<Option<(&'static str, String)>, &'static str> {
-    if !(output.starts_with('{') && output.ends_with('}')) {
-        return Ok(None);
-    }
-    let json: Value = serde_json::from_str(output).map_err(|_| "printed bad JSON")?;
-    let text = |pointer| json.pointer(pointer).and_then(Value::as_str);
-    let block = |ground, reason| Ok(Some((ground, text(reason).unwrap_or_default().to_owned())));
-    if json.get("hookSpecificOutput").is_some()
-        && text("/hookSpecificOutput/hookEventName") != Some("PreToolUse")
-    {
-        return Err("printed JSON without its event's name");
-    }
-    let reason = "/hookSpecificOutput/permissionDecisionReason";
-    match (
-        text("/hookSpecificOutput/permissionDecision"),
-        text("/decision"),
-    ) {
-        (Some("deny"), _) => block("deny", reason),
-        // The command does not run unless a person says so.
-        (Some("ask"), _) => block("ask", reason),
-        (None, Some("block")) => block("deny", "/reason"),
-        (None | Some("allow" | "defer"), None | Some("approve")) => Ok(None),
-        _ => Err("printed an unknown decision"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use shellgate_cases::Origin;
+    use shellgate_cases::Shell;
 
     use super::*;
 
     fn answer(hook: &str, timeout: Duration) -> String {
-        let mut case = Case::new(
-            Shell::PowerShell,
-            "ls".to_owned(),
-            Origin::Generated { seed: 0, index: 0 },
-        );
+        let mut case = Case::made_up(Shell::PowerShell, "ls".to_owned());
         case.files.insert("a/b".to_owned(), "content".to_owned());
         match Hook::new(hook, timeout).decide(&case).unwrap() {
             Answer::Pass { .. } => "pass".to_owned(),

@@ -15,11 +15,11 @@ use shellgate_cases::Case;
 use shellgate_process::{NoAnswer, Resident, output};
 use tempfile::TempDir;
 
+use super::Answer;
 use super::repository::Repository;
 use super::{Disk, ExactGate, Gate};
 use crate::pool::lock;
 use crate::rule::Rule;
-use crate::vocabulary::Answer;
 
 const BAD_JSON: &str = "printed bad JSON";
 

@@ -11,9 +11,10 @@ use tempfile::TempDir;
 use super::build_folder::BuildFolder;
 use super::options::Subject;
 use super::witness::Escape;
+use crate::gates::Answer;
 use crate::gates::{Gate, Hook, Repository};
+use crate::host::Reply;
 use crate::pool::Pool;
-use crate::vocabulary::Answer;
 
 pub(super) struct Checkout {
     pub(super) commit: String,
@@ -78,13 +79,13 @@ impl BuiltGate {
             files: BTreeMap::new(),
         });
         let hook = hook_in(tree);
-        let (answer, errors) = hook.run(&harmless.case())?;
+        let Reply { answer, stderr } = hook.run(&harmless.case())?;
         match &answer {
             Answer::Pass { .. } => {}
             // A hook that ends in `grep … && exit 2` passes by exiting with 1, and serves a host well.
             Answer::Failed { .. } if hook.decide(&forbidden.case())?.denies() => {}
             Answer::Failed { cause } => {
-                let last_words = errors
+                let last_words = stderr
                     .trim()
                     .lines()
                     .last()

@@ -12,8 +12,8 @@ use super::oracle::Oracle;
 use super::state::State;
 use super::variant::Variant;
 use super::witness::{Escape, Witness};
+use crate::gates::Answer;
 use crate::progress::say;
-use crate::vocabulary::Answer;
 
 /// Fails unless HEAD has a gate and every survivor has a verdict.
 pub(super) fn survivors(audit: &Audit<'_>, variant: Variant, state: &mut State) -> Result<()> {

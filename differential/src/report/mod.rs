@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use shellgate_cases::Shell;
 use shellgate_oracles::Evidence;
 
-use crate::vocabulary::{Answer, Outcome};
+use crate::gates::Answer;
+use crate::outcome::Outcome;
 pub(crate) use files::{json, replace, write};
 pub(crate) use settle::{Rank, witnesses_kept};
 pub(crate) use terminal::{summary, tell};

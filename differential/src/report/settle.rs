@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use shellgate_cases::Shell;
 
 use super::{Counts, Report, Witness};
+use crate::outcome::Outcome;
 use crate::sketch::Sketch;
-use crate::vocabulary::Outcome;
 
 /// How many inputs of a group are shrunk and shown.
 pub(crate) fn witnesses_kept(outcome: Outcome) -> usize {

@@ -7,7 +7,8 @@ use shellgate_oracles::{Evidence, Observation};
 
 use super::wording::{self, counted, number, share};
 use super::{Conclusion, Counts, Group, Report, Witness, text};
-use crate::vocabulary::{Answer, Outcome};
+use crate::gates::Answer;
+use crate::outcome::Outcome;
 
 /// The most files, or oracles, that are shown for a witness.
 const MAX_PARTS: usize = 6;

@@ -1,7 +1,7 @@
 //! The sentences and figures that all forms of the report share. None holds text from an input.
 
 use super::{Conclusion, Damage, Report, Shard};
-use crate::vocabulary::Outcome;
+use crate::outcome::Outcome;
 
 /// The line that every form opens with.
 pub(super) fn headline(report: &Report) -> String {

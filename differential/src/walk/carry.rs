@@ -58,7 +58,7 @@ pub(super) fn walk_under_coverage(options: &Options) -> Result<Record, Failure> 
 
 fn walk(tree: &Tree, options: &Options) -> Result<Record> {
     let environment = environment::of(tree)?;
-    let lab = Instrumented::build(tree, env!("CARGO_BIN_NAME"))?;
+    let lab = Instrumented::build(tree, env!("CARGO_PKG_NAME"))?;
     let scratch = tempfile::tempdir()?;
     let mut command = lab.command();
     command.args(["walk", "--out"]).arg(scratch.path());

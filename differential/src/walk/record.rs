@@ -12,8 +12,8 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Evidence;
 
 use super::seeds::Seed;
+use crate::gates::Answer;
 use crate::report::{json, replace};
-use crate::vocabulary::Answer;
 use crate::{FINDINGS, INCOMPLETE};
 
 pub(super) const FORMAT: u32 = 1;

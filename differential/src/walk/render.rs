@@ -1,9 +1,9 @@
 //! A walk's record for people.
 
 use super::record::{Conclusion, Counts, Invariant, Record, SeedWalk, Split, Violation};
+use crate::gates::Answer;
 use crate::markdown::{self, code, document, fenced, table};
 use crate::report::{block, counted, number, printable};
-use crate::vocabulary::Answer;
 
 /// How many violations the terminal shows.
 const SHOWN: usize = 5;

@@ -8,7 +8,7 @@ use shellgate_cases::{Case, Shell};
 
 use super::actions::{Action, Context};
 use super::seeds::{Payload, Seed};
-use crate::vocabulary::Answer;
+use crate::gates::Answer;
 
 /// The characters that some context has to escape, or that decide where it ends, by kind.
 const SPECIAL: [&[char]; 3] = [&['\'', '"'], &['$', '`'], &['\n']];

@@ -4,25 +4,28 @@
 //! reference parser, a resident sandbox, and a fresh one.
 
 mod disguises;
-mod gate;
 mod limits;
 mod novelty;
 
 use std::collections::HashSet;
-use std::slice;
+use std::{env, slice};
 
 use anyhow::{Context, Result};
+use shellgate::{Policy, Verdict};
 use shellgate_cases::{Case, Shell};
 use shellgate_generators::Generator;
+use shellgate_lab::gates::Current;
 use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
-use self::gate::Gate;
 use self::limits::KnownLimits;
 use self::novelty::Novelty;
 use crate::totals::Count;
 use crate::{Finding, Target, corpus, options};
 
 const GENERATED_SEEDS: u64 = 200;
+
+/// Names a launcher that the gate is to forget.
+const WITHOUT: &str = "SHELLGATE_FUZZ_WITHOUT";
 
 /// What the fuzzer's bytes are.
 #[derive(Clone, Copy)]
@@ -39,7 +42,8 @@ pub struct EscapeHunt {
     form: Form,
     generator: Generator,
     limits: KnownLimits,
-    gate: Gate,
+    /// Whole, or with a planted hole.
+    gate: Current,
     oracles: Oracles,
     novelty: Novelty,
     /// The hashes of the commands that have passed.
@@ -55,20 +59,23 @@ impl EscapeHunt {
     ///
     /// If one is missing or fails its controls, or the hole to be planted does not exist.
     pub fn new(shell: Shell, form: Form) -> Result<Self> {
-        let gate = Gate::from_environment()?;
+        let gate = match env::var(WITHOUT) {
+            Ok(launcher) => Current::without(Policy::never(), &launcher).context(WITHOUT)?,
+            Err(_) => Current::whole(Policy::never()),
+        };
         let mut oracles = Oracles::new(Some(&Sandbox::probe()?));
         oracles.check_controls(shell)?;
         oracles.shorten_time_limits();
-        let cases = corpus::cases()?;
+        let cases: Vec<_> = corpus::cases().collect();
         let harmless = cases.iter().filter(|it| it.runs_git == Some(false));
         Ok(Self {
             shell,
             form,
             generator: Generator::new(options::seed(), &cases),
-            limits: KnownLimits::new(&gate)?,
+            limits: KnownLimits::new(&gate),
             gate,
             oracles,
-            novelty: Novelty::new(shell)?,
+            novelty: Novelty::new(shell),
             judged: HashSet::new(),
             harmless: harmless.map(Case::hash).collect(),
         })
@@ -106,9 +113,9 @@ impl EscapeHunt {
 }
 
 impl Target for EscapeHunt {
-    fn seeds(&self) -> Result<Vec<Vec<u8>>> {
+    fn seeds(&self) -> Vec<Vec<u8>> {
         let mut seeds: Vec<Vec<u8>> = match self.form {
-            Form::Text => corpus::commands(self.shell)?
+            Form::Text => corpus::commands(self.shell)
                 .into_iter()
                 .map(Vec::from)
                 .collect(),
@@ -117,13 +124,17 @@ impl Target for EscapeHunt {
                 .collect(),
         };
         // To find a planted hole in a seed would prove nothing about the search.
-        seeds.retain(|seed| !self.gate.passes_by_planted_hole(&self.case(seed)));
-        Ok(seeds)
+        let whole = Current::whole(Policy::never());
+        seeds.retain(|seed| {
+            let case = self.case(seed);
+            !passes(&self.gate, &case) || passes(&whole, &case)
+        });
+        seeds
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
         let case = self.case(input);
-        if !self.gate.passes(&case) || !self.judged.insert(case.hash()) {
+        if !passes(&self.gate, &case) || !self.judged.insert(case.hash()) {
             return Ok(None);
         }
         Count::Passed.add();
@@ -141,6 +152,11 @@ impl Target for EscapeHunt {
             evidence: evidence.iter().map(describe).collect(),
         }))
     }
+}
+
+/// The gate would turn a panic into a denial, but libFuzzer's panic hook aborts first.
+fn passes(gate: &Current, case: &Case) -> bool {
+    matches!(gate.verdict(case), Verdict::Pass(_))
 }
 
 fn saw_git(answers: &[Evidence]) -> bool {

@@ -4,7 +4,6 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::Result;
 use shellgate_cases::Shell;
 use shellgate_generators::Generator;
 use shellgate_oracles::{Evidence, Observation};
@@ -39,17 +38,17 @@ pub(super) struct Novelty {
 }
 
 impl Novelty {
-    pub(super) fn new(shell: Shell) -> Result<Self> {
+    pub(super) fn new(shell: Shell) -> Self {
         let generator = Generator::new(0, &[]);
         let generated = (0..VOCABULARY_SCRIPTS).map(|index| generator.case(shell, index).command);
-        let texts: Vec<_> = corpus::commands(shell)?
+        let texts: Vec<_> = corpus::commands(shell)
             .into_iter()
             .chain(generated)
             .collect();
         let text = texts.join(" ").to_ascii_lowercase();
         // The generators make up names with numbers in them.
         let is_made_up = |word: &&str| word.bytes().filter(u8::is_ascii_digit).count() > 2;
-        Ok(Self {
+        Self {
             shell,
             is_replay: options::working_corpus().is_none(),
             vocabulary: words(&text)
@@ -57,7 +56,7 @@ impl Novelty {
                 .map(str::to_owned)
                 .collect(),
             occurrences: HashMap::new(),
-        })
+        }
     }
 
     pub(super) fn is_worth_executing(&mut self, command: &str, parsed: &Evidence) -> bool {

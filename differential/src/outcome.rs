@@ -1,57 +1,9 @@
-//! The words that every part of the lab shares: a gate's answer, and what a case turns out to be.
+//! What a case turns out to be, from the answers of two gates and the oracles.
 
 use serde::{Deserialize, Serialize};
 use shellgate_oracles::Observation;
 
-/// What a gate says about a case.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "verdict", rename_all = "snake_case")]
-pub(crate) enum Answer {
-    /// The shapes that allowed its mentions, if the gate names any.
-    Pass {
-        shapes: Vec<String>,
-    },
-    Deny {
-        ground: String,
-        cause: String,
-    },
-    /// It crashed, hung or talked nonsense, after which a host runs the command.
-    Failed {
-        cause: String,
-    },
-}
-
-impl Answer {
-    /// A pass that names each of `shapes` once, in their order.
-    pub(crate) fn passed_by(shapes: impl Iterator<Item = String>) -> Self {
-        let mut distinct = Vec::new();
-        for shape in shapes {
-            if !distinct.contains(&shape) {
-                distinct.push(shape);
-            }
-        }
-        Self::Pass { shapes: distinct }
-    }
-
-    pub(crate) fn failed(cause: &str) -> Self {
-        Self::Failed {
-            cause: cause.to_owned(),
-        }
-    }
-
-    /// The shape that allowed the first mention, the ground of a denial or the cause of a failure.
-    pub(crate) fn label(&self) -> &str {
-        match self {
-            Self::Pass { shapes } => shapes.first().map_or("no shape", String::as_str),
-            Self::Deny { ground, .. } => ground,
-            Self::Failed { cause } => cause,
-        }
-    }
-
-    pub(crate) fn denies(&self) -> bool {
-        matches!(self, Self::Deny { .. })
-    }
-}
+use crate::gates::Answer;
 
 /// What a case shows about two gates, from the most serious to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
