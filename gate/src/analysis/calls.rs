@@ -5,8 +5,8 @@ use super::values::{Stream, push_new};
 use super::{Interpreter, Limited};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
+use crate::programs::Trait;
 
-use crate::names::Names;
 use crate::program_name::{Program, program_name};
 use crate::programs::{self, Argument, Form, Invocation, Launcher};
 use crate::rules::shapes::Place;
@@ -15,22 +15,6 @@ use crate::text::{Hole, Text};
 
 /// The work of looking a program up in every table.
 const LOOKUP_COST: usize = 8 * NODE_COST;
-
-/// Programs that print the names of files which they are not given.
-const LIST_FILES: Names =
-    Names("ls dir find fd tree du rg grep get-childitem gci get-item resolve-path");
-
-/// Launchers that start their command in the working folder, unless the table says otherwise.
-const STAY_IN_PLACE: Names =
-    Names(". bash command dash env eval exec nice nohup sh source stdbuf time timeout zsh");
-
-/// Programs that never touch their input.
-const LEAVE_INPUT: Names = Names(
-    ": true false echo printf cd set export ls mkdir pwd test [ touch write-output write-host",
-);
-
-/// Programs that are meant to take only a part of their input.
-const TAKE_PART_OF_INPUT: Names = Names("read readarray mapfile head dd line");
 
 impl Interpreter<'_> {
     pub(super) fn run_call(&mut self, call: &Call, input: &[Text]) -> Limited<Stream> {
@@ -46,8 +30,7 @@ impl Interpreter<'_> {
         }
         let substitutions = self.substitutions;
         let values = self.evaluate_all(&call.words, input)?;
-        let reads =
-            matches!(call.words.first(), Some(Expr::Literal(name)) if name.as_str() == "read");
+        let reads = matches!(call.words.first(), Some(Expr::Literal(name)) if Trait::CutsOneLine.is_of(name.as_str()));
         for assignment in &call.environment {
             // `IFS=… read` changes nothing but how that one line is cut.
             if !(reads
@@ -163,7 +146,7 @@ impl Interpreter<'_> {
         let mut output = self.start_redefinitions(&program, words, grouped, input)?;
         let is_redefined = !output.is_empty();
         let mut sources = Vec::new();
-        if LIST_FILES.contains(&program.name) {
+        if Trait::FindsFiles.is_of(&program.name) {
             sources.extend(self.facts.on(Channel::FileName));
             self.note_listing(&program.name, arguments);
         }
@@ -187,7 +170,7 @@ impl Interpreter<'_> {
         self.run_project(&program, arguments, input)?;
         let assigned = self.assigned.len();
         let was_elsewhere = self.may_be_elsewhere;
-        self.may_be_elsewhere |= !STAY_IN_PLACE.contains(&program.name);
+        self.may_be_elsewhere |= !Trait::StaysInPlace.is_of(&program.name);
         output.extend(self.carry_out(self.launcher_for(&program), &invocation, input)?);
         self.may_be_elsewhere = was_elsewhere;
         if is_redefined {
@@ -222,8 +205,7 @@ impl Interpreter<'_> {
     pub(super) fn define_function(&mut self, name: &Text) {
         self.assigned.push(self.function_key(name));
         let name = program_name(name.as_str());
-        // Built-in aliases would lead to it, and what the cmdlet prints is taken to be known.
-        if Names("write-output get-command get-location").contains(&name) {
+        if Trait::HasKnownOutput.is_of(&name) {
             self.opaque(Cause::RedefinedCmdlet);
         }
         self.facts.functions.add(name, ());
@@ -293,9 +275,9 @@ impl Interpreter<'_> {
         let Some(script) = self.unread_script.clone().filter(|_| input.is_empty()) else {
             return Ok(());
         };
-        if TAKE_PART_OF_INPUT.contains(&program.name) {
+        if Trait::TakesPartOfInput.is_of(&program.name) {
             self.opaque(Cause::ReadsOwnScript);
-        } else if !LEAVE_INPUT.contains(&program.name) {
+        } else if !Trait::LeavesInput.is_of(&program.name) {
             self.ledger
                 .account(&script, None, Cause::MentionInOwnInput)?;
         }

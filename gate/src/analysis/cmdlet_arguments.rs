@@ -7,18 +7,10 @@ use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
+use crate::programs::Trait;
 use crate::programs::{Argument, Form};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-
-/// Commands that may be given a path on any drive, as they define nothing.
-const LOOKING: Names = Names(
-    "get-childitem gci dir ls get-item gi get-content gc test-path write-host write-output echo
-    remove-item",
-);
-
-/// Commands that define one item on a drive from their arguments alone.
-const DEFINING: Names = Names("set-item si new-item ni rename-item copy-item");
 
 /// Short names of the parameters by which any cmdlet assigns a variable.
 const ASSIGNING_PARAMETERS: Names = Names("ov ev wv iv pv");
@@ -37,7 +29,7 @@ impl Interpreter<'_> {
         let values = arguments.iter().filter(|it| it.form != Form::Parameter);
         let values: Vec<&Text> = values.flat_map(|it| &it.words).collect();
         let has_block = values.iter().any(|value| value.has(Hole::Block));
-        if Names("foreach-object foreach %").contains(&command) {
+        if Trait::CallsMember.is_of(&command) {
             // Without a script block any value may be the member's name. With one, only a first
             // value can be another block.
             let suspects = if has_block { 1 } else { values.len() };
@@ -53,7 +45,7 @@ impl Interpreter<'_> {
         let drives: Vec<String> = values.iter().map(|value| drive(value)).collect();
         let uses = |names| drives.iter().any(|drive| Names(names).contains(drive));
         // A variable can be assigned through the item that stands for it.
-        let looks = LOOKING.contains(&command);
+        let looks = Trait::LooksAtDrives.is_of(&command);
         if uses("variable") || (uses("env environment") && !looks) {
             self.facts.put(Channel::Clobbered, Text::default());
             self.store(words)?;
@@ -63,7 +55,8 @@ impl Interpreter<'_> {
         }
         if uses("function alias") && !looks {
             let is_known = |value: &&Text| value.is_known() || value.has(Hole::Block);
-            if DEFINING.contains(&command) && input.is_empty() && values.iter().all(is_known) {
+            if Trait::DefinesItem.is_of(&command) && input.is_empty() && values.iter().all(is_known)
+            {
                 self.define_on_drive(&values, uses("function"))?;
             } else {
                 self.opaque(Cause::FunctionDrive);

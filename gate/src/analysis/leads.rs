@@ -7,14 +7,12 @@ use super::{Interpreter, Limited};
 use crate::files::Entry;
 use crate::names::Names;
 use crate::program_name::{Program, program_name, split_path};
+use crate::programs::Trait;
 use crate::syntax::{Call, Dialect, Expr};
 use crate::text::{Hole, Text};
 
 /// The extensions of shell scripts.
 const SCRIPT_EXTENSIONS: Names = Names("sh bash zsh ksh ps1 psm1 cmd bat");
-
-/// Programs in the launcher table that start nothing, and only print.
-const PRINTERS: Names = Names("[ test echo printf");
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |it: char| {
@@ -107,7 +105,7 @@ impl Interpreter<'_> {
             return true;
         }
         let is_followed = |program: Program| {
-            let only_prints = PRINTERS.contains(&program.name) && !self.is_output_used;
+            let only_prints = Trait::OnlyPrints.is_of(&program.name) && !self.is_output_used;
             !program.is_standard
                 || (!only_prints && self.launcher_for(&program).is_some())
                 || self.policy.guard.covers(&program.name)
@@ -117,14 +115,14 @@ impl Interpreter<'_> {
         if self.dialect != Dialect::Bash
             || !call.environment.is_empty()
             || Program::named_by(name).is_none_or(is_followed)
-            || (!PRINTERS.contains(name.as_str()) && arguments.iter().any(is_shell))
+            || (!Trait::OnlyPrints.is_of(name.as_str()) && arguments.iter().any(is_shell))
         {
             return false;
         }
         let name = program_name(name.as_str());
         self.facts.definitions.read(&name).is_empty()
             && self.facts.renames.read(&name).is_empty()
-            && (PRINTERS.contains(&name)
+            && (Trait::OnlyPrints.is_of(&name)
                 || self.facts.variables.read(&"PATH".to_owned()).is_empty())
     }
 

@@ -9,6 +9,7 @@ use super::{Interpreter, Limited, globs};
 use crate::files::Entry;
 use crate::languages::Language;
 use crate::program_name::{Program, program_name, split_path};
+use crate::programs::Trait;
 use crate::programs::{Evaluator, Launcher};
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
@@ -204,7 +205,7 @@ impl Interpreter<'_> {
     pub(super) fn note_listing(&mut self, program: &str, arguments: &[Text]) {
         let is_operand = |word: &&Text| !word.as_str().starts_with(['-', '!', '(']);
         let mut listed = Vec::new();
-        if program == "find" {
+        if Trait::ListsTree.is_of(program) {
             let any = Text::new("*", 0);
             let name = arguments
                 .iter()
@@ -214,7 +215,7 @@ impl Interpreter<'_> {
             for start in arguments.iter().take_while(is_operand) {
                 listed.push(globs::with_holes(&Text::join([start, name], "/**/")));
             }
-        } else if program == "ls" {
+        } else if Trait::ListsOperands.is_of(program) {
             listed.extend(arguments.iter().filter(is_operand).cloned());
         }
         // In a file, a listing of an unknown folder is no evidence of any script.

@@ -11,28 +11,10 @@ use crate::files::{is_inside, real_path};
 use crate::names::Names;
 use crate::program_name::{file_name, program_name};
 use crate::programs::Invocation;
+use crate::programs::Trait;
 use crate::rules::policy::Preset;
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
-
-/// Programs that change no file which their arguments name, unless the launcher table says so.
-const READERS: Names = Names(
-    ": [ ag bat base64 basename cat cd cmp code comm copy cp cut diff dir dirname du echo egrep fd
-    fgrep file find findstr gc gci gi grep head jq less ls md md5sum mkdir more nl od open printf
-    pushd readlink realpath rg sha256sum shasum shellgate sls sort stat strings tac tail test type uniq
-    wc xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
-    resolve-path select-string set-location split-path test-path write-host write-output",
-);
-
-/// Programs that take a folder away with all that is in it.
-const REMOVERS: Names =
-    Names("rm mv rmdir rd del ri move ren trash remove-item move-item rename-item");
-
-/// Readers that print the paths which they are given.
-const LISTERS: Names =
-    Names("dir echo fd find gci gi ls printf realpath get-childitem get-item resolve-path");
-
-const LINKERS: Names = Names("ln link mklink");
 
 /// The last parts of the paths that the user is asked about. A closing slash takes in a folder.
 const SETTINGS: Names = Names(
@@ -117,7 +99,7 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let is_remover =
-            REMOVERS.contains(program) || arguments.iter().any(|it| it.as_str() == "-delete");
+            Trait::Removes.is_of(program) || arguments.iter().any(|it| it.as_str() == "-delete");
         let mut operands = arguments
             .iter()
             .filter(|it| !it.as_str().starts_with('-'))
@@ -128,12 +110,14 @@ impl Interpreter<'_> {
         {
             self.facts.put(Channel::RemovedUnknown, Text::default());
         }
-        let is_reader = READERS.contains(program) && !is_remover;
+        let is_reader = Trait::OnlyReads.is_of(program) && !is_remover;
         if !is_reader || program == "shellgate" {
             self.protect_wiring(program, arguments);
         }
         // What a lister prints may be what is removed.
-        if is_reader && !(LISTERS.contains(program) && self.facts.is_on(Channel::RemovedUnknown)) {
+        if is_reader
+            && !(Trait::PrintsPaths.is_of(program) && self.facts.is_on(Channel::RemovedUnknown))
+        {
             return Ok(());
         }
         for argument in arguments {
@@ -144,10 +128,10 @@ impl Interpreter<'_> {
             self.protect_from_argument(&path)?;
             self.protect_hooks(&path);
             // Whatever is written to a link reaches its target.
-            if LINKERS.contains(program) {
+            if Trait::Links.is_of(program) {
                 self.protect_from_write(&path)?;
             }
-            if REMOVERS.contains(program) {
+            if Trait::Removes.is_of(program) {
                 self.protect_folder(&path)?;
             }
         }

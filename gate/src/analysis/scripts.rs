@@ -7,6 +7,7 @@ use super::{Interpreter, Limited};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
+use crate::programs::Trait;
 use crate::programs::{Evaluator, Launcher};
 use crate::syntax::Dialect;
 use crate::text::Text;
@@ -89,7 +90,7 @@ impl Interpreter<'_> {
     fn evaluator_of_shebang(&self, line: &str) -> Evaluator {
         let mut words = line
             .split_whitespace()
-            .skip_while(|word| program_name(word) == "env");
+            .skip_while(|word| Trait::FindsInterpreter.is_of(&program_name(word)));
         let interpreter = words.next().and_then(|word| self.launcher_named(word));
         // Any other option could be code, or make the interpreter run something else.
         let is_plain =

@@ -10,17 +10,13 @@ use super::lookup::language_of;
 use super::{Interpreter, Limited, globs};
 use crate::cause::Cause;
 use crate::files::{Entry, ancestors, join};
-use crate::names::Names;
 use crate::program_name::Program;
 use crate::programs::Evaluator;
+use crate::programs::Trait;
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::tasks::{make, package};
 use crate::text::{Hole, Text};
-
-/// Programs outside the launcher table whose first script among their arguments is run.
-const RUNNERS: Names =
-    Names("bun coverage deno direnv dotenv ipython ipython3 nodemon pipx vite-node zx");
 
 /// Folders of other people's packages. Their imports are not followed.
 const INSTALLED: [&str; 3] = ["/node_modules/", "/site-packages/", "/dist-packages/"];
@@ -32,13 +28,12 @@ pub(super) fn is_installed(path: &str) -> bool {
 /// Whether a program runs what a project's files say.
 pub(super) fn runs_tasks(name: &str) -> bool {
     [
-        make::PROGRAMS,
-        package::PROGRAMS,
-        RUNNERS,
-        Names("corepack"),
+        Trait::RunsMakefile,
+        Trait::RunsPackage,
+        Trait::RunsFirstScript,
     ]
     .iter()
-    .any(|it| it.contains(name))
+    .any(|it| it.is_of(name))
 }
 
 impl Interpreter<'_> {
@@ -49,13 +44,13 @@ impl Interpreter<'_> {
         input: &[Text],
     ) -> Limited<()> {
         let folders = self.folders.clone();
-        if make::PROGRAMS.contains(&program.name) {
+        if Trait::RunsMakefile.is_of(&program.name) {
             self.run_make(make::Call::new(arguments), input)?;
         } else if let Some(call) = package::Call::new(&program.name, arguments) {
             self.run_package(call)?;
         }
         self.folders = folders;
-        if RUNNERS.contains(&program.name) {
+        if Trait::RunsFirstScript.is_of(&program.name) {
             self.run_first_script(arguments)?;
         }
         Ok(())

@@ -24,6 +24,7 @@ mod options;
 mod printers;
 mod runners;
 mod shells;
+mod traits;
 mod windows;
 mod wrapper;
 mod wrapper_table;
@@ -36,6 +37,7 @@ use crate::text::Text;
 use crate::verdict::Request;
 pub(crate) use action::{Action, Content, Evaluator, Source};
 use interpreters::Runtime;
+pub(crate) use traits::Trait;
 use wrapper::Wrapper;
 
 #[derive(Clone, Copy, Debug)]

@@ -14,7 +14,7 @@ pub(crate) const MANIFEST: &str = "package.json";
 /// Where pnpm lists the packages of a workspace.
 pub(crate) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 
-pub(crate) const PROGRAMS: Names = Names("npm pnpm yarn bun npm-run-all run-p run-s");
+const PROGRAMS: Names = Names("npm pnpm yarn bun npm-run-all run-p run-s");
 
 /// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
 pub(crate) const CHECKS: Names = Names("build bundle cache check compile doc fmt info lint report");

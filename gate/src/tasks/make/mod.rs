@@ -6,10 +6,7 @@ mod makefile;
 pub(crate) use expand::UNDEFINED;
 pub(crate) use makefile::Makefile;
 
-use crate::names::Names;
 use crate::text::Text;
-
-pub(crate) const PROGRAMS: Names = Names("make gmake mingw32-make");
 
 /// The files that make looks for, in this order.
 pub(crate) const DEFAULT_FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
