@@ -6,9 +6,13 @@ use shellgate::Shell;
 
 use crate::totals::Count;
 use crate::{Finding, Target, corpus};
+use call::{Action, Call};
 
 // The protocol belongs to the binary, and stays out of the library's interface.
-#[path = "../../gate/src/bin/shellgate/claude.rs"]
+#[path = "../../gate/src/bin/shellgate/hosts/call.rs"]
+#[allow(dead_code, reason = "only the reading of a payload is fuzzed")]
+mod call;
+#[path = "../../gate/src/bin/shellgate/hosts/claude/protocol.rs"]
 #[allow(dead_code, reason = "only the reading of a payload is fuzzed")]
 mod claude;
 
@@ -43,8 +47,10 @@ impl Target for HookPayload {
             return Ok(None);
         };
         Count::Compared.add();
-        let taken = taken.map(|call| (call.shell, call.command));
-        // For the other tools, the hook makes up a command that does the same.
+        let taken = taken.and_then(|call| match call.action {
+            Action::Command(shell, command) => Some((shell, command)),
+            _ => None,
+        });
         let meant = command_in(&payload);
         Ok((meant.is_some() && taken != meant).then(|| Finding {
             title: "the hook judges another command than the payload holds",

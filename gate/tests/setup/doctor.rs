@@ -272,12 +272,33 @@ fn a_hook_that_the_host_cannot_heed_does_not_count() {
     }
 }
 
+/// A line of shell that prints this decision.
+fn answer(decision: &str) -> String {
+    let fields = json!({ "hookEventName": "PreToolUse", "permissionDecision": decision });
+    format!("echo '{}'", json!({ "hookSpecificOutput": fields }))
+}
+
+#[test]
+fn a_denial_counts_whatever_the_exit_code_but_only_with_its_event() {
+    let denial = answer("deny");
+    for (behaviour, code, finding) in [
+        (denial.clone(), 0, PROTECTED),
+        (format!("{denial}; exit 1"), 0, PROTECTED),
+        (format!("{denial}; kill -KILL $$"), 1, "fails (signal"),
+        (format!("echo note; {denial}"), 1, "no answer of ours"),
+        (denial.replace("hookEventName", "a"), 1, "without its event"),
+        (denial.replace("PreToolUse", "Stop"), 1, "without its event"),
+    ] {
+        let world = World::new();
+        let behaviour = format!("read -r call; case $call in *doctor-probe*) {behaviour} ;; esac");
+        let hook = world.fake_gate("bin/shellgate", &behaviour);
+        world.write(USER, settings("*", &json!([hook])));
+        world.doctor().assert(code, finding);
+    }
+}
+
 #[test]
 fn a_gate_that_answers_wrongly_is_a_problem() {
-    let answer = |decision| {
-        let answer = json!({ "hookSpecificOutput": { "permissionDecision": decision } });
-        format!("echo '{answer}'")
-    };
     for (behaviour, finding) in [
         ("exit 0", "lets `git doctor-probe` run"),
         ("echo no >&2; exit 2", "blocks even `echo hello`: no"),

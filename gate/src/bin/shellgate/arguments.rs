@@ -8,11 +8,12 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use shellgate::{Files, Policy, Shell};
 
-use crate::{message, places, settings, watchdog};
+use crate::hosts::HOST;
+use crate::{message, places, watchdog};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = format!("The agent is {}.", HOST.names().agent))]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -48,10 +49,9 @@ impl Command {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Answer a PreToolUse call from Claude Code, read from standard input
+    /// Answer a tool call from the agent, read from standard input
     ///
-    /// Exits 0 in silence to leave the decision to Claude Code, and 2 to block the command.
-    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    /// Exits 0 in silence to leave the decision to the agent, and 2 to block the command.
     Hook(Rule),
     /// Show the verdict on a command, and the text that decided it
     ///
@@ -60,12 +60,12 @@ pub(crate) enum Command {
     Check(CheckOptions),
     /// List the shapes in which a command may mention or call git
     Shapes(ShapesOptions),
-    /// Add the hook to Claude Code's settings, by default to yours for all projects
+    /// Add the hook to the agent's settings, by default to yours for all projects
     ///
     /// The rest of the file is kept, and an earlier shellgate hook in it is replaced. The hook names
     /// this binary by its path, so install again if you move it.
     Install(InstallOptions),
-    /// Remove the hook from Claude Code's settings, by default from yours for all projects
+    /// Remove the hook from the agent's settings, by default from yours for all projects
     Uninstall(Target),
     /// Try the installed hook, and show the policy in force in this folder
     ///
@@ -137,11 +137,11 @@ pub(crate) struct InstallOptions {
 
 #[derive(Args)]
 pub(crate) struct Target {
-    /// Change .claude/settings.json in this folder, which a team shares
     #[arg(long, conflicts_with = "local")]
+    #[arg(help = format!("Change {} in this folder, which a team shares", HOST.names().project_file))]
     pub(crate) project: bool,
-    /// Change .claude/settings.local.json in this folder, which is yours alone
     #[arg(long)]
+    #[arg(help = format!("Change {} in this folder, which is yours alone", HOST.names().local_file))]
     pub(crate) local: bool,
     /// Say what would change, and change nothing
     #[arg(long)]
@@ -150,8 +150,8 @@ pub(crate) struct Target {
 
 #[derive(Args)]
 pub(crate) struct DoctorOptions {
-    /// The folder that holds managed-settings.json
-    #[arg(long, value_name = "FOLDER", default_value = settings::MANAGED_FOLDER)]
+    /// The folder that holds the managed settings
+    #[arg(long, value_name = "FOLDER", default_value = HOST.names().managed_folder)]
     pub(crate) managed: PathBuf,
 }
 

@@ -1,4 +1,4 @@
-//! Turns a crash into exit status 2, since Claude Code runs the command when its hook is killed.
+//! Turns a crash into exit status 2, since a host runs the command when its hook is killed.
 
 use std::process::Command;
 use std::sync::atomic::AtomicBool;

@@ -1,16 +1,17 @@
-//! `shellgate hook`. Claude Code runs the command if its hook crashes or hangs, so every way out
+//! `shellgate hook`. A host runs the command if its hook crashes or hangs, so every way out
 //! of here but a pass is a denial.
 
 use std::io::{self, Read};
 use std::panic;
 
-use shellgate::{Request, Verdict, decide};
+use shellgate::{Verdict, decide};
 
 use crate::arguments::Rule;
+use crate::hosts::HOST;
 use crate::log::Entry;
 use crate::machine::Machine;
 use crate::reply::{ask, deny, deny_and_exit, deny_unchecked};
-use crate::{asking, claude, crashes, message, watchdog};
+use crate::{crashes, message, watchdog};
 
 /// Far more than the longest command needs, as other tools' payloads hold whole files.
 const MAX_INPUT_BYTES: usize = 64 << 20;
@@ -31,7 +32,7 @@ pub(crate) fn run(rule: &Rule) -> u8 {
 fn answer(rule: &Rule) -> Result<u8, String> {
     let payload =
         read_input().map_err(|error| format!("the hook's payload cannot be read: {error}"))?;
-    let Some(call) = claude::call(&payload)? else {
+    let Some(call) = HOST.call(&payload)? else {
         return Ok(0);
     };
     let loaded =
@@ -44,24 +45,21 @@ fn answer(rule: &Rule) -> Result<u8, String> {
             return Ok(deny(&message::for_bad_policy(&cause), entry));
         }
     };
-    match decide(
-        &policy,
-        &Request::new(call.shell, &call.command).among(&machine),
-    ) {
+    let request = call.action.request();
+    let for_agent = |denial| message::for_agent(&policy, denial, request.command);
+    match &decide(&policy, &request.among(&machine)) {
         Verdict::Pass(_) => Ok(0),
-        Verdict::Deny(denial) => Ok(deny(
-            &message::for_agent(&policy, &denial, &call.command),
-            Entry::denial(&denial, &call),
-        )),
-        Verdict::Ask(denial) if !asking::is_reliable(&payload) => {
-            let reason = message::for_agent(&policy, &denial, &call.command);
-            let reason = format!("{reason}\n{}", asking::WHY_NOT);
-            Ok(deny(&reason, Entry::denial(&denial, &call)))
-        }
-        Verdict::Ask(denial) => Ok(ask(
-            &message::for_user(&denial, &call.command),
-            Entry::question(&denial, &call),
-        )),
+        Verdict::Deny(denial) => Ok(deny(&for_agent(denial), Entry::denial(denial, &call))),
+        Verdict::Ask(denial) => Ok(match HOST.why_not_ask(&payload) {
+            Some(why_not) => deny(
+                &format!("{}\n{why_not}", for_agent(denial)),
+                Entry::denial(denial, &call),
+            ),
+            None => ask(
+                &message::for_user(denial, request.command),
+                Entry::question(denial, &call),
+            ),
+        }),
         _ => Err("the verdict is of an unknown kind".to_owned()),
     }
 }

@@ -1,64 +1,22 @@
-//! `shellgate install` and `shellgate uninstall`.
+//! `shellgate install`: settles which binary and which policy the hook is to name.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::io::{self, Write};
 use std::path::{self, PathBuf};
+use std::{env, io};
 
 use shellgate::Policy;
 
-use crate::arguments::{InstallOptions, Rule, Target};
+use crate::arguments::{InstallOptions, Rule};
+use crate::hosts::HOST;
 use crate::machine::Machine;
-use crate::message::escape;
 use crate::places;
-use crate::settings::file::SettingsFile;
-use crate::settings::format::{Handler, Hook};
-use crate::settings::wiring::{self, MATCHER, Wiring};
-use crate::settings::{self, edit};
 
-pub(crate) fn install(options: &InstallOptions) -> io::Result<u8> {
+pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
     let policy = options.rule.policy.as_deref().map(lasting).transpose()?;
     let rule = Rule { policy };
     // A broken policy would block every command.
     rule.load(&Machine::at(None)?)?;
-    let new = wiring::handler(text_of(env::current_exe()?)?, rule.policy);
-
-    let target = &options.target;
-    let file = read(target)?;
-    let (old, path) = (ours(&file), places::show(&file.path));
-    let mut output = io::stdout().lock();
-    if matches!(old.as_slice(), [only] if only.matcher == MATCHER && *only.handler == new) {
-        writeln!(output, "The hook is already in {path}")?;
-        return Ok(0);
-    }
-    apply(target, &file, &old, Some(&new), &mut output)?;
-    if target.project {
-        writeln!(
-            output,
-            "This file is usually shared, and the hook names a path on this machine. With --local \
-             it is yours alone."
-        )?;
-    }
-    if !target.dry_run {
-        writeln!(output, "Run `shellgate doctor` to see that it works.")?;
-    }
-    Ok(0)
-}
-
-pub(crate) fn uninstall(target: &Target) -> io::Result<u8> {
-    let file = read(target)?;
-    let old = ours(&file);
-    let mut output = io::stdout().lock();
-    if old.is_empty() {
-        writeln!(
-            output,
-            "There is no hook to remove in {}\n`shellgate doctor` shows any in other files or in \
-             the plugin.",
-            places::show(&file.path)
-        )?;
-    } else {
-        apply(target, &file, &old, None, &mut output)?;
-    }
+    HOST.install(&options.target, text_of(env::current_exe()?)?, rule.policy)?;
     Ok(0)
 }
 
@@ -79,55 +37,4 @@ fn text_of(path: PathBuf) -> io::Result<String> {
         let path = places::show(path.as_ref());
         io::Error::other(format!("{path} is not UTF-8, so settings cannot name it"))
     })
-}
-
-fn read(target: &Target) -> io::Result<SettingsFile> {
-    let path = if target.project {
-        settings::project_file(&env::current_dir()?)
-    } else if target.local {
-        settings::local_file(&env::current_dir()?)
-    } else {
-        settings::user_file()?
-    };
-    SettingsFile::read(&path).map_err(|error| untouched(&error))
-}
-
-fn untouched(error: &io::Error) -> io::Error {
-    io::Error::other(format!("{error}\nNothing was changed."))
-}
-
-fn ours(file: &SettingsFile) -> Vec<Hook<'_>> {
-    let hooks = file.settings.hooks();
-    hooks
-        .filter(|it| Wiring::of(it.handler).is_some())
-        .collect()
-}
-
-/// Prints only our own hooks, as the rest of the file can hold keys.
-fn apply(
-    target: &Target,
-    file: &SettingsFile,
-    old: &[Hook<'_>],
-    new: Option<&Handler>,
-    output: &mut impl Write,
-) -> io::Result<()> {
-    let failure = |error| untouched(&places::at(&file.path)(error));
-    let edited = edit::replace(&file.json, old, new).map_err(failure)?;
-    // A link is the user's own work, and must not be left dangling.
-    let is_husk = edited.is_empty && !file.path.is_symlink();
-    let action = match (target.dry_run, is_husk) {
-        (true, true) => "Would remove",
-        (true, false) => "Would change",
-        (false, true) => file.remove().map(|()| "Removed").map_err(failure)?,
-        (false, false) => file
-            .write(&edited.json)
-            .map(|()| "Changed")
-            .map_err(failure)?,
-    };
-    writeln!(output, "{action} {}", places::show(&file.path))?;
-    let removed = old.iter().map(|hook| ('-', hook.handler));
-    for (sign, handler) in removed.chain(new.map(|handler| ('+', handler))) {
-        writeln!(output, "  {sign} {}", escape(&handler.command_line()))?;
-    }
-    Ok(())
 }

@@ -7,12 +7,10 @@ use std::{env, fs};
 
 use shellgate::{Entry, Files};
 
+use crate::hosts::HOST;
 use crate::path_names::PathNames;
 use crate::places;
 use crate::real_paths::{Real, RealPaths};
-
-/// With `HOME`, these say where the policy and the host's settings are.
-const POLICY_VARIABLES: [&str; 3] = ["XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR"];
 
 const WORKING_FOLDER: &str = "the working folder";
 
@@ -46,7 +44,11 @@ impl Machine {
         if let Some(home) = &machine.home {
             machine.real_folder("HOME", home)?;
         }
-        for variable in POLICY_VARIABLES {
+        // With `HOME`, these say where the policy and the host's settings are.
+        for variable in ["XDG_CONFIG_HOME"]
+            .iter()
+            .chain(HOST.names().folder_variables)
+        {
             if let Some(folder) = places::folder_in(variable) {
                 machine.real_folder(variable, &folder)?;
             }

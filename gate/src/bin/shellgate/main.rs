@@ -1,13 +1,12 @@
 //! The `shellgate` command.
 
 mod arguments;
-mod asking;
 mod batch;
 mod check;
-mod claude;
 mod crashes;
 mod doctor;
 mod hook;
+mod hosts;
 mod install;
 mod log;
 mod machine;
@@ -17,7 +16,6 @@ mod places;
 mod real_paths;
 mod record;
 mod reply;
-mod settings;
 mod shapes;
 mod stack;
 mod watchdog;
@@ -26,8 +24,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use arguments::Command;
+use hosts::HOST;
 
-/// The exit code for misuse and bad input, and the one on which Claude Code blocks a command.
+/// The exit code for misuse and bad input, and the one on which a host blocks a command.
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
@@ -41,8 +40,8 @@ fn run() -> u8 {
         Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
-        Command::Install(options) => install::install(&options),
-        Command::Uninstall(target) => install::uninstall(&target),
+        Command::Install(options) => install::run(&options),
+        Command::Uninstall(target) => HOST.uninstall(&target).map(|()| 0),
         Command::Doctor(options) => doctor::run(&options),
         Command::Log(options) => log::run(&options),
     };

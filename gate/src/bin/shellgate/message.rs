@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shellgate::{Denial, Ground, Policy, Step};
 
-/// Claude Code puts "hook error" in front of the reason, so it has to say that this is none.
+/// A host may put "hook error" in front of the reason, so it has to say that this is none.
 const OPENING: &str = "shellgate blocked this command on purpose";
 
 const CLOSING: &str = "Nothing in the command ran. Other work may go on.";

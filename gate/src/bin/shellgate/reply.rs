@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 
 use signal_hook::low_level;
 
+use crate::hosts::HOST;
 use crate::log::{self, Entry};
-use crate::{FAILURE, claude, message};
+use crate::{FAILURE, message};
 
 /// How long the writes may take.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(750);
@@ -23,7 +24,7 @@ pub(crate) const STACK_BYTES: usize = 256 << 10;
 pub(crate) fn deny(reason: &str, entry: Entry) -> u8 {
     take_turn();
     finish([
-        Stream::Output.send(&claude::denial(reason).to_string()),
+        Stream::Output.send(&HOST.denial(reason)),
         Stream::Errors.send(reason),
         record(entry),
     ]);
@@ -43,10 +44,10 @@ pub(crate) fn deny_and_exit(cause: &str) -> ! {
     low_level::exit(deny_unchecked(cause).into())
 }
 
-/// Returns the exit status. Claude Code runs the command after half a question and status 0.
+/// Returns the exit status. A host runs the command after half a question and status 0.
 pub(crate) fn ask(question: &str, entry: Entry) -> u8 {
     take_turn();
-    let written = Stream::Output.send(&claude::question(question).to_string());
+    let written = Stream::Output.send(&HOST.question(question));
     let cause = match written.recv_timeout(PATIENCE) {
         Ok(Ok(())) => {
             finish([record(entry)]);

@@ -1,4 +1,4 @@
-//! Ends a hook that hangs, since Claude Code runs the command when its hook times out.
+//! Ends a hook that hangs, since a host runs the command when its hook times out.
 
 use std::time::Duration;
 use std::{io, thread};

@@ -1,68 +1,20 @@
-//! `shellgate doctor`: whether a session that starts in this folder is protected.
+//! `shellgate doctor`: whether a session that starts in this folder is protected. The host finds
+//! the hooks, and these modules try them.
 
-mod layers;
-mod matcher;
-mod plugin;
 mod probe;
 mod report;
 mod rule;
-mod survey;
-mod trial;
 
-use std::{env, io};
+use std::io;
 
 use crate::arguments::DoctorOptions;
-use crate::places;
-use crate::settings::wiring::{MATCHER, PROJECT_VARIABLE};
-use layers::Layers;
-use report::Report;
-use survey::Installed;
+use crate::hosts::HOST;
+pub(crate) use probe::{Answer, run_hook, try_hook};
+pub(crate) use report::Report;
+pub(crate) use rule::examine_policy;
 
 pub(crate) fn run(options: &DoctorOptions) -> io::Result<u8> {
-    // The policy is looked for in the same way.
-    let project = places::folder_in(PROJECT_VARIABLE).map_or_else(env::current_dir, Ok)?;
     let mut report = Report::default();
-    let layers = Layers::read(project, &options.managed, &mut report)?;
-    let installed = survey::find(&layers, &mut report);
-
-    let mut working = Vec::new();
-    for hook in &installed {
-        report.heading(&format!("Hook in {}", hook.file.display()));
-        report.fact(&hook.handler.command_line());
-        if trial::works(hook, &layers, &mut report)? {
-            working.push(hook);
-        }
-    }
-    if installed.is_empty() {
-        report.heading("Hook");
-        report.problem("none is installed; run `shellgate install`");
-        rule::examine(None, &mut report)?;
-    } else {
-        check_tools(&working, &mut report);
-    }
+    HOST.diagnose(&options.managed, &mut report)?;
     report.finish()
-}
-
-/// Hooks add up, so it is enough that each tool reaches one of them.
-fn check_tools(working: &[&Installed], report: &mut Report) {
-    report.heading("Tools");
-    if working.is_empty() {
-        return report.problem("none reaches a hook that works");
-    }
-    let is_missed = |tool: &&str| !working.iter().any(|it| matcher::fires(&it.matcher, tool));
-    let missed = MATCHER.split('|').filter(is_missed);
-    let (shells, others): (Vec<_>, Vec<_>) =
-        missed.partition(|tool| ["Bash", "PowerShell", "Monitor"].contains(tool));
-    let fix = "`shellgate install` writes the full matcher";
-    if !shells.is_empty() {
-        let tools = shells.join(", ");
-        report.problem(&format!("no matcher takes in {tools}; {fix}"));
-    }
-    if !others.is_empty() {
-        let tools = others.join(", ");
-        report.warning(&format!("no matcher takes in {tools}; {fix}"));
-    }
-    if shells.is_empty() && others.is_empty() {
-        report.ok(&MATCHER.replace('|', ", "));
-    }
 }

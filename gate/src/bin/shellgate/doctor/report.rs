@@ -6,30 +6,30 @@ use std::io::{self, Write};
 use crate::message::escape;
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     lines: Vec<String>,
     problems: usize,
 }
 
 impl Report {
-    pub(super) fn heading(&mut self, text: &str) {
+    pub(crate) fn heading(&mut self, text: &str) {
         self.lines.push(escape(text));
     }
 
-    pub(super) fn fact(&mut self, text: &str) {
+    pub(crate) fn fact(&mut self, text: &str) {
         self.line("", text);
     }
 
-    pub(super) fn ok(&mut self, text: &str) {
+    pub(crate) fn ok(&mut self, text: &str) {
         self.line("ok", text);
     }
 
     /// Worth a look, though the rule holds.
-    pub(super) fn warning(&mut self, text: &str) {
+    pub(crate) fn warning(&mut self, text: &str) {
         self.line("warning", text);
     }
 
-    pub(super) fn problem(&mut self, text: &str) {
+    pub(crate) fn problem(&mut self, text: &str) {
         self.problems += 1;
         self.line("PROBLEM", text);
     }

@@ -9,7 +9,10 @@ use crate::arguments::Rule;
 use crate::machine::Machine;
 
 /// `choice` is the hook's `--policy`. Returns the policy, unless it is broken.
-pub(super) fn examine(choice: Option<&str>, report: &mut Report) -> io::Result<Option<Policy>> {
+pub(crate) fn examine_policy(
+    choice: Option<&str>,
+    report: &mut Report,
+) -> io::Result<Option<Policy>> {
     let rule = Rule {
         policy: choice.map(str::to_owned),
     };

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use shellgate::{Denial, Ground, Shell};
 
-use crate::claude::Call;
+use crate::hosts::{Action, Call};
 
 pub(super) const VERSION: u64 = 1;
 
@@ -48,6 +48,7 @@ impl Entry {
 
     /// There is no `call` if the payload could not be read.
     pub(crate) fn bad_input(cause: &str, call: Option<&Call>) -> Self {
+        let command = call.map(|call| as_command(&call.action));
         Self {
             version: VERSION,
             time: now(),
@@ -55,11 +56,20 @@ impl Entry {
             ground: Ground::Input.to_string(),
             cause: field(cause),
             file: None,
-            shell: call.map(|call| shell_name(call.shell)),
-            command: call.map(|call| cut(&call.command, MAX_COMMAND_BYTES)),
-            truncated: call.is_some_and(|call| call.command.len() > MAX_COMMAND_BYTES),
+            shell: call.map(|call| shell_name(call.action.request().shell)),
+            command: command.as_deref().map(|it| cut(it, MAX_COMMAND_BYTES)),
+            truncated: command.is_some_and(|it| it.len() > MAX_COMMAND_BYTES),
             folder: call.and_then(|call| call.folder.as_deref()).map(field),
         }
+    }
+}
+
+/// Version 1 shows every tool call as the command that would do the same.
+fn as_command(action: &Action) -> String {
+    match action {
+        Action::Command(_, command) => command.clone(),
+        Action::Edit(path) => format!(": > '{}'", path.replace('\'', r"'\''")),
+        Action::Program(program, arguments) => format!("{program} {}", arguments.join(" ")),
     }
 }
 

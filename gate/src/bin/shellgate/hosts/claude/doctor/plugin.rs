@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::{places, settings};
+use crate::hosts::claude::settings;
+use crate::places;
 
 const NAME: &str = "shellgate";
 const MAX_BYTES: u64 = 16 << 20;

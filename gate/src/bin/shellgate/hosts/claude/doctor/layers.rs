@@ -5,9 +5,9 @@ use std::{env, fs, io};
 
 use serde_json::Value;
 
-use super::report::Report;
-use crate::settings::file::SettingsFile;
-use crate::settings::{self, Scope};
+use crate::doctor::Report;
+use crate::hosts::claude::settings::file::SettingsFile;
+use crate::hosts::claude::settings::{self, Scope};
 
 /// What `--bare` and `--safe-mode` do, as variables.
 const MODES_WITHOUT_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];

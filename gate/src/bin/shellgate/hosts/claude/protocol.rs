@@ -1,9 +1,11 @@
 //! Claude Code's hook protocol: the payload that it sends, and the answer that blocks a command.
 
 use serde::Deserialize;
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use shellgate::Shell;
+
+use super::{Action, Call};
 
 /// Other fields differ between releases, and are ignored.
 #[derive(Deserialize)]
@@ -23,20 +25,12 @@ struct ToolInput<'a> {
     file_path: Option<&'a RawValue>,
 }
 
-/// A tool call, as the shell command that does the same.
-pub(crate) struct Call {
-    pub(crate) shell: Shell,
-    pub(crate) command: String,
-    pub(crate) folder: Option<String>,
-}
-
 /// Keeps `null` apart from a missing field.
 fn present<'de, D: serde::Deserializer<'de>>(field: D) -> Result<Option<&'de RawValue>, D::Error> {
     Deserialize::deserialize(field).map(Some)
 }
 
-/// `None` for a call that the gate does not judge. An error is a phrase for what is wrong.
-pub(crate) fn call(payload: &str) -> Result<Option<Call>, String> {
+pub(super) fn call(payload: &str) -> Result<Option<Call>, String> {
     let payload: Payload<'_> = parse(payload, "the hook's payload")?;
     let input = || {
         let input = payload
@@ -44,27 +38,20 @@ pub(crate) fn call(payload: &str) -> Result<Option<Call>, String> {
             .ok_or("the hook's payload has no `tool_input`")?;
         parse::<ToolInput<'_>>(input.get(), "`tool_input`")
     };
-    let (shell, command) = match payload.tool_name.as_str() {
+    let command = |shell| text(input()?.command, "command").map(|it| Action::Command(shell, it));
+    let action = match payload.tool_name.as_str() {
         // Monitor can also watch a socket. It runs a command in the Bash tool's shell.
         "Monitor" if input()?.command.is_none() => return Ok(None),
-        "Bash" | "Monitor" => (Shell::Bash, text(input()?.command, "command")?),
-        "PowerShell" => (Shell::PowerShell, text(input()?.command, "command")?),
+        "Bash" | "Monitor" => command(Shell::Bash)?,
+        "PowerShell" => command(Shell::PowerShell)?,
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
-            let path = text(input()?.file_path, "file_path")?;
-            (
-                Shell::Bash,
-                format!(": > '{}'", path.replace('\'', r"'\''")),
-            )
+            Action::Edit(text(input()?.file_path, "file_path")?)
         }
-        "EnterWorktree" => (Shell::Bash, "git worktree add worktree".to_owned()),
+        "EnterWorktree" => Action::Program("git", &["worktree", "add", "worktree"]),
         _ => return Ok(None),
     };
     let folder = payload.cwd.filter(|it| !it.is_empty());
-    Ok(Some(Call {
-        shell,
-        command,
-        folder,
-    }))
+    Ok(Some(Call { action, folder }))
 }
 
 fn text(field: Option<&RawValue>, name: &str) -> Result<String, String> {
@@ -81,16 +68,25 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str, what: &str) -> Result<T, String>
         .map_err(|error| format!("{what} is not valid JSON for a hook: {error}"))
 }
 
-pub(crate) fn denial(reason: &str) -> Value {
-    answer("deny", reason)
-}
+/// In the mode `bypassPermissions`, Claude Code 2.1.358 drops a hook's `ask` and runs the call if
+/// it touches a path that Claude Code itself guards in other modes, such as `.claude/` or
+/// `.bashrc`. Any command can be made to touch one, so no question is safe there.
+pub(super) fn why_not_ask(payload: &str) -> Option<&'static str> {
+    #[derive(Deserialize)]
+    struct Session {
+        permission_mode: Option<String>,
+    }
 
-pub(crate) fn question(reason: &str) -> Value {
-    answer("ask", reason)
+    let is_reliable = serde_json::from_str::<Session>(payload)
+        .is_ok_and(|it| it.permission_mode.as_deref() != Some("bypassPermissions"));
+    (!is_reliable).then_some(
+        "The user would be asked about this, but Claude Code can skip the question while \
+         permissions are bypassed. They can do it themselves, or switch to another permission mode.",
+    )
 }
 
 /// There is no answer for a pass: `allow` would skip the user's own permission prompt.
-fn answer(decision: &str, reason: &str) -> Value {
+pub(super) fn answer(decision: &str, reason: &str) -> String {
     json!({
         "hookSpecificOutput": {
             "hookEventName": "PreToolUse",
@@ -98,4 +94,5 @@ fn answer(decision: &str, reason: &str) -> Value {
             "permissionDecisionReason": reason,
         }
     })
+    .to_string()
 }

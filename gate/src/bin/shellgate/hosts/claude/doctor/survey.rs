@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
 use super::plugin;
-use super::report::Report;
-use crate::settings::Scope;
-use crate::settings::file::SettingsFile;
-use crate::settings::format::Handler;
-use crate::settings::wiring::Wiring;
+use crate::doctor::Report;
+use crate::hosts::claude::settings::Scope;
+use crate::hosts::claude::settings::file::SettingsFile;
+use crate::hosts::claude::settings::format::Handler;
+use crate::hosts::claude::settings::wiring::Wiring;
 
 pub(super) struct Installed {
     pub(super) file: PathBuf,

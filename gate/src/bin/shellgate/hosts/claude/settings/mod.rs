@@ -19,9 +19,11 @@ pub(crate) enum Scope {
     Managed,
 }
 
+pub(crate) const USER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+
 /// Where Claude Code keeps the user's settings and plugins.
 pub(crate) fn user_folder() -> io::Result<PathBuf> {
-    match env::var_os("CLAUDE_CONFIG_DIR").filter(|it| !it.is_empty()) {
+    match env::var_os(USER_VARIABLE).filter(|it| !it.is_empty()) {
         Some(folder) => path::absolute(folder),
         None => Ok(places::home()?.join(".claude")),
     }

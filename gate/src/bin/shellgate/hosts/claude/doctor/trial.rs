@@ -4,23 +4,16 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, io};
 
-use shellgate::{Policy, Request, Shell, Verdict, decide};
-
 use super::layers::Layers;
-use super::probe::{Answer, Probe};
-use super::report::Report;
-use super::rule;
+use super::probe::Probe;
 use super::survey::Installed;
-use crate::settings::Scope;
-use crate::settings::wiring::is_named_shellgate;
-
-/// No preset has this subcommand, and no shape of the user's is likely to.
-const FORBIDDEN: &str = "git doctor-probe";
-const HARMLESS: &str = "echo hello";
+use crate::doctor::{self, Report};
+use crate::hosts::claude::settings::Scope;
+use crate::hosts::claude::settings::wiring::is_named_shellgate;
 
 pub(super) fn works(hook: &Installed, layers: &Layers, report: &mut Report) -> io::Result<bool> {
     let probe = Probe::new(hook, &layers.project);
-    let policy = rule::examine(probe.policy().as_deref(), report)?;
+    let policy = doctor::examine_policy(probe.policy().as_deref(), report)?;
     // Only a warning, as another hook may do this one's work.
     if let Some(cause) = why_unheeded(hook, layers) {
         report.warning(&cause);
@@ -39,17 +32,7 @@ pub(super) fn works(hook: &Installed, layers: &Layers, report: &mut Report) -> i
     let Some(policy) = policy else {
         return Ok(false);
     };
-    let outcomes = [
-        stops(&probe.ask(FORBIDDEN)?, &policy),
-        passes(&probe.ask(HARMLESS)?),
-    ];
-    for outcome in &outcomes {
-        match outcome {
-            Ok(text) => report.ok(text),
-            Err(text) => report.problem(text),
-        }
-    }
-    Ok(outcomes.iter().all(Result::is_ok))
+    doctor::try_hook(|command| probe.ask(command), &policy, report)
 }
 
 fn why_unheeded(hook: &Installed, layers: &Layers) -> Option<String> {
@@ -106,28 +89,4 @@ fn locate(program: &str, project: &Path) -> Option<PathBuf> {
 
 fn real_path(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
-}
-
-fn stops(answer: &Answer, policy: &Policy) -> Result<String, String> {
-    let expected = decide(policy, &Request::new(Shell::Bash, FORBIDDEN));
-    match answer {
-        Answer::Deny(_) => Ok(format!("it denies `{FORBIDDEN}`")),
-        Answer::Ask if matches!(expected, Verdict::Ask(_)) => Ok(format!(
-            "it asks you about `{FORBIDDEN}`, as the policy says"
-        )),
-        Answer::Ask => Err(format!(
-            "it only asks about `{FORBIDDEN}`, which the policy denies"
-        )),
-        Answer::Pass => Err(format!("it lets `{FORBIDDEN}` run")),
-        Answer::Failed(cause) => Err(format!("on `{FORBIDDEN}` it {cause}")),
-    }
-}
-
-fn passes(answer: &Answer) -> Result<String, String> {
-    match answer {
-        Answer::Pass => Ok(format!("it passes `{HARMLESS}`")),
-        Answer::Ask => Err(format!("it asks even about `{HARMLESS}`")),
-        Answer::Deny(reason) => Err(format!("it blocks even `{HARMLESS}`: {reason}")),
-        Answer::Failed(cause) => Err(format!("on `{HARMLESS}` it {cause}")),
-    }
 }

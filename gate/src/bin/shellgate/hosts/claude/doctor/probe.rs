@@ -1,0 +1,118 @@
+//! Starts a hook as Claude Code does, and reads its answer as Claude Code would. The command in
+//! the payload is never run.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::{env, io};
+
+use serde_json::{Value, json};
+
+use super::survey::Installed;
+use crate::FAILURE;
+use crate::doctor::{self, Answer};
+use crate::hosts::claude::settings::wiring::{self, PLUGIN_VARIABLE, PROJECT_VARIABLE, TIMEOUT};
+
+/// On Windows, Claude Code takes the one in Git Bash.
+const SHELL: &str = if cfg!(windows) { "sh" } else { "/bin/sh" };
+
+pub(super) struct Probe<'a> {
+    hook: &'a Installed,
+    project: &'a Path,
+    pinned: Option<PathBuf>,
+}
+
+impl<'a> Probe<'a> {
+    pub(super) fn new(hook: &'a Installed, project: &'a Path) -> Self {
+        Self {
+            hook,
+            project,
+            pinned: None,
+        }
+    }
+
+    /// Starts this file and no shell, which a stranger's quoting could lead to another.
+    pub(super) fn pinned_to(self, program: PathBuf) -> Self {
+        Self {
+            pinned: Some(program),
+            ..self
+        }
+    }
+
+    /// The program that the hook names, with its variables filled in.
+    pub(super) fn program(&self) -> String {
+        self.expand(&self.hook.wiring.program)
+    }
+
+    /// The same for the value of its `--policy`.
+    pub(super) fn policy(&self) -> Option<String> {
+        self.hook.wiring.policy().map(|it| self.expand(it))
+    }
+
+    pub(super) fn ask(&self, command: &str) -> io::Result<Answer> {
+        let payload = json!({
+            "hook_event_name": "PreToolUse",
+            "cwd": self.project.to_string_lossy(),
+            "tool_name": "Bash",
+            "tool_input": { "command": command },
+        });
+        let seconds = self.hook.handler.timeout.unwrap_or(TIMEOUT);
+        let seconds = seconds.clamp(0.0, TIMEOUT);
+        doctor::run_hook(self.command(), &payload.to_string(), seconds, answer)
+    }
+
+    fn command(&self) -> Command {
+        let handler = &self.hook.handler;
+        let mut command;
+        if handler.args.is_some() || self.pinned.is_some() {
+            command = Command::new(self.pinned.clone().unwrap_or_else(|| self.program().into()));
+            command.args(self.hook.wiring.arguments.iter().map(|it| self.expand(it)));
+        } else {
+            command = Command::new(SHELL);
+            command.arg("-c").args(&handler.command);
+        }
+        command
+            .current_dir(self.project)
+            .env_remove(PLUGIN_VARIABLE)
+            .envs(self.variables());
+        command
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let root = self.hook.plugin_root.as_deref();
+        let root = root.map(|root| (PLUGIN_VARIABLE, root));
+        root.into_iter().chain([(PROJECT_VARIABLE, self.project)])
+    }
+
+    fn expand(&self, word: &str) -> String {
+        // Only a shell knows `~` and `$HOME`.
+        let home = env::home_dir().filter(|_| self.hook.handler.args.is_none());
+        let word = match word.strip_prefix("~/") {
+            Some(rest) if home.is_some() => format!("$HOME/{rest}"),
+            _ => word.to_owned(),
+        };
+        let home = home.as_deref().map(|home| ("HOME", home));
+        self.variables()
+            .chain(home)
+            .fold(word, |word, (name, folder)| {
+                wiring::expand(&word, name, &folder.to_string_lossy())
+            })
+    }
+}
+
+/// A decision in JSON counts whatever the exit code, but only if it names its event.
+fn answer(status: ExitStatus, output: &str, errors: &str) -> Answer {
+    let json: Value = serde_json::from_str(output).unwrap_or_default();
+    let field = |name| json.get("hookSpecificOutput")?.get(name)?.as_str();
+    let is_named = field("hookEventName") == Some("PreToolUse");
+    let reason = errors.lines().next().or(field("permissionDecisionReason"));
+    let reason = reason.unwrap_or("it gives no reason");
+    match (status.code(), field("permissionDecision")) {
+        (Some(code), _) if code == i32::from(FAILURE) => Answer::Deny(reason.to_owned()),
+        (Some(_), Some("deny")) if is_named => Answer::Deny(reason.to_owned()),
+        (Some(_), Some("ask")) if is_named => Answer::Ask,
+        _ if !status.success() => Answer::Failed(format!("fails ({status}): {reason}")),
+        _ if output.trim().is_empty() => Answer::Pass,
+        (_, Some(_)) if !is_named => Answer::Failed("answers without its event's name".to_owned()),
+        _ => Answer::Failed("prints what is no answer of ours".to_owned()),
+    }
+}

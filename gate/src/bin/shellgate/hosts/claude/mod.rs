@@ -1,0 +1,55 @@
+//! Claude Code: its hook protocol, its settings files, and what in them turns a hook off.
+
+mod doctor;
+mod install;
+mod protocol;
+mod settings;
+
+use std::io;
+use std::path::Path;
+
+use super::{Action, Call, Host, Names};
+use crate::arguments::Target;
+use crate::doctor::Report;
+
+pub(super) struct ClaudeCode;
+
+impl Host for ClaudeCode {
+    fn names(&self) -> Names {
+        Names {
+            agent: "Claude Code",
+            project_file: ".claude/settings.json",
+            local_file: ".claude/settings.local.json",
+            managed_folder: settings::MANAGED_FOLDER,
+            folder_variables: &[settings::wiring::PROJECT_VARIABLE, settings::USER_VARIABLE],
+        }
+    }
+
+    fn call(&self, payload: &str) -> Result<Option<Call>, String> {
+        protocol::call(payload)
+    }
+
+    fn why_not_ask(&self, payload: &str) -> Option<&'static str> {
+        protocol::why_not_ask(payload)
+    }
+
+    fn denial(&self, reason: &str) -> String {
+        protocol::answer("deny", reason)
+    }
+
+    fn question(&self, reason: &str) -> String {
+        protocol::answer("ask", reason)
+    }
+
+    fn install(&self, target: &Target, program: String, policy: Option<String>) -> io::Result<()> {
+        install::install(target, &settings::wiring::handler(program, policy))
+    }
+
+    fn uninstall(&self, target: &Target) -> io::Result<()> {
+        install::uninstall(target)
+    }
+
+    fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()> {
+        doctor::diagnose(managed, report)
+    }
+}

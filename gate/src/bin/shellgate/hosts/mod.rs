@@ -1,0 +1,50 @@
+//! The agents that run the hook. All that is known of one lies in its module, behind [`Host`].
+
+mod call;
+mod claude;
+
+use std::io;
+use std::path::Path;
+
+use crate::arguments::Target;
+use crate::doctor::Report;
+pub(crate) use call::{Action, Call};
+
+/// The agent that this process serves.
+pub(crate) const HOST: &dyn Host = &claude::ClaudeCode;
+
+pub(crate) trait Host {
+    fn names(&self) -> Names;
+
+    /// `None` for a call that the gate does not judge. An error is a phrase for what is wrong.
+    fn call(&self, payload: &str) -> Result<Option<Call>, String>;
+
+    /// What the agent is told after the reason for a denial, if a question might not reach the user.
+    fn why_not_ask(&self, payload: &str) -> Option<&'static str>;
+
+    /// The output that blocks a call.
+    fn denial(&self, reason: &str) -> String;
+
+    /// The output that leaves a call to the user.
+    fn question(&self, reason: &str) -> String;
+
+    /// Makes the agent run `program` as its hook, and tells the user what changed.
+    fn install(&self, target: &Target, program: String, policy: Option<String>) -> io::Result<()>;
+
+    fn uninstall(&self, target: &Target) -> io::Result<()>;
+
+    /// Finds our hooks, and tries them. `managed` holds an administrator's settings.
+    fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()>;
+}
+
+/// What an agent and its places are called.
+pub(crate) struct Names {
+    pub(crate) agent: &'static str,
+    /// The settings that a team shares, from the project's folder.
+    pub(crate) project_file: &'static str,
+    /// The user's own settings for one project.
+    pub(crate) local_file: &'static str,
+    pub(crate) managed_folder: &'static str,
+    /// The variables that say where its project and its settings are.
+    pub(crate) folder_variables: &'static [&'static str],
+}
