@@ -1,25 +1,14 @@
-//! Compiles the automaton that finds mentions, so that the hook compiles nothing when it starts.
+//! Turns the data files into static tables, so that the hook parses nothing when it starts.
+
+#[path = "build/packs.rs"]
+mod packs;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use regex_automata::dfa::{StartKind, dense};
-use regex_automata::util::syntax;
-
 fn main() -> Result<(), Box<dyn Error>> {
-    let automaton = dense::Builder::new()
-        .configure(dense::Config::new().start_kind(StartKind::Unanchored))
-        .syntax(syntax::Config::new().unicode(false).case_insensitive(true))
-        .build("git")?;
-    let (bytes, padding) = match env::var("CARGO_CFG_TARGET_ENDIAN")?.as_str() {
-        "big" => automaton.to_bytes_big_endian(),
-        _ => automaton.to_bytes_little_endian(),
-    };
-    fs::write(
-        PathBuf::from(env::var("OUT_DIR")?).join("git.dfa"),
-        bytes.split_at(padding).1,
-    )?;
-    println!("cargo::rerun-if-changed=build.rs");
+    let output = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(output.join("packs.rs"), packs::table()?)?;
     Ok(())
 }

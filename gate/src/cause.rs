@@ -16,7 +16,6 @@ causes! {
     TooLong = "too-long": "the command is over 1 MiB long",
     TooDeep = "too-deep": "the nesting is over 64 levels deep",
     TooMuchWork = "too-much-work": "the work budget for one command is spent",
-    BuiltWrongly = "built-wrongly": "the gate was built wrongly",
     Panic = "panic": "the gate panicked",
     UnreadFile = "unread-file": "it runs a file that was not read in full, as {detail}",
     GuardedCall = "guarded-call": "it runs {program}",
@@ -24,8 +23,8 @@ causes! {
     IncompleteCall = "incomplete-call": "it runs {program} in a form that the policy does not allow",
     ForbiddenWord = "forbidden-word": "it gives {program} a word that the policy does not allow there",
     ComputedWord = "computed-word": "it gives {program} a computed word that could become an option or change the meaning",
-    MayBePath = "may-be-path": "it has {program} check out a name that may be a path, which would discard changes; `git switch` only takes branches",
-    SteeringVariable = "steering-variable": "it runs git with a variable that can make it run a program or skip a hook",
+    MayBePath = "may-be-path": "it has {program} check out a name that may be a path, which would discard changes; `{program} switch` only takes branches",
+    SteeringVariable = "steering-variable": "it runs {program} with a variable that can make it run a program or skip a hook",
     StrayMention = "stray-mention": "it names {program} where no allowed shape fits",
     MentionInName = "mention-in-name": "it has {program}'s name in the name of a program",
     MentionInScriptName = "mention-in-script-name": "it runs a script that has {program}'s name",
@@ -80,7 +79,7 @@ causes! {
     CompiledCode = "compiled-code": "it compiles code that may start a program",
     FileAsInput = "file-as-input": "it feeds a file to a program that it starts",
     UndecodableCommand = "undecodable-command": "its encoded command cannot be decoded",
-    RepositoryFiles = "repository-files": "it writes to git's own files",
+    RepositoryFiles = "repository-files": "it writes to {program}'s own files",
     PolicyFile = "policy-file": "it may change the user's shellgate policy",
     AgentSettings = "agent-settings": "it may change settings that can switch shellgate off",
     Installation = "installation": "it changes how shellgate is installed",
@@ -94,6 +93,10 @@ impl Cause {
 
     pub(crate) fn id(self) -> &'static str {
         self.row().0
+    }
+
+    pub(crate) fn names_program(self) -> bool {
+        self.row().1.contains("{program}")
     }
 
     /// The phrase for people. `subject` is the guarded program, or the detail that it asks for.

@@ -131,6 +131,8 @@ pub struct Denial {
     pub cause: String,
     /// A name for the cause, which stays the same between releases.
     pub cause_id: &'static str,
+    /// The guarded program that the cause speaks of, if it does of one.
+    pub program: Option<String>,
     /// The file on disk in which the cause lies, if it does. `span` is then where it is run.
     pub file: Option<String>,
     /// The lines in files that lead from the command to the cause. The last one holds the cause.

@@ -17,6 +17,8 @@ use crate::files::{Entry, Files, ancestors, is_inside, join, real_path};
 use crate::languages::Language;
 use crate::languages::modules::Module;
 use crate::program_name::split_path;
+use crate::rules::hosts::Host;
+use crate::rules::packs::PACKS;
 use crate::source::SourceFile;
 use crate::syntax::{Dialect, Script};
 use crate::text::{Hole, Text};
@@ -105,6 +107,7 @@ pub(super) struct Disk<'a> {
     pub(super) working_folder: String,
     /// Where the host keeps its settings, if that is not the usual place.
     pub(super) host_folder: Option<String>,
+    host: &'static Host,
     project: OnceCell<Vec<String>>,
     spelled: RefCell<BTreeSet<String>>,
     unread: RefCell<BTreeSet<(String, Gap)>>,
@@ -120,11 +123,12 @@ pub(super) struct Disk<'a> {
 }
 
 impl<'a> Disk<'a> {
-    pub(super) fn new(files: &'a dyn Files) -> Self {
+    pub(super) fn new(files: &'a dyn Files, host: &'static Host) -> Self {
         Self {
             files,
             working_folder: files.working_folder(),
-            host_folder: files.folder_in("CLAUDE_CONFIG_DIR"),
+            host_folder: files.folder_in(host.folder_variable),
+            host,
             project: OnceCell::new(),
             spelled: RefCell::default(),
             unread: RefCell::default(),
@@ -147,9 +151,12 @@ impl<'a> Disk<'a> {
     /// repository that it lies in.
     pub(super) fn project(&self) -> &[String] {
         self.project.get_or_init(|| {
-            let session = self.files.folder_in("CLAUDE_PROJECT_DIR");
+            let session = self.files.folder_in(self.host.project_variable);
             let session = session.map(|it| real_path(self.files, &it));
-            let is_top = |folder: &String| self.find(&join(folder, ".git")).is_some();
+            let is_top = |folder: &String| {
+                let mut names = PACKS.iter().filter_map(|pack| pack.paths.repository);
+                names.any(|it| self.find(&join(folder, it)).is_some())
+            };
             let folders = session.into_iter().chain([self.working_folder.clone()]);
             folders
                 .map(|it| ancestors(&it).find(is_top).unwrap_or(it))

@@ -39,7 +39,7 @@ pub(super) enum Channel {
     Integers,
     /// The shell may be in a folder that the gate cannot name.
     Lost,
-    /// A sourced file sets a variable that steers git.
+    /// A sourced file sets a variable that steers a guarded program.
     Steered,
     /// Files are removed whose names are computed, or come through a pipe.
     RemovedUnknown,

@@ -12,6 +12,7 @@ use crate::cause::Cause;
 
 use crate::names::Names;
 use crate::program_name::{file_name, program_name, split_path};
+use crate::rules::packs::PACKS;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Span, Text};
 use crate::verdict::Ground;
@@ -46,7 +47,7 @@ pub(super) fn may_be_special(file: &Text) -> bool {
         || file.as_str().contains("/dev/tcp/")
 }
 
-/// In `s/x/git/` the slashes are no part of a path, so they must not make the mention a folder.
+/// In `s/x/name/` the slashes are no part of a path, so they must not make the mention a folder.
 pub(super) fn without_slashes(code: &Text) -> Text {
     Text::join(&code.split(|it| it == '/'), " ")
 }
@@ -159,7 +160,10 @@ impl Interpreter<'_> {
             .0
             .trim_end_matches(['/', '\\']);
         let holds_programs = folder.ends_with(Hole::is_marker)
-            || Names("bin cmd git-core").contains(&file_name(folder));
+            || file_name(folder) == "bin"
+            || PACKS
+                .iter()
+                .any(|pack| pack.folders.contains(&file_name(folder)));
         let name = program_name(original.as_str());
         if holds_programs && self.policy.guard.covers(&name) {
             // No later command that runs the copy would mention the program.
@@ -195,7 +199,7 @@ impl Interpreter<'_> {
             let name = original.tail(split_path(original.as_str()).0.len());
             let copy = Text::join([target, &name], "/");
             self.protect_from_write(&copy)?;
-            if matches!(name.as_str(), "." | ".claude") {
+            if [".", self.policy.host.folder].contains(&name.as_str()) {
                 self.protect_folder(&copy)?;
             }
             for key in [key(original), key(target)] {
@@ -254,7 +258,7 @@ impl Interpreter<'_> {
         ])
     }
 
-    /// An edited script on disk is still a script on disk, unless the edit could put git in it.
+    /// An edited script on disk is still a script on disk, unless the edit could put a mention in it.
     pub(super) fn edit(&mut self, files: &[Text], arguments: &[Text]) -> Limited<()> {
         // This makes a script from Windows fit to run, and leaves any other as it is.
         let strips_returns = matches!(arguments, [_, script, _] if script.as_str() == r"s/\r$//");
@@ -265,10 +269,10 @@ impl Interpreter<'_> {
             .map(without_slashes)
             .collect();
         let result = [self.widen(Hole::Computed, &code)?];
-        let names_git = self.ledger.live_mention(&result[0])?.is_some();
+        let has_mention = self.ledger.live_mention(&result[0])?.is_some();
         for file in files {
             self.protect_from_write(file)?;
-            if names_git || self.written_to(file)?.iter().any(is_changed) {
+            if has_mention || self.written_to(file)?.iter().any(is_changed) {
                 self.write(file, &result, false)?;
             }
         }

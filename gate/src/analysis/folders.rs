@@ -9,6 +9,7 @@ use super::wildcards::is_blank;
 use super::{Interpreter, Limited};
 use crate::files::{Entry, is_absolute, is_inside, join, real_path};
 use crate::names::Names;
+use crate::rules::hosts::Host;
 use crate::source::SCRATCH_FOLDER;
 use crate::text::{Hole, Text};
 
@@ -16,23 +17,24 @@ use crate::text::{Hole, Text};
 const MAX_UNSEEN: usize = 64;
 
 /// Folders that the user chose.
-const USERS_FOLDERS: Names = Names(
-    "HOME USERPROFILE TMPDIR TEMP TMP APPDATA LOCALAPPDATA XDG_CONFIG_HOME CLAUDE_CONFIG_DIR",
-);
+const USERS_FOLDERS: Names =
+    Names("HOME USERPROFILE TMPDIR TEMP TMP APPDATA LOCALAPPDATA XDG_CONFIG_HOME");
 
 const STAND_IN: &str = "/_";
 
+fn is_users_folder(variable: &str, host: &Host) -> bool {
+    USERS_FOLDERS.contains(variable) || variable == host.folder_variable
+}
+
 /// A plain path that stands for the folder in a variable, even inside a nested script. The real
 /// path could hold anything.
-pub(super) fn stand_in(variable: &str) -> Option<String> {
+pub(super) fn stand_in(variable: &str, host: &Host) -> Option<String> {
     let variable = if variable == "$home" {
         "HOME"
     } else {
         variable
     };
-    USERS_FOLDERS
-        .contains(variable)
-        .then(|| format!("{STAND_IN}{variable}"))
+    is_users_folder(variable, host).then(|| format!("{STAND_IN}{variable}"))
 }
 
 pub(super) fn is_temporary(path: &str) -> bool {
@@ -213,7 +215,7 @@ impl Interpreter<'_> {
         } else {
             first.strip_prefix(STAND_IN)
         };
-        let variable = variable.filter(|it| USERS_FOLDERS.contains(it));
+        let variable = variable.filter(|it| is_users_folder(it, self.policy.host));
         let folder = variable.and_then(|it| self.disk.files.folder_in(it));
         folder.map_or_else(|| path.to_owned(), |folder| folder + rest)
     }

@@ -89,7 +89,7 @@ impl Interpreter<'_> {
             .for_each(String::clear);
         for (holds, channel) in [
             (outcome.changes_folder, Channel::Lost),
-            (outcome.steers_git, Channel::Steered),
+            (outcome.steers, Channel::Steered),
         ] {
             if holds {
                 self.facts.put(channel, Text::default());

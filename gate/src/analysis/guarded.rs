@@ -5,22 +5,17 @@ use super::values::Stream;
 use super::{Interpreter, Limited};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
-use crate::names::Names;
 use crate::program_name::{Program, program_name};
-use crate::rules::guard::GIT;
+use crate::rules::packs;
 use crate::rules::shapes::{Mismatch, Usage};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
-/// Options before git's subcommand that only take something away.
-const PLAIN_GLOBALS: Names =
-    Names("-P --no-pager --no-optional-locks --no-replace-objects --no-advice --literal-pathspecs");
-
-/// A call with git's own options taken off.
+/// A call with the program's own options taken off.
 struct Call<'w> {
     program: String,
     arguments: &'w [Text],
-    /// The folders that `-C` names, in order.
+    /// The folders that it is told to work in, in order.
     folders: Vec<&'w Text>,
 }
 
@@ -34,11 +29,12 @@ impl<'a> Interpreter<'a> {
         let program = program_name(name.as_str());
         self.leads += 1;
         let is_plain = Program::named_by(name).is_some() && !name.may_split();
-        let is_guessed = self.is_lenient() && program == GIT;
-        let handed = is_guessed.then(|| self.with_handed(arguments));
+        let pack = packs::named(&program);
+        let in_file = pack.filter(|_| self.is_lenient());
+        let handed = in_file.map(|pack| self.with_handed(pack, arguments));
         let arguments = handed.as_deref().unwrap_or(arguments);
         let call = || [std::slice::from_ref(name), arguments].concat();
-        let is_harmless = is_guessed && self.spares_project(arguments)?;
+        let is_harmless = in_file.map_or(Ok(false), |pack| self.spares_project(pack, arguments))?;
         match self.permit(&program, arguments) {
             _ if is_harmless => {}
             Ok((shape, usage)) if is_plain => {
@@ -55,12 +51,13 @@ impl<'a> Interpreter<'a> {
             Err((_, cause)) => self.refuse_call(&program, &call(), cause),
         }
         let mut output = self.widen(Hole::Computed, arguments.iter().chain(input))?;
-        let finds_repository = Names("--git-dir --absolute-git-dir --git-common-dir --git-path");
-        if arguments
-            .iter()
-            .any(|word| finds_repository.contains(word.as_str()))
+        if let Some(paths) = pack.map(|it| &it.paths)
+            && let Some(repository) = paths.repository
+            && arguments
+                .iter()
+                .any(|word| paths.printed_by.contains(word.as_str()))
         {
-            output = Text::join([&output, &output], "/.git/");
+            output = Text::join([&output, &output], &format!("/{repository}/"));
         }
         Ok(vec![output])
     }
@@ -94,8 +91,8 @@ impl<'a> Interpreter<'a> {
             };
             match usage.fit(rest, &mut |word| self.is_path(&call.folders, word)) {
                 Ok(()) => return Ok((shape, usage)),
-                // Bare `git` is the start of every call, and explains none.
-                Err(nearer) if usage.command != GIT => mismatch = nearer,
+                // The bare program is the start of every call, and explains none.
+                Err(nearer) if packs::named(usage.command).is_none() => mismatch = nearer,
                 Err(_) => {}
             }
         }
@@ -112,7 +109,7 @@ impl<'a> Interpreter<'a> {
     ) -> Limited<()> {
         let arguments = words.get(1..).unwrap_or_default();
         self.budget.spend(self.facts.variables.keys() * NODE_COST)?;
-        if program == GIT && self.steers_git(usage.changes) {
+        if packs::named(program).is_some_and(|pack| self.steers(pack, usage.changes)) {
             self.refuse_call(program, words, Cause::SteeringVariable);
         }
         if !usage.changes {
@@ -137,12 +134,11 @@ impl<'w> Call<'w> {
     /// Any other option stays, and then fits no shape.
     fn new(program: &str, mut arguments: &'w [Text]) -> Self {
         let mut folders = Vec::new();
-        loop {
+        while let Some(options) = packs::named(program).map(|pack| &pack.options) {
             arguments = match arguments {
-                _ if program != GIT => break,
-                [option, rest @ ..] if PLAIN_GLOBALS.contains(option.as_str()) => rest,
+                [option, rest @ ..] if options.plain.contains(option.as_str()) => rest,
                 [option, folder, rest @ ..]
-                    if option.as_str() == "-C"
+                    if Some(option.as_str()) == options.folder
                         && !folder.may_split()
                         && !folder.has(Hole::Words) =>
                 {

@@ -21,6 +21,7 @@ use super::{Interpreter, Limited};
 use crate::budget::MAX_WORK;
 use crate::files::join;
 use crate::languages::Language;
+use crate::rules::packs::PACKS;
 use crate::source::{Location, SourceFile};
 use crate::syntax::Dialect;
 use crate::tasks::{make, package};
@@ -86,7 +87,7 @@ pub(super) struct Outcome {
     starts: Vec<Start>,
     pub(super) functions: Vec<String>,
     pub(super) variables: Vec<String>,
-    pub(super) steers_git: bool,
+    pub(super) steers: bool,
     pub(super) changes_folder: bool,
 }
 
@@ -346,7 +347,7 @@ impl Interpreter<'_> {
         Outcome {
             finding: self.ledger.worst.take(),
             starts: std::mem::take(&mut self.starts),
-            steers_git: self.steers_git(true),
+            steers: PACKS.iter().any(|pack| self.steers(pack, true)),
             changes_folder: self.facts.folders.count(&()) > 0,
             functions: self
                 .facts

@@ -231,6 +231,10 @@ impl<'a> Ledger<'a> {
                 ground: finding.ground,
                 span: Some(bytes(finding.span)),
                 cause: finding.cause.phrase(&finding.subject),
+                program: finding
+                    .cause
+                    .names_program()
+                    .then_some(finding.subject.clone()),
                 cause_id: finding.cause.id(),
                 file: finding.file.or_else(|| Some(chain.last()?.file.clone())),
                 call: finding.call,

@@ -42,7 +42,6 @@ use std::rc::Rc;
 
 use crate::budget::{Budget, Limit, MAX_COMMAND_BYTES};
 use crate::cause::Cause;
-use crate::rules::guard;
 use crate::rules::policy::Policy;
 use crate::rules::shapes::Place;
 use crate::syntax::Dialect;
@@ -57,12 +56,7 @@ use ledger::Ledger;
 /// Decides whether a command may run. It reads nothing but its arguments, and every failure denies.
 #[must_use]
 pub fn decide(policy: &Policy, request: &Request<'_>) -> Verdict {
-    deny_on_failure(|| {
-        if !guard::is_ready() {
-            return Ok(input_denial(Cause::BuiltWrongly));
-        }
-        judge(policy, request)
-    })
+    deny_on_failure(|| judge(policy, request))
 }
 
 fn deny_on_failure(decide: impl FnOnce() -> Result<Verdict, Limit>) -> Verdict {
@@ -80,6 +74,7 @@ fn input_denial(cause: Cause) -> Verdict {
         span: None,
         cause: cause.phrase(""),
         cause_id: cause.id(),
+        program: None,
         file: None,
         chain: Vec::new(),
         call: None,
@@ -96,7 +91,7 @@ fn judge(policy: &Policy, request: &Request<'_>) -> Result<Verdict, Limit> {
         Shell::PowerShell => Dialect::PowerShell,
     };
     let budget = Budget::default();
-    let disk = Disk::new(request.files);
+    let disk = Disk::new(request.files, policy.host);
     let mut facts = Facts::default();
     loop {
         let mut interpreter = Interpreter::new(policy, &budget, &disk, facts, dialect);

@@ -13,7 +13,7 @@ use crate::files::{Entry, join};
 use crate::languages::Language;
 use crate::languages::modules::{self, Import, Launch, Module, Program};
 use crate::programs::Evaluator;
-use crate::rules::guard::{GIT, is_subcommand_of_git};
+use crate::rules::packs;
 use crate::source::{Location, SourceFile};
 use crate::text::{Hole, Text};
 
@@ -222,8 +222,10 @@ impl<'a> Interpreter<'a> {
         let words = Text::new(command, 0).split(|it| it == ' ');
         let is_plain = !command.contains([';', '&', '|', '\n', '`', '(']);
         match words.split_first() {
-            Some((program, arguments)) if is_plain && program.as_str() == GIT => {
-                !only_inspects(arguments)
+            Some((program, arguments))
+                if is_plain && let Some(pack) = packs::named(program.as_str()) =>
+            {
+                !only_inspects(pack, arguments)
             }
             _ => self.may_lead_on(command),
         }
@@ -260,7 +262,7 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    /// `["git", "push"]` does, and a list of tools such as `["git", "make"]` does not.
+    /// A name with a subcommand does, and a list of the names of tools does not.
     fn reads_as_guarded_call(&self, words: &[Text]) -> bool {
         let mut words = words
             .iter()
@@ -269,7 +271,8 @@ impl<'a> Interpreter<'a> {
             .next()
             .zip(words.next())
             .is_some_and(|(program, next)| {
-                self.policy.guard.covers(program) && (program != GIT || is_subcommand_of_git(next))
+                self.policy.guard.covers(program)
+                    && packs::named(program).is_none_or(|it| it.subcommands.contains(next))
             })
     }
 }

@@ -1,5 +1,7 @@
 //! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
-//! settings, and the places where git finds programs to run.
+//! settings, and the places where a guarded program finds programs to run.
+
+use std::cell::LazyCell;
 
 use super::disk::LOOK_COST;
 use super::facts::Channel;
@@ -12,40 +14,29 @@ use crate::names::Names;
 use crate::program_name::{file_name, program_name};
 use crate::programs::Invocation;
 use crate::programs::Trait;
+use crate::rules::packs::{PACKS, Pack};
 use crate::rules::policy::Preset;
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
 /// The last parts of the paths that the user is asked about. A closing slash takes in a folder.
-const SETTINGS: Names = Names(
-    ".claude/settings.json .claude/settings.local.json .claude/plugins/ managed-settings.json
-    managed-settings.d/ .shellgate.toml bin/shellgate bin/shellgate.exe",
-);
+const OWN_FILES: Names = Names(".shellgate.toml bin/shellgate bin/shellgate.exe");
 
 /// Where the policy is by default, for paths whose start is not known.
 const POLICY: Names = Names(".config/shellgate/ shellgate/policy.toml");
 
-/// Where git is told to run programs, outside a repository.
-const GIT_SETTINGS: Names = Names(".gitconfig .config/git/ etc/gitconfig");
-
-/// Each path in the three lists above holds one of these, and most other paths hold none.
-const KEYWORDS: [&str; 4] = ["git", "shellgate", "claude", "settings"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protected {
-    Repository,
+    /// The files of the guarded program with this name.
+    Repository(&'static str),
     Policy,
     Settings,
 }
 
-/// The parts of a path as a file system compares them, or none if they can lead to nothing protected.
-fn parts_of_interest(path: &str) -> Vec<String> {
-    let is_plain = path.bytes().all(|it| matches!(it, b' '..=b'~'));
-    let lower = path.to_ascii_lowercase();
-    if is_plain && !KEYWORDS.iter().any(|word| lower.contains(word)) {
-        return Vec::new();
-    }
-    path.split('/').map(file_name).collect()
+/// Whether a path could lead to `parts` at all. Most cannot, and need not be taken apart.
+fn may_lead_to(lower_path: &str, parts: &str) -> bool {
+    let first = parts.split('/').next().unwrap_or_default();
+    lower_path.contains(first) || !lower_path.bytes().all(|it| matches!(it, b' '..=b'~'))
 }
 
 /// Whether a path ends in `parts`, or passes through them if they close with a slash.
@@ -140,12 +131,12 @@ impl Interpreter<'_> {
 
     /// A folder that is removed or copied over takes the files in it along.
     pub(super) fn protect_folder(&mut self, folder: &Text) -> Limited<()> {
-        ["settings.json", "shellgate"]
+        [self.policy.host.wiring, "shellgate"]
             .into_iter()
             .try_for_each(|name| {
                 let inside = Text::join([folder, &Text::new(name, folder.origin(0))], "/");
-                let is_named =
-                    folder.as_str().contains(".claude") || folder.as_str().contains(".config");
+                let is_named = folder.as_str().contains(self.policy.host.folder)
+                    || folder.as_str().contains(".config");
                 if is_named {
                     self.protect_from_argument(&inside)
                 } else {
@@ -154,12 +145,22 @@ impl Interpreter<'_> {
             })
     }
 
-    /// Once git may commit, any program that is given a hook may be switching it off.
+    /// Once a guarded program may change things, any program that is given a hook may be switching it off.
     pub(super) fn protect_hooks(&mut self, path: &Text) {
-        let is_hook = |place: &String| place.to_lowercase().contains("/.git/hooks");
-        if self.policy.settings.preset == Preset::Everyday && self.spelled(path).iter().any(is_hook)
+        for pack in PACKS
+            .iter()
+            .filter(|_| self.policy.settings.preset == Preset::Everyday)
         {
-            self.protect(Protected::Repository, path);
+            let Some(hooks) = pack.paths.hooks.map(|it| format!("/{it}")) else {
+                continue;
+            };
+            if self
+                .spelled(path)
+                .iter()
+                .any(|it| it.to_lowercase().contains(&hooks))
+            {
+                self.protect(Protected::Repository(pack.name), path);
+            }
         }
     }
 
@@ -180,12 +181,12 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Many programs are given a path in `.git/` to look at, so only a certain write counts there.
+    /// Many programs are given a path among a repository's files, so only a certain write counts there.
     pub(super) fn protect_from_argument(&mut self, path: &Text) -> Limited<()> {
         let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
         if is_path
             && let Some(protected) = self.protected_by_name(&self.spelled(path))?
-            && protected != Protected::Repository
+            && !matches!(protected, Protected::Repository(_))
         {
             self.protect(protected, path);
         }
@@ -204,9 +205,9 @@ impl Interpreter<'_> {
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
                 self.find_protected(word, Cause::Installation, false);
             }
-            let sets = Names("plugin plugins config").contains(word.as_str())
-                && has(Names("disable uninstall remove rm set"));
-            if (before == "claude" && sets)
+            let sets =
+                self.policy.host.topics.contains(word.as_str()) && has(self.policy.host.verbs);
+            if (before == self.policy.host.program && sets)
                 || (before == "uninstall" && word.as_str() == "shellgate")
             {
                 self.protect(Protected::Settings, word);
@@ -216,7 +217,18 @@ impl Interpreter<'_> {
 
     fn protect(&mut self, protected: Protected, text: &Text) {
         let cause = match protected {
-            Protected::Repository => Cause::RepositoryFiles,
+            Protected::Repository(program) => {
+                let finding = self.ledger.finding_on(
+                    program,
+                    Ground::Protected,
+                    text.span(),
+                    Cause::RepositoryFiles,
+                );
+                return self.ledger.record(Finding {
+                    asks: false,
+                    ..finding
+                });
+            }
             Protected::Policy => Cause::PolicyFile,
             Protected::Settings => Cause::AgentSettings,
         };
@@ -257,7 +269,7 @@ impl Interpreter<'_> {
     }
 
     fn protected_by_name(&self, places: &[String]) -> Limited<Option<Protected>> {
-        let lets_git_run = self.policy.settings.preset > Preset::Never;
+        let lets_programs_run = self.policy.settings.preset > Preset::Never;
         let host = self.disk.host_folder.as_deref();
         let mut worst = None;
         for place in places {
@@ -266,10 +278,18 @@ impl Interpreter<'_> {
             let moved = host
                 .filter(|it| is_inside(place, it))
                 .and_then(|it| place.strip_prefix(it));
-            let moved = moved.map(|rest| format!(".claude{rest}"));
-            let path = parts_of_interest(moved.as_ref().unwrap_or(place));
-            let is_among =
-                |names: Names| !path.is_empty() && names.iter().any(|parts| leads_to(&path, parts));
+            let moved = moved.map(|rest| [self.policy.host.folder, rest].concat());
+            let path = moved.as_ref().unwrap_or(place);
+            let lower = path.to_ascii_lowercase();
+            let parts = LazyCell::new(|| path.split('/').map(file_name).collect::<Vec<_>>());
+            let is_at = |end: &str| may_lead_to(&lower, end) && leads_to(&parts, end);
+            let is_among = |ends: Names| ends.iter().any(is_at);
+            let is_owner = |pack: &&Pack| {
+                pack.paths
+                    .repository
+                    .is_some_and(|it| is_at(&[it, "/"].concat()))
+                    || (lets_programs_run && is_among(pack.paths.settings))
+            };
             if is_among(POLICY)
                 || self
                     .policy
@@ -278,30 +298,12 @@ impl Interpreter<'_> {
                     .any(|own| is_inside(place, own))
             {
                 return Ok(Some(Protected::Policy));
-            } else if is_among(Names(".git/")) || (lets_git_run && is_among(GIT_SETTINGS)) {
-                worst = Some(Protected::Repository);
-            } else if is_among(SETTINGS) {
+            } else if let Some(pack) = PACKS.iter().find(is_owner) {
+                worst = Some(Protected::Repository(pack.name));
+            } else if is_among(self.policy.host.settings) || is_among(OWN_FILES) {
                 worst = worst.or(Some(Protected::Settings));
             }
         }
         Ok(worst)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_protected_path_is_passed_over() {
-        for path in [SETTINGS, POLICY, GIT_SETTINGS]
-            .into_iter()
-            .flat_map(Names::iter)
-        {
-            assert!(
-                leads_to(&parts_of_interest(&path.to_uppercase()), path),
-                "{path}"
-            );
-        }
     }
 }

@@ -1,45 +1,13 @@
-//! Tells whether a file's call of git is evidence of a change to the project's repository, to a
-//! remote or to the user's configuration. Tests and builds use git a lot without making any.
+//! Tells whether a file's call of a guarded program is evidence of a change to the project's repository, to a
+//! remote or to the user's configuration. Tests and builds make many calls that are none.
 
 use super::{Interpreter, Limited};
 use crate::files::is_inside;
 use crate::names::Names;
-use crate::rules::guard::{GIT, is_subcommand_of_git};
+use crate::rules::packs::Pack;
 use crate::rules::policy::Preset;
 use crate::rules::shapes::{self, Shape};
 use crate::text::{Hole, Text};
-
-/// git's own options that take the next word.
-const VALUED_GLOBALS: Names = Names("-C -c --git-dir --work-tree --namespace --config-env");
-
-/// Options and variables that choose the repository, or a part of it.
-const LOCATING_OPTIONS: Names = Names("--git-dir --work-tree");
-const LOCATING_VARIABLES: Names = Names("GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR");
-
-/// Options of `clone`, `init` and `push` that take the next word.
-const VALUED_OPTIONS: Names = Names(
-    "-b -c -j -o --branch --config --depth --filter --initial-branch --jobs --object-format --origin
-    --push-option --reference --shallow-exclude --shallow-since --template",
-);
-
-/// Subcommands that change no repository, though `read-only` lacks them.
-const EXPORTING: Names = Names(
-    "archive column fast-export format-patch get-tar-commit-id interpret-trailers merge-file
-    patch-id request-pull show-index stripspace verify-commit verify-tag",
-);
-
-/// Options with which a subcommand that inspects writes, or starts a program.
-const WRITING_OPTIONS: Names =
-    Names("--ext-diff --lost-found --open-files-in-pager --output --upload-pack");
-
-/// The variable that does the same.
-const DIFF_PROGRAM: &str = "GIT_EXTERNAL_DIFF";
-
-/// Words with which a call sends something away, as in `git subtree push`.
-const SENDING: Names = Names("push send-pack http-push send-email imap-send dcommit submit");
-
-/// Words with which a call changes settings that hold for the project too.
-const GLOBAL: Names = Names("--global --system maintenance");
 
 /// What a file sets up for itself.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,10 +19,10 @@ pub(super) enum Repository {
     OtherRemote,
 }
 
-/// A call with git's own options taken off.
-#[derive(Default)]
+/// A call with the program's own options taken off.
 struct Call<'w> {
-    /// The folders that `-C` names, in order.
+    pack: &'static Pack,
+    /// The folders that it is told to work in, in order.
     folders: Vec<Text>,
     /// The paths that other options name.
     paths: Vec<Text>,
@@ -64,12 +32,18 @@ struct Call<'w> {
 }
 
 impl<'w> Call<'w> {
-    fn new(mut words: &'w [Text]) -> Self {
-        let mut call = Self::default();
+    fn new(pack: &'static Pack, mut words: &'w [Text]) -> Self {
+        let mut call = Self {
+            pack,
+            folders: Vec::new(),
+            paths: Vec::new(),
+            settings: Vec::new(),
+            words,
+        };
         // A computed word before a subcommand is an option.
         let is_option = |word: &Text, rest: &[Text]| {
             word.as_str().starts_with('-')
-                || (word.is_blank() && rest.iter().any(|it| is_subcommand_of_git(it.as_str())))
+                || (word.is_blank() && rest.iter().any(|it| pack.subcommands.contains(it.as_str())))
         };
         while let Some((word, rest)) = words
             .split_first()
@@ -78,15 +52,15 @@ impl<'w> Call<'w> {
             words = rest;
             let (name, value) = match word.split_once('=') {
                 Some((name, value)) => (name, Some(value)),
-                None if VALUED_GLOBALS.contains(word.as_str()) => {
+                None if pack.options.valued.contains(word.as_str()) => {
                     (word.clone(), words.split_off_first().cloned())
                 }
                 None => continue,
             };
             match name.as_str() {
-                "-C" => call.folders.extend(value),
-                "-c" => call.settings.extend(value),
-                name if LOCATING_OPTIONS.contains(name) => call.paths.extend(value),
+                name if Some(name) == pack.options.folder => call.folders.extend(value),
+                name if Some(name) == pack.options.setting => call.settings.extend(value),
+                name if pack.options.locating.contains(name) => call.paths.extend(value),
                 _ => {}
             }
         }
@@ -100,7 +74,8 @@ impl<'w> Call<'w> {
     fn operands(&self) -> Vec<&Text> {
         let pairs = self.words.iter().zip(self.words.iter().skip(1));
         let is_operand = |(before, word): &(&Text, &Text)| {
-            !word.as_str().starts_with('-') && !VALUED_OPTIONS.contains(before.as_str())
+            !word.as_str().starts_with('-')
+                && !self.pack.effects.valued_options.contains(before.as_str())
         };
         pairs.filter(is_operand).map(|(_, word)| word).collect()
     }
@@ -108,34 +83,43 @@ impl<'w> Call<'w> {
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
     fn inspects(&self, subcommand: &str) -> bool {
         let words: Vec<Text> = self.words.iter().map(|it| it.filled("x.x")).collect();
+        let effects = &self.pack.effects;
         let writes = words.iter().map(Text::as_str).any(|word| {
-            WRITING_OPTIONS.contains(word.split('=').next().unwrap_or_default())
-                || matches!(
-                    (subcommand, word.get(..2)),
-                    ("hash-object", Some("-w")) | ("grep", Some("-O"))
-                )
+            effects
+                .writing
+                .contains(word.split('=').next().unwrap_or_default())
+                || words_for(effects.writing, subcommand).any(|it| word.starts_with(it))
         });
-        // `git status` refreshes the index in the same way.
-        let refreshes = subcommand == "update-index"
-            && self.has(Names("--refresh"))
-            && self.operands().is_empty();
+        let is_given = |option: &str| self.words.iter().any(|it| it.as_str() == option);
+        let refreshes =
+            words_for(effects.refreshing, subcommand).any(is_given) && self.operands().is_empty();
         let usages = shapes::added_by(Preset::ReadOnly).filter_map(Shape::usage);
         let mut usages = usages.filter(|it| it.command.contains(subcommand));
         let fits = usages.any(|usage| {
-            usage.rest(GIT, &words).is_some_and(|rest| {
+            usage.rest(self.pack.name, &words).is_some_and(|rest| {
                 (usage.always_inspects() && !writes) || usage.fit(rest, &mut |_| None).is_ok()
             })
         });
-        fits || refreshes || EXPORTING.contains(subcommand)
+        fits || refreshes || effects.exporting.contains(subcommand)
     }
 }
 
-/// Whether git only inspects with these arguments, whatever the unknown ones are.
-pub(super) fn only_inspects(arguments: &[Text]) -> bool {
-    let call = Call::new(arguments);
+/// The words that a list of effects has for one subcommand.
+fn words_for(effects: Names, subcommand: &str) -> impl Iterator<Item = &'static str> {
+    effects
+        .iter()
+        .filter_map(move |it| it.strip_prefix(subcommand)?.strip_prefix(':'))
+}
+
+/// Whether a call only inspects, whatever its unknown words are.
+pub(super) fn only_inspects(pack: &'static Pack, arguments: &[Text]) -> bool {
+    let call = Call::new(pack, arguments);
     let is_told = |subcommand: &Text| subcommand.is_known() && call.inspects(subcommand.as_str());
-    let is_open =
-        |subcommand: &Text| Names("branch config remote stash tag").contains(subcommand.as_str());
+    let is_open = |subcommand: &Text| {
+        pack.effects
+            .listing_or_changing
+            .contains(subcommand.as_str())
+    };
     call.settings.is_empty()
         && call
             .words
@@ -152,16 +136,18 @@ fn is_address(word: &Text) -> bool {
 
 impl Interpreter<'_> {
     /// The call's arguments, with those that the file was handed in place of a `"$@"`.
-    pub(super) fn with_handed(&mut self, arguments: &[Text]) -> Vec<Text> {
-        self.runs_arguments |= Call::new(arguments)
+    pub(super) fn with_handed(&mut self, pack: &'static Pack, arguments: &[Text]) -> Vec<Text> {
+        self.runs_arguments |= Call::new(pack, arguments)
             .words
             .first()
             .is_some_and(Text::is_blank);
         let handed = self.script.iter().flat_map(|it| &it.handed);
-        let is_start = |word: &&Text| word.as_str() == "-C" || is_subcommand_of_git(word.as_str());
+        let is_start = |word: &&Text| {
+            Some(word.as_str()) == pack.options.folder || pack.subcommands.contains(word.as_str())
+        };
         let mut handed = handed.skip_while(|it| !is_start(it)).peekable();
         let (globals, rest) =
-            arguments.split_at(arguments.len() - Call::new(arguments).words.len());
+            arguments.split_at(arguments.len() - Call::new(pack, arguments).words.len());
         match rest.split_first() {
             Some((first, others)) if first.is_blank() && handed.peek().is_some() => globals
                 .iter()
@@ -173,19 +159,23 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn spares_project(&mut self, arguments: &[Text]) -> Limited<bool> {
-        let call = Call::new(arguments);
-        // An unquoted folder may be empty, and `-C` then takes the subcommand for it.
+    pub(super) fn spares_project(
+        &mut self,
+        pack: &'static Pack,
+        arguments: &[Text],
+    ) -> Limited<bool> {
+        let call = Call::new(pack, arguments);
+        // An unquoted folder may be empty, and its option then takes the subcommand for it.
         let is_shifted = call
             .folders
             .last()
-            .is_some_and(|it| is_subcommand_of_git(it.as_str()));
+            .is_some_and(|it| pack.subcommands.contains(it.as_str()));
         let subcommand = call
             .words
             .first()
             .filter(|it| it.is_known())
             .map(Text::as_str);
-        let Some(subcommand) = subcommand.filter(|it| !is_shifted || is_subcommand_of_git(it))
+        let Some(subcommand) = subcommand.filter(|it| !is_shifted || pack.subcommands.contains(it))
         else {
             return Ok(true);
         };
@@ -195,11 +185,11 @@ impl Interpreter<'_> {
         if call.settings.iter().any(hides_call) {
             return Ok(false);
         } else if call.inspects(subcommand)
-            && self
-                .facts
+            && pack
                 .variables
-                .read(&DIFF_PROGRAM.to_owned())
-                .is_empty()
+                .running
+                .iter()
+                .all(|it| self.facts.variables.read(&it.to_owned()).is_empty())
         {
             return Ok(true);
         }
@@ -211,29 +201,31 @@ impl Interpreter<'_> {
 
     fn stays_in_scratch(&mut self, subcommand: &str, call: &Call<'_>) -> bool {
         let (operands, here) = (call.operands(), Text::new(".", 0));
-        match (subcommand, operands.as_slice()) {
-            ("clone", [source, rest @ ..]) => {
+        let (effects, ending) = (
+            &call.pack.effects,
+            call.pack.paths.repository.unwrap_or_default(),
+        );
+        let adds_remote = |first: &Text| {
+            words_for(effects.adding_remote, subcommand).any(|it| first.as_str().ends_with(it))
+        };
+        match operands.as_slice() {
+            [source, rest @ ..] if effects.cloning.contains(subcommand) => {
                 let name = source
                     .as_str()
                     .trim_end_matches('/')
-                    .trim_end_matches(".git");
+                    .trim_end_matches(ending);
                 let name = Text::new(name.rsplit(['/', ':']).next().unwrap_or_default(), 0);
                 self.note_remote(source);
                 self.note_repository(rest.first().copied().unwrap_or(&name));
                 return true;
             }
-            ("init", operands) => {
-                if call.has(Names("--bare")) {
+            operands if effects.creating.contains(subcommand) => {
+                if call.has(effects.bare) {
                     self.facts.repositories.add((), Repository::LocalRemote);
                 }
                 return self.note_repository(operands.first().copied().unwrap_or(&here));
             }
-            ("remote", [verb, _, address]) if matches!(verb.as_str(), "add" | "set-url") => {
-                self.note_remote(address);
-            }
-            ("config", [key, address]) if key.as_str().ends_with("url") => {
-                self.note_remote(address);
-            }
+            [first, .., address] if adds_remote(first) => self.note_remote(address),
             _ => {}
         }
         let mut paths = call.paths.clone();
@@ -241,15 +233,16 @@ impl Interpreter<'_> {
         let environment = self.environment();
         let locating = environment
             .into_iter()
-            .filter(|(name, _)| LOCATING_VARIABLES.contains(name));
+            .filter(|(name, _)| call.pack.variables.locating.contains(name));
         paths.extend(locating.flat_map(|(_, value)| value.words));
         paths.extend((!has_own_repository || paths.len() == 1).then_some(here));
-        // The words of a message say nothing.
-        let has = |words| call.has(words) && !matches!(subcommand, "commit" | "stash" | "tag");
-        if has(GLOBAL) || paths.iter().any(|it| self.may_be_in_project(it)) {
+        let has = |words| call.has(words) && !effects.with_message.contains(subcommand);
+        if has(effects.global) || paths.iter().any(|it| self.may_be_in_project(it)) {
             return false;
         }
-        !has(SENDING) || (subcommand == "push" && self.is_local_remote(operands.first().copied()))
+        !has(effects.sending)
+            || (effects.pushing.contains(subcommand)
+                && self.is_local_remote(operands.first().copied()))
     }
 
     /// Returns whether the folder is another than the project's own.

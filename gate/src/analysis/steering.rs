@@ -1,34 +1,10 @@
-//! The variables by which a permitted call of git can be made to run a program or to skip a hook.
+//! The variables by which a permitted call can be made to run a program or to skip a hook.
 
 use super::Interpreter;
 use super::facts::Channel;
 use crate::names::Names;
+use crate::rules::packs::Pack;
 use crate::text::Text;
-
-/// Endings of the names of variables that hold a program.
-const PROGRAM_ENDINGS: Names = Names("PAGER EDITOR VISUAL ASKPASS SSH SSH_COMMAND EXTERNAL_DIFF");
-
-/// Variables that choose git's configuration, its libraries or its name.
-const SURROUNDINGS: Names = Names(
-    "HOME XDG_CONFIG_HOME GNUPGHOME LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES
-    DYLD_LIBRARY_PATH ARGV0",
-);
-
-/// Variables with which hook managers do nothing.
-const SKIPPING: Names = Names(
-    "HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS",
-);
-
-/// What may follow `GIT_` in a name that the command exports: git's own harmless settings, and the
-/// names under which builds commonly pass on a version. Any other may be one that steers git.
-const HARMLESS_SETTINGS: Names = Names(
-    "AUTHOR COMMITTER TERMINAL OPTIONAL MERGE LFS BRANCH COMMIT COMMITS DATE DESCRIBE DIRTY HASH HEAD
-    REF REPO REV REVISION ROOT SHA SHA1 SHORT STATUS TAG TREE URL VERSION",
-);
-
-/// What follows `GIT_` in the names that are known to steer it. Only these count in a file.
-const STEERING_SETTINGS: Names =
-    Names("ASKPASS CONFIG EDITOR EXEC EXTERNAL PAGER PROXY SEQUENCE SSH TEMPLATE TRACE TRACE2");
 
 /// A pager or an editor that does nothing.
 const IDLE_PROGRAMS: Names = Names("cat true :");
@@ -39,7 +15,8 @@ fn is_idle(name: &str, value: &Text) -> bool {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn steers_git(&mut self, runs_hooks: bool) -> bool {
+    pub(super) fn steers(&mut self, pack: &Pack, runs_hooks: bool) -> bool {
+        let known = &pack.variables;
         let is_lenient = self.is_lenient();
         // `set -a` exports every variable, under the name `_`.
         let exported: Vec<String> = self
@@ -49,16 +26,22 @@ impl Interpreter<'_> {
             .map(|(name, _)| name.to_uppercase())
             .collect();
         let is_exported = |name: &str| exported.iter().any(|it| it == name || it == "_");
-        let steers = |name: &str| match name
-            .strip_prefix("GIT_")
+        let steers = |name: &str| match known
+            .prefix
+            .and_then(|it| name.strip_prefix(it))
             .and_then(|it| it.split('_').next())
         {
-            Some(setting) if is_lenient => STEERING_SETTINGS.contains(setting),
-            Some(setting) if is_exported(name) => !HARMLESS_SETTINGS.contains(setting),
-            None if SKIPPING.contains(name) => runs_hooks && (is_exported(name) || !is_lenient),
+            Some(setting) if is_lenient => known.steering.contains(setting),
+            Some(setting) if is_exported(name) => !known.harmless.contains(setting),
+            None if known.skipping.contains(name) => {
+                runs_hooks && (is_exported(name) || !is_lenient)
+            }
             // Scripts set the others for their own ends.
             None if is_lenient => false,
-            _ => SURROUNDINGS.contains(name) || PROGRAM_ENDINGS.iter().any(|it| name.ends_with(it)),
+            _ => {
+                known.surroundings.contains(name)
+                    || known.program_endings.iter().any(|it| name.ends_with(it))
+            }
         };
         self.facts.is_on(Channel::Clobbered)
             || self.facts.is_on(Channel::Steered)

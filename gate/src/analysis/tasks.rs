@@ -171,7 +171,7 @@ impl Interpreter<'_> {
             };
             self.within(script, |this| {
                 this.run_step(&command.replace(make::UNDEFINED, ""))?;
-                // As `git tag $(VERSION)` does more than `git tag`.
+                // With one more operand, a call that lists things may make one.
                 let may_differ = this.names_guarded(command) || !this.is_lenient();
                 if may_differ && command.contains(make::UNDEFINED) {
                     this.run_step(command)?;

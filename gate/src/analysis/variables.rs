@@ -7,6 +7,7 @@ use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
 use crate::programs::Form;
+use crate::rules::hosts::Host;
 use crate::rules::shapes::Place;
 use crate::syntax::{Assignment, Dialect, Store, Variable};
 use crate::text::{Hole, Text};
@@ -57,9 +58,9 @@ pub(super) fn is_name_character(character: char) -> bool {
 }
 
 /// The value that a variable had before the command began.
-fn inherited(variable: &Variable, key: &str) -> Text {
+fn inherited(variable: &Variable, key: &str, host: &Host) -> Text {
     let origin = variable.name.origin(0);
-    match folders::stand_in(key) {
+    match folders::stand_in(key, host) {
         Some(path) => Text::new(&path, origin),
         None => Text::hole(Hole::Inherited, origin),
     }
@@ -114,7 +115,10 @@ impl Interpreter<'_> {
             return Ok(vec![self.ambient(Hole::Words)?.into()]);
         }
         if !is_assigned {
-            push_new(&mut value, inherited(variable, &key).into());
+            push_new(
+                &mut value,
+                inherited(variable, &key, self.policy.host).into(),
+            );
         }
         // An error, a subshell or `unset` can leave any variable empty.
         push_new(&mut value, Text::default().into());
@@ -163,7 +167,10 @@ impl Interpreter<'_> {
         } else if is_implicit {
             return Ok(vec![self.ambient(Hole::Words)?.into()]);
         } else if !is_assigned || value.is_empty() {
-            push_new(&mut value, inherited(variable, &self.key(variable)).into());
+            push_new(
+                &mut value,
+                inherited(variable, &self.key(variable), self.policy.host).into(),
+            );
         }
         if !is_assigned || value.is_empty() {
             push_new(&mut value, Text::default().into());

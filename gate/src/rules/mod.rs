@@ -1,5 +1,7 @@
 //! What the user forbids and permits: the guarded programs, the allowed shapes and the policy.
 
 pub(crate) mod guard;
+pub(crate) mod hosts;
+pub(crate) mod packs;
 pub(crate) mod policy;
 pub(crate) mod shapes;

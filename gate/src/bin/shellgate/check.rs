@@ -85,8 +85,11 @@ fn unread(pass: &Pass) -> impl Iterator<Item = Message<'_>> {
 
 fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Group<'a> {
     let level = Level::NOTE.with_name("pass");
+    let programs = policy.programs().collect::<Vec<_>>().join(" or ");
     if pass.grants.is_empty() {
-        return Group::with_title(level.primary_title("it neither runs nor mentions git"));
+        return Group::with_title(
+            level.primary_title(format!("it neither runs nor mentions {programs}")),
+        );
     }
     let mentions = pass.grants.chunk_by(|one, next| one.span == next.span);
     let hidden = mentions.clone().count().saturating_sub(MAX_UNDERLINED);
@@ -104,15 +107,17 @@ fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Grou
         .map(|grant| grant.shape.as_str())
         .collect();
     let reasons = policy.shapes().filter(|shape| used.contains(shape.id));
-    Group::with_title(level.primary_title("each mention of git fits an allowed shape"))
-        .element(Snippet::source(command).annotations(annotations))
-        .elements(
-            (hidden > 0)
-                .then(|| Level::NOTE.message(format!("{hidden} more mentions are not underlined"))),
-        )
-        .elements(reasons.map(|shape| {
-            Level::NOTE
-                .with_name(shape.id)
-                .message(message::escape(shape.reason))
-        }))
+    Group::with_title(
+        level.primary_title(format!("each mention of {programs} fits an allowed shape")),
+    )
+    .element(Snippet::source(command).annotations(annotations))
+    .elements(
+        (hidden > 0)
+            .then(|| Level::NOTE.message(format!("{hidden} more mentions are not underlined"))),
+    )
+    .elements(reasons.map(|shape| {
+        Level::NOTE
+            .with_name(shape.id)
+            .message(message::escape(shape.reason))
+    }))
 }

@@ -93,11 +93,18 @@ pub(crate) fn for_bad_policy(error: &str) -> String {
     )
 }
 
-pub(crate) fn advice(policy: &Policy, denial: &Denial) -> &'static str {
-    match denial.ground {
-        Ground::Runs
-            if policy.shapes().any(|it| it.call.is_some()) || !denial.cause.contains("git") =>
-        {
+pub(crate) fn advice(policy: &Policy, denial: &Denial) -> String {
+    let program = denial
+        .program
+        .as_deref()
+        .or(policy.programs().next())
+        .unwrap_or_default();
+    let has_calls = policy
+        .shapes()
+        .filter_map(|it| it.call)
+        .any(|(command, _)| command.split(' ').next() == Some(program));
+    let advice = match denial.ground {
+        Ground::Runs if has_calls => {
             "Leave this to the user: tell them which command you would run. Do not try another \
              route to it, such as a script, a wrapper or another shell. `shellgate shapes` lists \
              the calls that pass; spell their words out."
@@ -107,16 +114,16 @@ pub(crate) fn advice(policy: &Policy, denial: &Denial) -> &'static str {
              `trusted` in their policy."
         }
         Ground::Runs => {
-            "Leave git to the user: tell them which git command you would run. Do not try another \
+            "Leave {program} to the user: tell them which {program} command you would run. Do not try another \
              route to it, such as a script, a wrapper or another shell."
         }
         Ground::Mention => {
-            "If this was to run git, leave that to the user. If the word is only text, put it in a \
-             file with the Write tool and pass the file's name, or write a folder as git/. Write \
+            "If this was to run {program}, leave that to the user. If the word is only text, put it in a \
+             file with the Write tool and pass the file's name, or write a folder as {program}/. Write \
              files and run programs in separate commands."
         }
         Ground::Opaque => {
-            "If this was to run git, leave that to the user. Otherwise rewrite it in plain words: \
+            "If this was to run {program}, leave that to the user. Otherwise rewrite it in plain words: \
              name each program literally, use common syntax, and do not run text that is computed \
              or downloaded. Find a value in one command and spell it out in the next."
         }
@@ -125,7 +132,8 @@ pub(crate) fn advice(policy: &Policy, denial: &Denial) -> &'static str {
              another route to it. To look at such a file, use the Read tool or cat."
         }
         _ => ON_BAD_INPUT,
-    }
+    };
+    advice.replace("{program}", program)
 }
 
 /// The span with some of its line around it.

@@ -12,8 +12,9 @@ use super::Preset;
 use super::settings::{Layer, OwnShape, Scripts};
 use crate::files::is_absolute;
 use crate::program_name::program_name;
-use crate::rules::shapes::{self, Operands};
-use crate::verdict::{Ground, Shell};
+use crate::rules::shapes;
+use crate::rules::shapes::schema::WrittenShape;
+use crate::verdict::Ground;
 
 const VERSION: i64 = 1;
 
@@ -75,39 +76,6 @@ enum Asked {
     Runs,
     Mention,
     Opaque,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenShape {
-    id: Spanned<String>,
-    reason: Option<String>,
-    command: Spanned<String>,
-    #[serde(default)]
-    options: Vec<Spanned<String>>,
-    #[serde(default)]
-    operands: WrittenOperands,
-    #[serde(default)]
-    shell: WrittenShell,
-    examples: Spanned<Vec<String>>,
-    #[serde(default)]
-    near_misses: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum WrittenOperands {
-    #[default]
-    Any,
-    None,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum WrittenShell {
-    #[default]
-    Bash,
-    Powershell,
 }
 
 /// The bytes at fault, and what is wrong with them.
@@ -243,13 +211,15 @@ impl WrittenShape {
             .split_whitespace()
             .map(str::to_owned)
             .collect();
-        let is_plain = !words.is_empty() && words.iter().all(|word| is_name(word));
+        let is_plain = !words.is_empty()
+            && words.iter().take(1).all(|word| is_name(word))
+            && words.iter().flat_map(|word| word.split('|')).all(is_name);
         let fix = "write a program and its subcommands, such as \"gh pr view\", and list options under `options`";
         require(is_plain, &self.command, fix)?;
         if let Some(program) = words.first_mut() {
             *program = program_name(program);
         }
-        for option in &self.options {
+        for option in self.options.iter().chain(&self.requires) {
             let fix =
                 "write one option, such as \"-w\", \"--json=\" or \"--color[=]\", or \"*\" for any";
             require(shapes::is_option_entry(option.get_ref()), option, fix)?;
@@ -261,22 +231,24 @@ impl WrittenShape {
             "give a command that the shape lets pass",
         )?;
 
-        let options: Vec<String> = self.options.into_iter().map(Spanned::into_inner).collect();
+        let joined = |options: Vec<Spanned<String>>| {
+            options
+                .into_iter()
+                .map(Spanned::into_inner)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         Ok(OwnShape {
             id: self.id.into_inner(),
             reason: self
                 .reason
                 .unwrap_or_else(|| "The user's policy allows it.".to_owned()),
             command: words.join(" "),
-            options: options.join(" "),
-            operands: match self.operands {
-                WrittenOperands::Any => Operands::Any,
-                WrittenOperands::None => Operands::None,
-            },
-            shell: match self.shell {
-                WrittenShell::Bash => Shell::Bash,
-                WrittenShell::Powershell => Shell::PowerShell,
-            },
+            options: joined(self.options),
+            requires: joined(self.requires),
+            operands: self.operands,
+            inspects: self.inspects,
+            shell: self.shell,
             examples: self.examples.into_inner(),
             near_misses: self.near_misses,
         })

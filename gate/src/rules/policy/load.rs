@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use super::file::{self, PolicyError, PolicyFile};
 use super::settings::Settings;
-use super::{Policy, Preset};
+use super::{HOST, Policy, Preset};
 use crate::files::{Files, ancestors, is_inside, join, real_path};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
@@ -82,7 +82,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files) -> Self {
         let working_folder = real_path(files, &files.working_folder());
-        let project = files.folder_in("CLAUDE_PROJECT_DIR");
+        let project = files.folder_in(HOST.project_variable);
         Self {
             files,
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),

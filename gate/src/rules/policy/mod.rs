@@ -10,9 +10,14 @@ use serde::Deserialize;
 
 use crate::programs::{self, Launcher};
 use crate::rules::guard::Guard;
+use crate::rules::hosts::{self, Host};
+use crate::rules::packs::{PACKS, Pack};
 use crate::rules::shapes::{self, Shape, ShapeEntry, Usage};
 pub use file::PolicyError;
 use settings::{Scripts, Settings};
+
+/// The agent for which a policy is made. Programs that were written against the first release rely on it.
+const HOST: &Host = &hosts::CLAUDE_CODE;
 
 /// A rule, with the tables that the gate needs to apply it.
 #[derive(Clone, Debug)]
@@ -20,6 +25,7 @@ pub struct Policy {
     pub(crate) shapes: Vec<&'static Shape>,
     pub(crate) launchers: Vec<&'static Launcher>,
     pub(crate) guard: Guard,
+    pub(crate) host: &'static Host,
     pub(crate) settings: Settings,
     /// Where the user's own policy is or would be, and its folder if that holds nothing else.
     pub(crate) own_paths: Vec<String>,
@@ -75,6 +81,7 @@ impl Policy {
             shapes: presets.flat_map(shapes::added_by).collect(),
             launchers: programs::all().collect(),
             guard: Guard::new(settings.guard.clone()),
+            host: HOST,
             settings,
             own_paths: Vec::new(),
             origins: Vec::new(),
@@ -94,18 +101,20 @@ impl Policy {
         if let Some(message) = &self.settings.message {
             return message.clone();
         }
-        let git = match self.settings.preset {
-            Preset::Never => "The user's rule is that you never run git.",
-            Preset::ReadOnly => "The user's rule is that you use git only to inspect.",
-            Preset::Everyday => {
-                "The user's rule is that you use git only in everyday ways, which lose no work, \
-                 rewrite no remote and skip no hook."
-            }
+        let rule = |pack: &Pack| {
+            let mut presets = pack.presets.iter().take(self.settings.preset as usize + 1);
+            presets.next_back().map(|it| it.rule)
         };
+        let rules = PACKS.iter().filter_map(rule).collect::<Vec<_>>().join(" ");
         match self.settings.guard.join(", ") {
-            others if others.is_empty() => git.to_owned(),
-            others => format!("{git} The user also restricts {others}."),
+            others if others.is_empty() => rules,
+            others => format!("{rules} The user also restricts {others}."),
         }
+    }
+
+    /// The names of the guarded programs, the built-in ones first.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.guard.names()
     }
 
     /// The ways to call a program that the policy permits, each with the id of its shape.

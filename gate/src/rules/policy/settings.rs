@@ -5,13 +5,15 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::Preset;
+use crate::rules::packs;
+use crate::rules::shapes::schema::{Example, WrittenShell};
 use crate::rules::shapes::{Operands, ShapeEntry, Usage};
 use crate::verdict::{Ground, Request, Shell};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub(crate) preset: Preset,
-    /// The guarded programs besides git.
+    /// The guarded programs besides those of the packs.
     pub(crate) guard: Vec<String>,
     pub(crate) asks: Vec<Ground>,
     pub(crate) scripts: Scripts,
@@ -49,19 +51,30 @@ pub(crate) struct OwnShape {
     pub(super) reason: String,
     pub(super) command: String,
     pub(super) options: String,
+    pub(super) requires: String,
     pub(super) operands: Operands,
-    pub(super) shell: Shell,
-    pub(super) examples: Vec<String>,
-    pub(super) near_misses: Vec<String>,
+    pub(super) inspects: bool,
+    pub(super) shell: WrittenShell,
+    pub(super) examples: Vec<Example>,
+    pub(super) near_misses: Vec<Example>,
 }
 
 impl OwnShape {
     pub(super) fn usage(&self) -> Usage<'_> {
-        Usage::changes(&self.command, &self.options, self.operands)
+        Usage {
+            command: &self.command,
+            options: &self.options,
+            requires: &self.requires,
+            operands: self.operands,
+            changes: !self.inspects,
+        }
     }
 
     pub(super) fn entry<'a>(&'a self) -> ShapeEntry<'a> {
-        let request = |command: &'a String| Request::new(self.shell, command);
+        let request = |example: &'a Example| match example.command(self.shell) {
+            (WrittenShell::Bash, command) => Request::new(Shell::Bash, command),
+            (WrittenShell::Powershell, command) => Request::new(Shell::PowerShell, command),
+        };
         ShapeEntry {
             id: &self.id,
             reason: &self.reason,
@@ -104,14 +117,15 @@ impl Settings {
 
         if let Some(preset) = layer.preset.filter(|it| *it < self.preset) {
             self.preset = preset;
-            self.drop_shapes_for(crate::rules::guard::GIT);
+            self.shapes
+                .retain(|it| packs::named(it.usage().program()).is_none());
             // It describes the looser rule.
             self.message = None;
         }
         for name in layer.guard {
             // A shape that vouched for the program's arguments would now permit its calls.
             if self.add_guard(name.clone()) {
-                self.drop_shapes_for(&name);
+                self.shapes.retain(|it| it.usage().program() != name);
             }
         }
         if let Some(asks) = layer.asks {
@@ -137,13 +151,9 @@ impl Settings {
 
     /// Returns whether the name is new.
     fn add_guard(&mut self, name: String) -> bool {
-        let is_new = name != crate::rules::guard::GIT && !self.guard.contains(&name);
+        let is_new = packs::named(&name).is_none() && !self.guard.contains(&name);
         self.guard.extend(is_new.then_some(name));
         is_new
-    }
-
-    fn drop_shapes_for(&mut self, program: &str) {
-        self.shapes.retain(|it| it.usage().program() != program);
     }
 }
 

@@ -41,7 +41,7 @@ impl Usage<'static> {
     fn damaged(self) -> Variants<Self> {
         let mut variants = Variants::of(self);
         variants.empty("options", |it| &mut it.options);
-        variants.empty("required options", |it| &mut it.requires.0);
+        variants.empty("required options", |it| &mut it.requires);
         let longer = leak(format!("{} *", self.options));
         variants.add("allow any option", |it| it.options = longer);
         if self.operands != Operands::Any {

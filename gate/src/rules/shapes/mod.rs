@@ -5,19 +5,19 @@
 
 #[cfg(feature = "lab")]
 mod damage;
-mod everyday;
 mod operands;
 mod places;
 mod programs;
-mod read_only;
+pub(super) mod schema;
 mod spellings;
 mod usage;
 
-pub(crate) use operands::Operands;
+pub(crate) use schema::Operands;
 pub(crate) use spellings::Mention;
 pub(crate) use usage::{Mismatch, Usage, is_option_entry};
 
 use crate::names::Names;
+use crate::rules::packs::PACKS;
 use crate::rules::policy::Preset;
 use crate::verdict::Request;
 
@@ -108,12 +108,12 @@ pub(crate) enum Place {
 
 /// The shapes that a preset has beyond those of the next stricter one.
 pub(crate) fn added_by(preset: Preset) -> impl Iterator<Item = &'static Shape> {
-    let tables: &[&[Shape]] = match preset {
-        Preset::Never => &[spellings::SHAPES, places::SHAPES, programs::SHAPES],
-        Preset::ReadOnly => &[read_only::SHAPES],
-        Preset::Everyday => &[everyday::SHAPES],
-    };
-    tables.iter().copied().flatten()
+    let general = [spellings::SHAPES, places::SHAPES, programs::SHAPES];
+    let general = general.into_iter().filter(move |_| preset == Preset::Never);
+    let calls = PACKS
+        .iter()
+        .filter_map(move |pack| pack.presets.get(preset as usize));
+    general.chain(calls.map(|it| it.shapes)).flatten()
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Shape> {

@@ -1,5 +1,6 @@
 //! What the operands of a permitted call may be.
 
+use super::Operands;
 use super::usage::{Mismatch, Sorted, may_be_option};
 use crate::cause::Cause;
 use crate::names::Names;
@@ -7,33 +8,6 @@ use crate::text::{Hole, Text};
 
 /// Whether a word names something on disk, or `None` if that cannot be told.
 pub(crate) type IsPath<'a> = &'a mut dyn FnMut(&Text) -> Option<bool>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operands {
-    None,
-    /// Any, and after `--` computed ones too.
-    Any,
-    /// Any that cannot be options. These commands drop the `--` and read the rest again.
-    Plain,
-    /// The same, but git takes one word after `--` for the file, whatever it is.
-    Revised,
-    /// One known name that is no subcommand of `git reflog`.
-    Reference,
-    /// Only after `--`, since another word would be a subcommand.
-    Paths,
-    /// One, for a command that would assign a second.
-    One,
-    /// A key with a dot, which is no subcommand. `git config` takes all that follows for a value.
-    Key,
-    /// Any, provided that the options come first.
-    Last,
-    /// A remote and references, none of which forces or deletes.
-    Refspecs,
-    /// One name that is no path.
-    Branch,
-    /// Paths, perhaps after `HEAD`. Another commit would move the branch.
-    Unstaged,
-}
 
 impl Operands {
     pub(super) fn check<'w>(
@@ -99,7 +73,7 @@ impl Operands {
                 refuse(first.filter(may_be_path), Cause::MayBePath)
             }
             Self::Unstaged => {
-                // git refuses a name that is both a path and a commit, unless `--` follows.
+                // A name that is both a path and a commit is refused, unless `--` follows.
                 let mut is_file = |word: &Text| {
                     !sorted.has_dashes && (word.has(Hole::Matched) || is_path(word) == Some(true))
                 };

@@ -1,8 +1,8 @@
 //! A permitted way to call a program: its subcommands, its options and its operands.
 
-use super::operands::{IsPath, Operands};
+use super::Operands;
+use super::operands::IsPath;
 use crate::cause::Cause;
-use crate::names::Names;
 use crate::text::{Hole, Text};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub(crate) struct Usage<'a> {
     /// word, and `-M[=]` an attached one or none. `-NUM` is a number, and `*` any option.
     pub(crate) options: &'a str,
     /// One of these must be given, if there are any.
-    pub(crate) requires: Names,
+    pub(crate) requires: &'a str,
     pub(crate) operands: Operands,
     /// Whether it changes something, and so may run hooks.
     pub(crate) changes: bool,
@@ -64,28 +64,8 @@ pub(super) fn may_be_option(word: &Text) -> bool {
 }
 
 impl<'a> Usage<'a> {
-    pub(crate) const fn inspects(command: &'a str, options: &'a str, operands: Operands) -> Self {
-        Self {
-            command,
-            options,
-            requires: Names::NONE,
-            operands,
-            changes: false,
-        }
-    }
-
-    pub(crate) const fn changes(command: &'a str, options: &'a str, operands: Operands) -> Self {
-        Self {
-            changes: true,
-            ..Self::inspects(command, options, operands)
-        }
-    }
-
-    pub(super) const fn requiring(self, options: &'static str) -> Self {
-        Self {
-            requires: Names(options),
-            ..self
-        }
+    fn is_required(&self, option: &str) -> bool {
+        self.requires.split(' ').any(|it| it == option)
     }
 
     /// Whether no operand and no missing option can make the subcommand do more than inspect.
@@ -94,7 +74,7 @@ impl<'a> Usage<'a> {
             self.operands,
             Operands::Any | Operands::Plain | Operands::Revised
         );
-        !self.changes && is_open && self.requires.0.is_empty()
+        !self.changes && is_open && self.requires.is_empty()
     }
 
     pub(crate) fn program(&self) -> &'a str {
@@ -119,7 +99,7 @@ impl<'a> Usage<'a> {
     ) -> Result<(), Mismatch<'w>> {
         let sorted = self.sort(rest)?;
         self.operands.check(&sorted, is_path)?;
-        let is_complete = sorted.has_required || self.requires.0.is_empty();
+        let is_complete = sorted.has_required || self.requires.is_empty();
         is_complete
             .then_some(())
             .ok_or((None, Cause::IncompleteCall))
@@ -169,7 +149,7 @@ impl<'a> Usage<'a> {
             None if text.starts_with("--") => return Err((Some(word), Cause::ForbiddenWord)),
             None => return self.cluster(word, rest),
         }
-        Ok(self.requires.contains(name))
+        Ok(self.is_required(name))
     }
 
     /// The same for letters that share a dash, the last of which may have its value attached.
@@ -179,14 +159,14 @@ impl<'a> Usage<'a> {
         letters.next();
         while let Some(letter) = letters.next() {
             let name = format!("-{letter}");
-            has_required |= self.requires.contains(&name);
+            has_required |= self.is_required(&name);
             let attached = letters.as_str();
             match self
                 .takes(&name)
                 .ok_or((Some(word), Cause::ForbiddenWord))?
             {
                 Takes::Nothing => continue,
-                // `git log` and its kin do not know every letter in a cluster, and go on to take
+                // Some commands do not know every letter in a cluster, and go on to take
                 // the value for an option.
                 Takes::Value if attached.is_empty() => {
                     let value = take_value(word, rest)?;

@@ -1,0 +1,147 @@
+//! Turns `packs/*.toml` into the table of `src/rules/packs.rs`.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs;
+
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+#[path = "../src/rules/shapes/schema.rs"]
+mod schema;
+
+use schema::{Example, WrittenShape, WrittenShell};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const PRESETS: [&str; 3] = ["never", "read-only", "everyday"];
+
+/// The keys that are more than a name or a list of names.
+#[derive(Deserialize)]
+struct Shapes {
+    #[serde(default)]
+    option_sets: BTreeMap<String, Vec<Spanned<String>>>,
+    presets: BTreeMap<String, Preset>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Preset {
+    rule: String,
+    /// For the shapes that give none.
+    reason: Option<String>,
+    #[serde(default)]
+    shape: Vec<WrittenShape>,
+}
+
+pub(crate) fn table() -> Outcome<String> {
+    println!("cargo::rerun-if-changed=packs");
+    let paths = fs::read_dir("packs")?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<Outcome<Vec<_>>>()?;
+    paths.sort();
+    let packs = paths.iter().map(|path| {
+        let pack = pack(&fs::read_to_string(path)?);
+        pack.map_err(|error| format!("{}: {error}", path.display()).into())
+    });
+    Ok(format!(
+        "&[{}]",
+        packs.collect::<Outcome<Vec<_>>>()?.join(",\n")
+    ))
+}
+
+fn pack(text: &str) -> Outcome<String> {
+    let shapes: Shapes = toml::from_str(text)?;
+    let mut facts: Table = toml::from_str(text)?;
+    facts.retain(|key, _| !matches!(key, "option_sets" | "presets"));
+    if let Some(other) = shapes
+        .presets
+        .keys()
+        .find(|it| !PRESETS.contains(&it.as_str()))
+    {
+        return Err(format!("there is no preset `{other}`").into());
+    }
+    let mut presets = Vec::new();
+    for preset in PRESETS.iter().map_while(|name| shapes.presets.get(*name)) {
+        let rows = preset.shape.iter().map(|it| shapes.row(it, preset));
+        let rows = rows.collect::<Outcome<Vec<_>>>()?.join(",\n");
+        presets.push(format!(
+            "PresetRule {{ rule: {:?}, shapes: &[{rows}] }}",
+            preset.rule
+        ));
+    }
+    if presets.len() < shapes.presets.len().max(1) {
+        return Err("a preset needs each stricter one, from `never` on".into());
+    }
+    let (facts, presets) = (fields(&facts)?, presets.join(","));
+    Ok(format!(
+        "Pack {{ {facts} presets: &[{presets}], ..Pack::EMPTY }}"
+    ))
+}
+
+/// The compiler refuses a key that is no field, or a value of the wrong kind.
+fn fields(table: &Table) -> Outcome<String> {
+    let field = |(key, value): (&String, &Value)| {
+        let value = match value {
+            Value::String(name) if key == "name" => format!("{name:?}"),
+            Value::String(name) => format!("Some({name:?})"),
+            Value::Table(inner) => {
+                let (first, rest) = key.split_at_checked(1).unwrap_or_default();
+                let kind = first.to_uppercase() + rest;
+                format!("{kind} {{ {} ..{kind}::EMPTY }}", fields(inner)?)
+            }
+            names => format!(
+                "Names({:?})",
+                Vec::<String>::deserialize(names.clone())?.join(" ")
+            ),
+        };
+        Ok(format!("{key}: {value},\n"))
+    };
+    table.iter().map(field).collect()
+}
+
+impl Shapes {
+    fn options(&self, entries: &[Spanned<String>]) -> Outcome<String> {
+        let spelled = |entry: &Spanned<String>| match entry.get_ref().strip_prefix('@') {
+            Some(name) => self.options(
+                self.option_sets
+                    .get(name)
+                    .ok_or(format!("there is no set `{name}`"))?,
+            ),
+            None => Ok(entry.get_ref().clone()),
+        };
+        Ok(entries
+            .iter()
+            .map(spelled)
+            .collect::<Outcome<Vec<_>>>()?
+            .join(" "))
+    }
+
+    fn row(&self, shape: &WrittenShape, preset: &Preset) -> Outcome<String> {
+        let request = |example: &Example| match example.command(shape.shell) {
+            (WrittenShell::Bash, command) => format!("Request::new(Shell::Bash, {command:?}),"),
+            (WrittenShell::Powershell, command) => {
+                format!("Request::new(Shell::PowerShell, {command:?}),")
+            }
+        };
+        let reason = shape.reason.as_ref().or(preset.reason.as_ref());
+        Ok(format!(
+            "Shape {{ id: {:?}, reason: {:?}, examples: &[{}], near_misses: &[{}], \
+             matcher: Matcher::Call(Usage {{ command: {:?}, options: {:?}, requires: {:?}, \
+             operands: Operands::{:?}, changes: {} }}) }}",
+            shape.id.get_ref(),
+            reason.ok_or("a shape or its preset needs a `reason`")?,
+            shape
+                .examples
+                .get_ref()
+                .iter()
+                .map(request)
+                .collect::<String>(),
+            shape.near_misses.iter().map(request).collect::<String>(),
+            shape.command.get_ref(),
+            self.options(&shape.options)?,
+            self.options(&shape.requires)?,
+            shape.operands,
+            !shape.inspects,
+        ))
+    }
+}

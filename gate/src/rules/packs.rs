@@ -1,0 +1,141 @@
+//! The guarded programs that come with the gate. Each is one file in `packs/`, which the build
+//! script turns into a [`Pack`]. A key there is a field here, and may be left out.
+
+use super::shapes::{Matcher, Operands, Shape, Usage};
+use crate::names::Names;
+use crate::verdict::{Request, Shell};
+
+#[allow(clippy::needless_update, reason = "a file may give every key")]
+pub(crate) static PACKS: &[Pack] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+
+/// The pack for the program with exactly this name.
+pub(crate) fn named(name: &str) -> Option<&'static Pack> {
+    PACKS.iter().find(|pack| pack.name == name)
+}
+
+/// Declares a table of a pack, with the value `EMPTY` for the keys that a file leaves out.
+macro_rules! table {
+    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $key:ident: $kind:ty = $empty:expr,)* }) => {
+        $(#[$about])*
+        pub(crate) struct $name {
+            $($(#[$doc])* pub(crate) $key: $kind,)*
+        }
+
+        impl $name {
+            const EMPTY: Self = Self { $($key: $empty,)* };
+        }
+    };
+}
+
+const NONE: Names = Names::NONE;
+
+table!(Pack {
+    name: &'static str = "",
+    other_names: Names = NONE,
+    /// The folders in which it is installed, besides `bin`.
+    folders: Names = NONE,
+    /// Each is also a program, after the name and a hyphen.
+    subcommands: Names = NONE,
+    options: Options = Options::EMPTY,
+    paths: Paths = Paths::EMPTY,
+    variables: Variables = Variables::EMPTY,
+    effects: Effects = Effects::EMPTY,
+    /// From the strictest to the loosest.
+    presets: &'static [PresetRule] = &[],
+});
+
+table!(
+    /// The options that stand before the subcommand.
+    Options {
+        /// Those that any call may have.
+        plain: Names = NONE,
+        /// The one that names the folder to work in, which any call may have too.
+        folder: Option<&'static str> = None,
+        /// The one that changes a setting for one call.
+        setting: Option<&'static str> = None,
+        /// Those that take the next word.
+        valued: Names = NONE,
+        /// Those that choose the repository, or a part of it.
+        locating: Names = NONE,
+    }
+);
+
+table!(Paths {
+    /// The folder that holds a repository's own files, which no command may write.
+    repository: Option<&'static str> = None,
+    /// The folder of the programs that it runs for a call that changes something.
+    hooks: Option<&'static str> = None,
+    /// The ends of the paths that are protected once it may run. A closing slash takes in a folder.
+    settings: Names = NONE,
+    /// The options with which it prints a path in the repository's folder.
+    printed_by: Names = NONE,
+});
+
+table!(Variables {
+    /// How the names of its own variables begin.
+    prefix: Option<&'static str> = None,
+    /// The endings of the names that hold a program.
+    program_endings: Names = NONE,
+    surroundings: Names = NONE,
+    /// Those that matter only to a call which runs hooks.
+    skipping: Names = NONE,
+    /// What may follow the prefix in a name that the command exports. Any other may steer it.
+    harmless: Names = NONE,
+    /// What follows the prefix in the names that are known to steer it. Only these count in a file.
+    steering: Names = NONE,
+    /// Those that choose the repository, or a part of it.
+    locating: Names = NONE,
+    /// Those with which a call that only inspects starts a program.
+    running: Names = NONE,
+});
+
+table!(
+    /// What calls do. An entry `a:b` means the word `b` in a call of the subcommand `a`.
+    Effects {
+        /// Subcommands that change no repository, though `read-only` lacks them.
+        exporting: Names = NONE,
+        /// The same for those with an option, and without operands.
+        refreshing: Names = NONE,
+        /// Options with which a subcommand that inspects writes, or starts a program.
+        writing: Names = NONE,
+        /// Subcommands whose operands tell whether they inspect.
+        listing_or_changing: Names = NONE,
+        /// Subcommands that make a repository from a remote, and from nothing.
+        cloning: Names = NONE,
+        creating: Names = NONE,
+        /// Options with which the new repository is meant for a remote.
+        bare: Names = NONE,
+        /// Calls whose last operand is a remote's address, by the end of their first.
+        adding_remote: Names = NONE,
+        /// Subcommands that send to the remote in their first operand.
+        pushing: Names = NONE,
+        /// Words with which any call sends something away.
+        sending: Names = NONE,
+        /// Words with which a call changes settings that hold for the project too.
+        global: Names = NONE,
+        /// Subcommands whose words may be a message, and so say nothing.
+        with_message: Names = NONE,
+        /// Options of subcommands that take the next word.
+        valued_options: Names = NONE,
+    }
+);
+
+/// What a preset means for one program.
+pub(crate) struct PresetRule {
+    /// What the agent is told.
+    pub(crate) rule: &'static str,
+    /// The calls that it permits beyond those of the next stricter preset.
+    pub(crate) shapes: &'static [Shape],
+}
+
+impl Pack {
+    /// Whether a program's name is this one's, or that of one of its helpers.
+    pub(crate) fn covers(&self, name: &str) -> bool {
+        let helper = name
+            .strip_prefix(self.name)
+            .and_then(|it| it.strip_prefix('-'));
+        name == self.name
+            || self.other_names.contains(name)
+            || helper.is_some_and(|it| self.subcommands.contains(it))
+    }
+}
