@@ -10,8 +10,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const ORACLES: &str = "oracles/src";
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 10] = [
     "../corpus",
+    "../gate/build",
+    "../gate/programs",
     "../gate/src",
     "../Cargo.lock",
     "src",

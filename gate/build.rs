@@ -1,4 +1,8 @@
-//! Compiles the automaton that finds mentions, so that the hook compiles nothing when it starts.
+//! Compiles the automaton that finds mentions and the table of programs, so that the hook compiles
+//! and parses nothing when it starts.
+
+#[path = "build/programs.rs"]
+mod programs;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -20,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         PathBuf::from(env::var("OUT_DIR")?).join("git.dfa"),
         bytes.split_at(padding).1,
     )?;
+    programs::generate(&PathBuf::from(env::var("OUT_DIR")?))?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

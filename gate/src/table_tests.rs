@@ -1,4 +1,4 @@
-//! Runs the examples and near misses of every row in the shape and launcher tables.
+//! Runs the cases of every row in the shape and program tables.
 
 use std::collections::BTreeSet;
 
@@ -35,7 +35,6 @@ fn shape_ids_are_unique_and_every_row_has_cases() {
     let ids: BTreeSet<_> = shapes::all().map(|shape| shape.id).collect();
     assert_eq!(ids.len(), shapes::all().count());
     assert!(shapes::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
-    assert!(programs::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
 }
 
 #[test]
@@ -87,11 +86,30 @@ fn the_order_of_shapes_changes_no_verdict() {
 }
 
 #[test]
-fn launcher_examples_are_denied() {
-    assert_none(programs::all().map(|it| surprises(&Policy::never(), it.examples, false)));
+fn the_denied_cases_of_programs_are_denied() {
+    assert_none(
+        programs::ROWS
+            .iter()
+            .map(|it| surprises(&Policy::never(), &(it.denied)(), false)),
+    );
 }
 
 #[test]
-fn launcher_near_misses_pass() {
-    assert_none(programs::all().map(|it| surprises(&Policy::never(), it.near_misses, true)));
+fn the_passed_cases_of_programs_pass() {
+    assert_none(
+        programs::ROWS
+            .iter()
+            .map(|it| surprises(&Policy::never(), &(it.passed)(), true)),
+    );
+}
+
+#[cfg(feature = "lab")]
+#[test]
+fn each_mutant_of_a_program_is_caught_by_its_own_row() {
+    let mut mutants = crate::lab::mutants::all();
+    mutants.retain(|it| {
+        let is_unmoved = |case| passes(&it.whole, case) == passes(&it.damaged, case);
+        it.name.starts_with("program ") && it.own_cases.iter().all(is_unmoved)
+    });
+    assert_none(mutants.into_iter().map(|it| vec![it.name]));
 }

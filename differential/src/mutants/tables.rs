@@ -51,7 +51,7 @@ mod tests {
     fn only_a_case_that_flips_catches_a_mutant() {
         let mut mutants = mutants::all().into_iter();
         let mut mutant = mutants
-            .find(|it| it.name == "launcher nice: drop it")
+            .find(|it| it.name == "program nice: drop it")
             .unwrap();
         mutant.own_cases.clear();
         let catches = |command| is_caught(&mutant, &[Request::new(Shell::Bash, command)]);

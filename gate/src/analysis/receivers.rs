@@ -4,7 +4,6 @@ use super::facts::Channel;
 use super::values::Stream;
 use super::{Interpreter, Limited};
 use crate::cause::Cause;
-use crate::names::Names;
 use crate::program_name::program_name;
 use crate::programs::Invocation;
 use crate::rules::shapes::{Matcher, Place, Selector, Shape};
@@ -42,7 +41,7 @@ impl<'a> Interpreter<'a> {
         let row = self.shape_of_program(invocation);
         let shape = row.map(|row| row.id);
         match row.map(|row| &row.matcher) {
-            Some(Matcher::Operand(_)) if !self.may_shadow_programs() => {
+            Some(Matcher::Operand) if !self.may_shadow_programs() => {
                 let mut texts = arguments.iter().chain(input);
                 texts.try_for_each(|text| self.grant(text, shape))
             }
@@ -96,14 +95,14 @@ impl<'a> Interpreter<'a> {
             subcommand.map_or("", Text::as_str),
         ]
         .concat();
-        let lists = |names: Names| names.contains(&program.name) || names.contains(&qualified);
+        let ids = [&program.name, &qualified].map(|name| self.policy.launchers.shape_of(name));
         self.policy
             .shapes
             .iter()
             .copied()
             .find(|shape| match shape.matcher {
-                Matcher::Operand(programs) => program.is_standard && lists(programs),
-                Matcher::Selector(selector) => lists(selector.tools),
+                Matcher::Operand => program.is_standard && ids.contains(&Some(shape.id)),
+                Matcher::Selector(_) => ids.contains(&Some(shape.id)),
                 Matcher::Spelling(_) | Matcher::Place(_) | Matcher::Call(_) => false,
             })
     }

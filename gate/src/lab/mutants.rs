@@ -2,9 +2,9 @@
 //!
 //! Tables hold only `'static` data, so damaged rows are leaked. Make the mutants once.
 
-use crate::programs::{self, Launcher};
+use crate::programs;
 use crate::rules::policy::Preset;
-use crate::rules::shapes::{self, Shape};
+use crate::rules::shapes;
 use crate::{Policy, Request};
 
 /// A policy with one thing wrong.
@@ -17,46 +17,66 @@ pub struct Mutant {
     pub whole: Policy,
     /// The policy after it.
     pub damaged: Policy,
-    /// The row's examples and near misses.
+    /// The row's cases.
     pub own_cases: Vec<Request<'static>>,
 }
 
 /// Every mutant of every table.
 #[must_use]
 pub fn all() -> Vec<Mutant> {
-    let shapes = Preset::ALL.into_iter().flat_map(|preset| {
-        of_table(
-            &preset.into(),
-            |policy| &mut policy.shapes,
-            |row: &Shape| Row {
-                name: format!("shape {}", row.id),
-                cases: [row.examples, row.near_misses].concat(),
-                variants: row.damaged(),
-            },
-            shapes::added_by(preset).count(),
-        )
-    });
-    let launchers = of_table(
-        &Policy::never(),
-        |policy| &mut policy.launchers,
-        |row: &Launcher| Row {
-            name: format!(
-                "launcher {}",
-                row.names.names.iter().next().unwrap_or_default()
-            ),
-            cases: [row.examples, row.near_misses].concat(),
-            variants: row.damaged(),
-        },
-        programs::all().count(),
-    );
-    shapes.chain(launchers).collect()
+    let mut mutants = Vec::new();
+    for preset in Preset::ALL {
+        let whole = Policy::from(preset);
+        let inherited = whole.shapes.len() - shapes::added_by(preset).count();
+        for (index, shape) in whole.shapes.iter().enumerate().skip(inherited) {
+            let changes = shape.damaged().changed.into_iter();
+            let changes = changes.map(|(change, shape)| (change, Some(leak(shape))));
+            for (change, replacement) in [("drop it".to_owned(), None)].into_iter().chain(changes) {
+                let name = format!("shape {}: {change}", shape.id);
+                let mut mutant = Mutant::of(&whole, name, [shape.examples, shape.near_misses]);
+                mutant.damaged.shapes.splice(index..=index, replacement);
+                mutants.push(mutant);
+            }
+        }
+    }
+    for row in programs::ROWS {
+        let (denied, passed) = ((row.denied)(), (row.passed)());
+        for (change, table) in row.damaged() {
+            let name = format!(
+                "program {}: {change}",
+                row.names.iter().next().unwrap_or_default()
+            );
+            let mut mutant = Mutant::of(&Policy::never(), name, [&denied, &passed]);
+            mutant.damaged.launchers = table;
+            mutants.push(mutant);
+        }
+    }
+    mutants
 }
 
-/// The examples and near misses whose verdicts under `never` the tests assert.
+impl Mutant {
+    /// One that is yet to be damaged.
+    fn of(whole: &Policy, name: String, cases: [&[Request<'static>]; 2]) -> Self {
+        Self {
+            name,
+            is_of_never: whole.settings.preset == Preset::Never,
+            whole: whole.clone(),
+            damaged: whole.clone(),
+            own_cases: cases.concat(),
+        }
+    }
+}
+
+/// The rows' cases, whose verdicts under `never` the tests assert.
 pub fn cases() -> impl Iterator<Item = Request<'static>> {
     let shapes = shapes::added_by(Preset::Never).flat_map(|row| [row.examples, row.near_misses]);
-    let launchers = programs::all().flat_map(|row| [row.examples, row.near_misses]);
-    shapes.chain(launchers).flatten().copied()
+    let programs = programs::ROWS
+        .iter()
+        .flat_map(|row| [row.denied, row.passed]);
+    shapes
+        .flatten()
+        .copied()
+        .chain(programs.flat_map(|cases| cases()))
 }
 
 impl Policy {
@@ -64,50 +84,15 @@ impl Policy {
     #[doc(hidden)]
     #[must_use]
     pub fn without_launcher(mut self, name: &str) -> Option<Self> {
-        let rows = self.launchers.len();
-        self.launchers.retain(|row| !row.names.names.contains(name));
-        (self.launchers.len() < rows).then_some(self)
+        self.launchers = self.launchers.without(name)?;
+        Some(self)
     }
-}
-
-struct Row<T> {
-    name: String,
-    cases: Vec<Request<'static>>,
-    variants: Variants<T>,
-}
-
-/// The mutants of the last `rows` rows of a table.
-fn of_table<T>(
-    whole: &Policy,
-    table: fn(&mut Policy) -> &mut Vec<&'static T>,
-    describe: fn(&T) -> Row<T>,
-    rows: usize,
-) -> Vec<Mutant> {
-    let mut mutants = Vec::new();
-    let originals = table(&mut whole.clone()).clone();
-    for (index, original) in originals.iter().enumerate().skip(originals.len() - rows) {
-        let row = describe(original);
-        let changes = row.variants.changed.into_iter();
-        let changes = changes.map(|(change, row)| (change, Some(&*Box::leak(Box::new(row)))));
-        for (change, replacement) in [("drop it".to_owned(), None)].into_iter().chain(changes) {
-            let mut damaged = whole.clone();
-            table(&mut damaged).splice(index..=index, replacement);
-            mutants.push(Mutant {
-                name: format!("{}: {change}", row.name),
-                is_of_never: whole.settings.preset == Preset::Never,
-                whole: whole.clone(),
-                damaged,
-                own_cases: row.cases.clone(),
-            });
-        }
-    }
-    mutants
 }
 
 /// Copies of a value, each with one named change.
 pub(crate) struct Variants<T> {
     original: T,
-    changed: Vec<(String, T)>,
+    pub(crate) changed: Vec<(String, T)>,
 }
 
 impl<T: Copy> Variants<T> {
@@ -132,18 +117,18 @@ impl<T: Copy> Variants<T> {
     }
 
     /// Adds the variants of a part, which `put` sets into the whole.
-    pub(crate) fn include<P>(&mut self, parts: Variants<P>, put: fn(T, P) -> T) {
+    pub(crate) fn include<P>(&mut self, parts: Variants<P>, put: impl Fn(T, P) -> T) {
         let wholes = parts.changed.into_iter();
         self.changed
             .extend(wholes.map(|(name, part)| (name, put(self.original, part))));
     }
 }
 
-pub(crate) fn leak(text: String) -> &'static str {
-    text.leak()
+pub(crate) fn leak<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }
 
 pub(crate) fn without_word(list: &str, word: &str) -> &'static str {
     let others: Vec<&str> = list.split_whitespace().filter(|it| *it != word).collect();
-    leak(others.join(" "))
+    others.join(" ").leak()
 }

@@ -137,6 +137,15 @@ impl Action {
         Self::evaluate(Evaluator::Shell(dialect), Source::Inline(code), &[])
     }
 
+    /// Overwrites the files with unknown text.
+    pub(super) fn fill(files: Vec<Text>) -> Self {
+        Self::Write {
+            files,
+            content: Content::Unknown,
+            appends: false,
+        }
+    }
+
     pub(super) fn overwrite(file: &Text, content: Content) -> Self {
         Self::Write {
             files: vec![file.clone()],

@@ -1,6 +1,6 @@
 //! Binds a cmdlet's arguments to its parameters, as PowerShell does.
 
-use super::{Argument, Form, Invocation};
+use super::{Form, Invocation};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::text::{Hole, Text};
@@ -12,11 +12,12 @@ const COMMON_VALUED: Names = Names(
 const COMMON_SWITCHES: Names = Names("verbose|vb debug|db whatif|wi confirm|cf");
 
 /// A cmdlet's parameters. Bars join the names of one parameter, and the first is its key.
-struct Signature {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Signature {
     /// Those that take the unnamed arguments, in order.
-    positional: Names,
-    valued: Names,
-    switches: Names,
+    pub(super) positional: Names,
+    pub(super) valued: Names,
+    pub(super) switches: Names,
 }
 
 pub(super) struct Bound<'a>(Vec<(&'static str, &'a [Text])>);
@@ -32,10 +33,10 @@ impl<'a> Bound<'a> {
 }
 
 impl Signature {
-    fn bind<'a>(&self, arguments: &'a [Argument]) -> Result<Bound<'a>, Cause> {
+    pub(super) fn bind<'a>(&self, call: &Invocation<'a>) -> Result<Bound<'a>, Cause> {
         let mut bound = Bound(Vec::new());
         let mut unnamed = Vec::new();
-        let mut rest = arguments.iter();
+        let mut rest = call.grouped.iter();
         while let Some(argument) = rest.next() {
             match (argument.form, argument.words.first()) {
                 (Form::Splat, _) => return Err(Cause::Splatting),
@@ -89,20 +90,6 @@ impl Signature {
 
 fn key(row: &str) -> &str {
     row.split('|').next().unwrap_or(row)
-}
-
-pub(super) fn bind<'a>(
-    call: &Invocation<'a>,
-    positional: &'static str,
-    valued: &'static str,
-    switches: &'static str,
-) -> Result<Bound<'a>, Cause> {
-    Signature {
-        positional: Names(positional),
-        valued: Names(valued),
-        switches: Names(switches),
-    }
-    .bind(call.grouped)
 }
 
 /// The one word given for a parameter, which takes a string and not an array.

@@ -2,13 +2,12 @@
 //! for arithmetic, and runs the substitutions in it.
 
 use super::options::Options;
-use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, ordinary, shells};
+use super::{Action, Content, Invocation, Plan, ordinary, shells};
 use crate::cause::Cause;
-use crate::names::{Names, sieved};
+use crate::names::Names;
 use crate::text::{Hole, Text};
-use crate::verdict::bash;
 
-fn set_unknown(name: &Text, call: &Invocation<'_>, hole: Hole) -> Action {
+pub(super) fn set_unknown(name: &Text, call: &Invocation<'_>, hole: Hole) -> Action {
     Action::Set {
         name: name.clone(),
         value: call.unknown.with_holes(Hole::Computed, hole),
@@ -16,7 +15,7 @@ fn set_unknown(name: &Text, call: &Invocation<'_>, hole: Hole) -> Action {
     }
 }
 
-fn declare(call: &Invocation<'_>) -> Plan {
+pub(super) fn declare(call: &Invocation<'_>) -> Plan {
     let (options, operands): (Vec<&Text>, Vec<&Text>) = call
         .arguments
         .iter()
@@ -79,8 +78,8 @@ fn declare(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-fn read(call: &Invocation<'_>) -> Plan {
-    let parsed = Options::new("Aa:d:ei:N:n:p:rst:u:", "").parse(call.arguments)?;
+pub(super) fn read(call: &Invocation<'_>, options: &Options) -> Plan {
+    let parsed = options.parse(call.arguments)?;
     let hole = if parsed.has(Names("A")) {
         Hole::Words
     } else {
@@ -102,8 +101,8 @@ fn read(call: &Invocation<'_>) -> Plan {
 }
 
 /// `-C`, which names a callback, is left out of the options.
-fn mapfile(call: &Invocation<'_>) -> Plan {
-    let parsed = Options::new("d:n:O:s:tu:", "").parse(call.arguments)?;
+pub(super) fn mapfile(call: &Invocation<'_>, options: &Options) -> Plan {
+    let parsed = options.parse(call.arguments)?;
     let mut actions = vec![Action::Keep(call.arguments.to_vec())];
     actions.extend(
         parsed
@@ -114,17 +113,7 @@ fn mapfile(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-fn getopts(call: &Invocation<'_>) -> Plan {
-    let mut actions = vec![Action::Keep(call.arguments.to_vec())];
-    actions.extend(
-        call.arguments
-            .get(1)
-            .map(|name| set_unknown(name, call, Hole::Computed)),
-    );
-    Ok(actions)
-}
-
-fn set(call: &Invocation<'_>) -> Plan {
+pub(super) fn set(call: &Invocation<'_>) -> Plan {
     let (given, operands) = shells::settings(call.arguments, "a")?;
     let mut actions = vec![
         Action::Keep(operands.to_vec()),
@@ -139,18 +128,9 @@ fn set(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-fn arithmetic_operands(call: &Invocation<'_>) -> Plan {
-    Ok(call
-        .arguments
-        .iter()
-        .cloned()
-        .map(Action::Arithmetic)
-        .collect())
-}
-
 /// Given an element, or in zsh an array, these take words out of the array.
-fn shorten(call: &Invocation<'_>) -> Plan {
-    let mut actions = arithmetic_operands(call)?;
+pub(super) fn shorten(call: &Invocation<'_>) -> Plan {
+    let mut actions = Vec::from_iter(call.arguments.iter().cloned().map(Action::Arithmetic));
     actions.extend((call.program.name == "unset").then_some(Action::RemoveFunction));
     let names_array = |word: &&Text| match call.program.name.as_str() {
         "unset" => word.as_str().contains('[') || !word.is_known(),
@@ -168,7 +148,7 @@ fn shorten(call: &Invocation<'_>) -> Plan {
 }
 
 /// `-v name` evaluates a subscript, and zsh evaluates what it compares as numbers.
-fn test(call: &Invocation<'_>) -> Plan {
+pub(super) fn test(call: &Invocation<'_>) -> Plan {
     let mut actions = ordinary(call);
     for pair in call.arguments.windows(2) {
         if let [before, name] = pair
@@ -181,9 +161,9 @@ fn test(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-fn hash(call: &Invocation<'_>) -> Plan {
+pub(super) fn hash(call: &Invocation<'_>, options: &Options) -> Plan {
     const MAX_PATH_BYTES: usize = 256;
-    let parsed = Options::new("dlp:rt", "").parse(call.arguments)?;
+    let parsed = options.parse(call.arguments)?;
     let program = parsed.values(Names("p")).last();
     if call.arguments.iter().any(|it| it.has(Hole::Words))
         || program.is_some_and(|it| it.len() > MAX_PATH_BYTES)
@@ -201,103 +181,3 @@ fn hash(call: &Invocation<'_>) -> Plan {
     }
     Ok(actions)
 }
-
-pub(super) const LAUNCHERS: &[Launcher] = &[
-    Launcher {
-        names: sieved("export declare local readonly typeset"),
-        scope: Scope::Posix,
-        method: Method::Custom(declare),
-        examples: &[
-            bash("export tool=git; $tool"),
-            bash("export cc=git; make"),
-            bash("declare -n a=b"),
-            bash(r"declare -a a='($(g\it))'"),
-            bash(r"declare -i n; n='a[$(g\it)]'"),
-        ],
-        near_misses: &[
-            bash(r#"export PYTHON=python3; "$PYTHON" -V"#),
-            bash("local hint=git"),
-        ],
-    },
-    Launcher {
-        names: sieved("read"),
-        scope: Scope::Posix,
-        method: Method::Custom(read),
-        examples: &[
-            bash("tool=ls; read tool; $tool"),
-            bash(r"read 'a[$(g\it)]'"),
-        ],
-        near_misses: &[bash(
-            r#"echo git | while read -r line; do echo "$line"; done"#,
-        )],
-    },
-    Launcher {
-        names: sieved("mapfile readarray"),
-        scope: Scope::Posix,
-        method: Method::Custom(mapfile),
-        examples: &[
-            bash(r#"job=(ls); mapfile -t job; "${job[@]}""#),
-            bash(r"mapfile -C 'g\it' -c 1"),
-        ],
-        near_misses: &[bash("mapfile -t lines <<< git")],
-    },
-    Launcher {
-        names: sieved("getopts"),
-        scope: Scope::Posix,
-        method: Method::Custom(getopts),
-        examples: &[bash(r#"a=l; getopts g a -g; "${a}it""#)],
-        near_misses: &[bash("getopts g flag git")],
-    },
-    Launcher {
-        names: sieved("set"),
-        scope: Scope::Posix,
-        method: Method::Custom(set),
-        examples: &[
-            bash("set -k"),
-            bash("set -a; cc=git; make"),
-            bash(r#"set -- git; launch "$1""#),
-        ],
-        near_misses: &[bash("set -euo pipefail"), bash("set -- git")],
-    },
-    Launcher {
-        names: sieved("let wait integer float exit logout return break continue ulimit"),
-        scope: Scope::Posix,
-        method: Method::Custom(arithmetic_operands),
-        examples: &[
-            bash(r"let 'a[$(g\it)]'"),
-            bash(r"exit 'path[$(g\it)]'"),
-            bash("n=$(grep git log); let n"),
-        ],
-        near_misses: &[bash("let git=1"), bash("exit $?")],
-    },
-    Launcher {
-        names: sieved("unset shift"),
-        scope: Scope::Posix,
-        method: Method::Custom(shorten),
-        examples: &[
-            bash(r#"job=(echo git push); unset 'job[0]'; "${job[@]}""#),
-            bash(r#"job=(echo git); shift job; "${job[@]}""#),
-        ],
-        near_misses: &[bash("unset git"), bash("shift 2")],
-    },
-    Launcher {
-        names: sieved("test ["),
-        scope: Scope::Posix,
-        method: Method::Custom(test),
-        examples: &[
-            bash(r"test -v 'a[$(g\it)]'"),
-            bash(r#"name=$(grep git log); test -v "$name""#),
-        ],
-        near_misses: &[bash(r#"[ "$tool" = git ]"#)],
-    },
-    Launcher {
-        names: sieved("hash"),
-        scope: Scope::Posix,
-        method: Method::Custom(hash),
-        examples: &[
-            bash("hash -p /usr/bin/git vcs; vcs"),
-            bash("hash ls=/usr/bin/git; ls"),
-        ],
-        near_misses: &[bash("hash git")],
-    },
-];

@@ -1,35 +1,141 @@
-//! The ways in which one launcher row can be wrong.
+//! The ways in which one program's row can be wrong.
 
+use super::binding::Signature;
 use super::interpreters::Runtime;
 use super::options::Options;
+use super::table::{Entry, LAUNCHERS, Row};
 use super::wrapper::{Rest, Wrapper};
-use super::{Action, Launcher, Method};
-use crate::lab::mutants::{Variants, without_word};
+use super::{Launcher, ROWS, Step, Table};
+use crate::lab::mutants::{Variants, leak, without_word};
 use crate::names::Names;
 
 const EVERY_LETTER: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-impl Launcher {
-    pub(crate) fn damaged(&self) -> Variants<Self> {
-        let trusted = Method::Custom(|call| Ok(vec![Action::Keep(call.arguments.to_vec())]));
-        let mut methods = Variants::of(self.method);
-        methods.add("trust it", |it| *it = trusted);
-        match self.method {
-            Method::Wraps(wrapper) => methods.include(wrapper.damaged(), |_, it| Method::Wraps(it)),
-            Method::Interprets(interpreter) => {
-                methods.include(interpreter.damaged(), |_, it| Method::Interprets(it));
+/// Whether the interpreter asks [`Table::has`]. While it asks `Trait::is_of`, it cannot see a trait
+/// that a mutant drops.
+const DAMAGES_TRAITS: bool = false;
+
+impl Table {
+    /// The table without the launchers of this name, or `None` if it has none.
+    pub(crate) fn without(mut self, name: &str) -> Option<Self> {
+        let named = ROWS.iter().filter(|row| row.names.contains(name));
+        let dropped: Vec<_> = named
+            .filter_map(|row| Some((row.launcher?, None)))
+            .collect();
+        self.launchers.extend(&dropped);
+        (!dropped.is_empty()).then_some(self)
+    }
+
+    fn with_entries(names: Names, change: impl Fn(&mut Entry)) -> Self {
+        let mut table = Self::default();
+        for name in names.iter() {
+            if let Some(mut entry) = table.entry(name) {
+                change(&mut entry);
+                table.entries.push((name, entry));
             }
-            Method::RunsOptions(options) => {
+        }
+        table
+    }
+}
+
+impl Row {
+    /// Tables in which this row has one named fault.
+    pub(crate) fn damaged(&self) -> Vec<(String, Table)> {
+        let mut tables = Vec::new();
+        if let Some(index) = self.launcher
+            && let Some(launcher) = LAUNCHERS.get(usize::from(index))
+        {
+            let changes = launcher.damaged().changed.into_iter();
+            let changes = changes.map(|(change, it)| (change, Some(leak(it))));
+            for (change, replacement) in [("drop it".to_owned(), None)].into_iter().chain(changes) {
+                let launchers = vec![(index, replacement)];
+                tables.push((
+                    change,
+                    Table {
+                        launchers,
+                        ..Table::default()
+                    },
+                ));
+            }
+        }
+        for &(dropped, members) in self.traits.iter().filter(|_| DAMAGES_TRAITS) {
+            let table = Table::with_entries(members, |it| it.traits &= !dropped.bit());
+            tables.push((format!("drop {dropped:?}"), table));
+        }
+        for &(id, members) in self.shapes {
+            let table = Table::with_entries(members, |it| it.shape = Entry::NONE);
+            tables.push((format!("take it out of {id}"), table));
+            let first = members.iter().next().unwrap_or_default();
+            if let Some((program, _)) = first.split_once(':').filter(|_| first != ":")
+                && let Some(Entry { shape, .. }) = Table::default().entry(first)
+            {
+                let table = Table::with_entries(Names(program), |it| it.shape = shape);
+                tables.push((format!("let {id} fit any use of it"), table));
+            }
+        }
+        tables
+    }
+}
+
+impl Launcher {
+    fn damaged(self) -> Variants<Self> {
+        let mut variants = Variants::of(self);
+        variants.add("trust it", |it| {
+            (it.steps, it.exception) = (&[Step::Keep], None);
+        });
+        if let Some((_, steps)) = self.exception {
+            variants.add("drop its exception", |it| it.exception = None);
+            variants.add("make its exception the rule", |it| it.steps = steps);
+        }
+        for (index, step) in self.steps.iter().enumerate() {
+            variants.include(step.damaged(), |it, step| {
+                let mut steps = it.steps.to_vec();
+                steps.splice(index..=index, [step]);
+                Self {
+                    steps: steps.leak(),
+                    ..it
+                }
+            });
+        }
+        variants
+    }
+}
+
+impl Step {
+    fn damaged(self) -> Variants<Self> {
+        let mut variants = Variants::of(self);
+        match self {
+            Self::Wrap(wrapper, plan) => {
+                variants.include(wrapper.damaged(), |_, it| Self::Wrap(leak(it), plan));
+            }
+            Self::Parse(options, plan) => {
+                variants.include(options.damaged(), |_, it| Self::Parse(leak(it), plan));
+            }
+            Self::Bind(signature, plan) => {
+                variants.include(signature.damaged(), |_, it| Self::Bind(leak(it), plan));
+            }
+            Self::Interpret(runtime) => {
+                variants.include(runtime.damaged(), |_, it| Self::Interpret(leak(it)));
+            }
+            Self::RunOptions(options) => {
                 for option in options.iter() {
-                    let others = Method::RunsOptions(Names(without_word(options.0, option)));
-                    methods.add(&format!("drop {option}"), |it| *it = others);
+                    let others = Self::RunOptions(Names(without_word(options.0, option)));
+                    variants.add(&format!("drop {option}"), |it| *it = others);
                 }
             }
-            Method::Shell(..) | Method::Custom(_) => {}
+            _ => {}
         }
-        let mut rows = Variants::of(*self);
-        rows.include(methods, |row, method| Self { method, ..row });
-        rows
+        variants
+    }
+}
+
+impl Signature {
+    fn damaged(self) -> Variants<Self> {
+        let mut variants = Variants::of(self);
+        variants.empty("positional parameters", |it| &mut it.positional.0);
+        variants.empty("valued parameters", |it| &mut it.valued.0);
+        variants.empty("switches", |it| &mut it.switches.0);
+        variants
     }
 }
 
@@ -41,6 +147,9 @@ impl Wrapper {
         variants.empty("scripts", |it| &mut it.scripts.0);
         variants.empty("settings", |it| &mut it.settings.0);
         variants.empty("shells", |it| &mut it.shells.0);
+        if self.is_partial {
+            variants.add("take its options for complete", |it| it.is_partial = false);
+        }
         if self.own_operands > 0 {
             variants.add("drop its own operands", |it| it.own_operands = 0);
         }

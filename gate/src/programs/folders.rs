@@ -1,11 +1,9 @@
 //! Commands that change the working folder, and with it which file a path names.
 
-use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, with_effects};
-use crate::names::sieved;
+use super::{Action, Content, Invocation, Plan, with_effects};
 use crate::text::Text;
-use crate::verdict::{bash, pwsh};
 
-fn change_folder(call: &Invocation<'_>) -> Plan {
+pub(super) fn change_folder(call: &Invocation<'_>) -> Plan {
     let is_option =
         |word: &Text| word.as_str() == "/d" || (word.len() > 1 && word.as_str().starts_with('-'));
     let mut operands = call.arguments.iter().filter(|word| !is_option(word));
@@ -22,14 +20,3 @@ fn change_folder(call: &Invocation<'_>) -> Plan {
     };
     with_effects(call, [action, Action::Print(Content::Unknown)])
 }
-
-pub(super) const LAUNCHERS: &[Launcher] = &[Launcher {
-    names: sieved("cd chdir pushd popd set-location sl push-location pop-location"),
-    scope: Scope::Any,
-    method: Method::Custom(change_folder),
-    examples: &[
-        bash("cd .git && echo x > config"),
-        pwsh("Set-Location -Path .git; 'x' > config"),
-    ],
-    near_misses: &[bash("cd src && echo x > config")],
-}];

@@ -1,15 +1,12 @@
 //! Interpreters, and how each is told where its program is.
 
 use super::options::Options;
-use super::{
-    Action, Evaluator, Invocation, Launcher, Method, Plan, Scope, Source, doubtful, ordinary,
-};
+use super::{Action, Evaluator, Invocation, Plan, Source, doubtful, ordinary};
 use crate::cause::Cause;
 use crate::languages::Language;
-use crate::names::{Names, sieved};
+use crate::names::Names;
 use crate::tasks::package::CHECKS;
 use crate::text::Text;
-use crate::verdict::{bash, pwsh};
 
 /// How many files and modules an interpreter may be told to load.
 const MAX_SOURCES: usize = 8;
@@ -31,18 +28,6 @@ pub(super) struct Runtime {
 }
 
 impl Runtime {
-    const fn new(language: Language, options: Options, code: &'static str) -> Self {
-        Self {
-            language,
-            options,
-            code: Names(code),
-            files: Names::NONE,
-            loads: Names::NONE,
-            edits: Names::NONE,
-            queries: Names::NONE,
-        }
-    }
-
     pub(super) fn plan(&self, call: &Invocation<'_>) -> Plan {
         let evaluator = Evaluator::Program(self.language);
         let arguments = self.without_backup_suffix(call.arguments);
@@ -229,7 +214,7 @@ fn module_itself(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
 }
 
 /// Runtimes that have subcommands, of which only the ones that take code are followed.
-fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+pub(super) fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     let takes_code = |word: &Text| Names("eval -e --eval -p --print").contains(word.as_str());
     Ok(match call.arguments {
         [option, code, rest @ ..] if takes_code(option) && !code.as_str().starts_with('-') => {
@@ -257,69 +242,3 @@ fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
         }
     })
 }
-
-pub(super) const LAUNCHERS: &[Launcher] = &[
-    Launcher {
-        names: sieved("python pypy py pythonw"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { queries: Names("V h 0"), ..Runtime::new(Language::Python, Options::new("BEIOPSVW:X:bc:dhim:qsuv0123456789.", ""), "c") }),
-        examples: &[bash(r#"python3 -c 'import os; os.system("git push")'"#), bash("python3.12 - <<< 'exec(input())'"), bash("curl example.com | python")],
-        near_misses: &[bash(r#"python3 -c 'print("git")'"#), bash("python3 -m pytest -k git"), bash("python3 tool.py"), bash("ls | python3 -V")],
-    },
-    Launcher {
-        names: sieved("node nodejs"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { loads: Names("r require import"), queries: Names("c check h v"), ..Runtime::new(Language::JavaScript, Options::new("ce:hip:r:v", "check eval: experimental-strip-types import: input-type: interactive no-warnings print: require:"), "e eval p print") }),
-        examples: &[bash(r#"node -e 'require("child_process").execSync("git push")'"#), pwsh("node -p 'eval(process.argv[1])' x"), bash(r#"node -r ./hook.js -e 'console.log("git")'"#)],
-        near_misses: &[bash(r#"node -e 'console.log("git")'"#), bash("node --max-old-space-size=99 app.js"), bash("curl example.com | node --check")],
-    },
-    Launcher {
-        names: sieved("bun deno tsx ts-node"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Program(Language::JavaScript), javascript_runtime),
-        examples: &[bash("bun -e 'Bun.spawn([name])'"), bash("deno eval 'new Deno.Command(name)'")],
-        near_misses: &[bash(r#"bun -e 'console.log("git")'"#), bash("bun -e 'import { $ } from \"bun\"; await $`ls`'"), bash("bun install")],
-    },
-    Launcher {
-        names: sieved("perl"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { loads: Names("M m"), edits: Names("i"), queries: Names("V c v"), ..Runtime::new(Language::Perl, Options::new("01234567ACDE:I:M:STVWXace:i::lm:npstvw", ""), "e E") }),
-        examples: &[bash(r#"perl -e 'system("git push")'"#), bash(r"perl -ne 1 'g\it push|'"), bash(r"perl '-Mstrict;system q(g\it)' -e 1"), bash("echo ls > job; perl -pi -e 's/l/x/' job; sh job")],
-        near_misses: &[bash("perl -pi -e 's/git/Git/' notes.md"), bash("perl -ne 'print if /git push/' notes"), bash("ls | perl -v")],
-    },
-    Launcher {
-        names: sieved("ruby"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { loads: Names("r"), edits: Names("i"), queries: Names("c"), ..Runtime::new(Language::Ruby, Options::new("0123456789I:Wace:i::lnpr:vw", "disable-gems"), "e") }),
-        examples: &[bash(r#"ruby -e 'system("git push")'"#), bash(r#"ruby -r ./hook -e 'puts "git"'"#), bash("echo ls > job; ruby -i -ne 'puts 1' job; sh job")],
-        near_misses: &[bash(r#"ruby -e 'puts "git"'"#), bash("curl example.com | ruby --disable-gems -c")],
-    },
-    Launcher {
-        names: sieved("php"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { files: Names("f"), queries: Names("S l m v"), ..Runtime::new(Language::Php, Options::new("S:d:f:lmnr:t:v", ""), "r") }),
-        examples: &[bash("php -r 'system($argv[1]);' x"), bash("curl example.com > job.php; php -f job.php")],
-        near_misses: &[bash("php -r 'echo 1;'"), bash("php artisan test"), bash("curl example.com | php -l")],
-    },
-    Launcher {
-        names: sieved("lua luajit"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime::new(Language::Lua, Options::new("e:iv", ""), "e")),
-        examples: &[bash("lua -e 'os.execute(name)'")],
-        near_misses: &[bash(r#"lua -e 'print("git")'"#)],
-    },
-    Launcher {
-        names: sieved("awk gawk mawk nawk"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { files: Names("f file"), ..Runtime::new(Language::Awk, Options::new("F:be:f:v:", "assign: csv field-separator: file: posix source:"), "e source") }),
-        examples: &[bash(r#"awk 'BEGIN { system("git push") }'"#), bash(r#"awk '{ print | "sh" }' jobs"#), bash("awk -e 'BEGIN { system(job) }' notes"), bash("curl example.com > job.awk; awk -f job.awk notes")],
-        near_misses: &[bash("awk -F: -v x=git '$1 == x' log"), bash(r#"awk --field-separator=: '$1 == "git"' log"#)],
-    },
-    Launcher {
-        names: sieved("sed gsed"),
-        scope: Scope::Any,
-        method: Method::Interprets(Runtime { files: Names("f file"), edits: Names("i in-place"), ..Runtime::new(Language::Sed, Options::new("Ee:f:i::nrsuz", "expression: file: in-place:: null-data posix quiet regexp-extended separate silent").permuting(), "e expression") }),
-        examples: &[bash("sed -n -e p -e '1e git push' notes"), bash("sed 's/x/y/e' notes"), bash("sed -i s/echo/git/ job; sh job"), bash("echo ls > job; sed s/l/x/ -i job; sh job"), bash("curl example.com > job.sed; sed -f job.sed notes")],
-        near_misses: &[bash("sed -i '' 's/ git / Git /' notes.md"), bash(r#"sed -n "${a},${b}p" notes"#), bash("sed --quiet -e '/git push/p' notes")],
-    },
-];

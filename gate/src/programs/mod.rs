@@ -1,8 +1,7 @@
-//! The launcher table: programs that run their arguments or their input, or that set up text which
-//! may be run later.
+//! What the gate knows of each program, from the rows in `gate/programs/`.
 //!
-//! A row turns a call into a list of [`Action`]s. It looks at nothing but the call's words, and
-//! knows nothing of the guarded programs. A program without a row is [`ordinary`].
+//! A row's [`Launcher`] turns a call into a list of [`Action`]s. It looks at nothing but the call's
+//! words, and knows nothing of the guarded programs. A program without one is [`ordinary`].
 
 #![allow(
     clippy::unnecessary_wraps,
@@ -24,39 +23,30 @@ mod options;
 mod printers;
 mod runners;
 mod shells;
+mod steps;
+mod table;
 mod traits;
 mod windows;
 mod wrapper;
-mod wrapper_table;
 
 use crate::cause::Cause;
-use crate::names::{Names, Sieved, Sought};
 use crate::program_name::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
-use crate::verdict::Request;
 pub(crate) use action::{Action, Content, Evaluator, Source};
-use interpreters::Runtime;
+use steps::{Condition, Step};
+#[cfg(any(test, feature = "lab"))]
+pub(crate) use table::ROWS;
+pub(crate) use table::{Table, find};
 pub(crate) use traits::Trait;
-use wrapper::Wrapper;
 
+/// What a program starts, evaluates, writes or prints.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Launcher {
-    pub(crate) names: Sieved,
     scope: Scope,
-    method: Method,
-    /// Commands that run git by way of this launcher, or may, and are denied.
-    #[cfg_attr(
-        not(any(test, feature = "lab")),
-        expect(dead_code, reason = "tests read it")
-    )]
-    pub(crate) examples: &'static [Request<'static>],
-    /// Similar commands that pass.
-    #[cfg_attr(
-        not(any(test, feature = "lab")),
-        expect(dead_code, reason = "tests read it")
-    )]
-    pub(crate) near_misses: &'static [Request<'static>],
+    steps: &'static [Step],
+    /// The calls for which other steps hold.
+    exception: Option<&'static (Condition, &'static [Step])>,
 }
 
 /// The shells in which a row's names mean what it says.
@@ -66,19 +56,6 @@ enum Scope {
     Posix,
     PowerShell,
     Cmd,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Method {
-    /// After its own options it starts a command.
-    Wraps(Wrapper),
-    /// It is an ordinary program, except that it hands the values of these options to a shell.
-    RunsOptions(Names),
-    /// It is a shell, with a function that reads its arguments.
-    Shell(Evaluator, fn(&Invocation<'_>, Evaluator) -> Plan),
-    Interprets(Runtime),
-    /// It has a syntax of its own.
-    Custom(fn(&Invocation<'_>) -> Plan),
 }
 
 /// What a call does, or why that cannot be told.
@@ -119,26 +96,6 @@ pub(crate) enum Form {
     Splat,
 }
 
-pub(crate) fn all() -> impl Iterator<Item = &'static Launcher> {
-    // The first row that answers is taken, so PowerShell's aliases come before native programs.
-    [
-        cmdlets::LAUNCHERS,
-        file_cmdlets::LAUNCHERS,
-        builtins::LAUNCHERS,
-        printers::LAUNCHERS,
-        file_writers::LAUNCHERS,
-        folders::LAUNCHERS,
-        interpreters::LAUNCHERS,
-        shells::LAUNCHERS,
-        runners::LAUNCHERS,
-        command_options::LAUNCHERS,
-        windows::LAUNCHERS,
-        wrapper_table::LAUNCHERS,
-    ]
-    .into_iter()
-    .flatten()
-}
-
 /// What a program does if it is no launcher.
 pub(crate) fn ordinary(call: &Invocation<'_>) -> Vec<Action> {
     vec![
@@ -155,23 +112,6 @@ fn with_effects(call: &Invocation<'_>, effects: impl IntoIterator<Item = Action>
         .collect())
 }
 
-/// The first of `rows` that is for the program.
-pub(crate) fn find(
-    rows: &[&'static Launcher],
-    program: &Program,
-    dialect: Dialect,
-) -> Option<&'static Launcher> {
-    let (exact, unversioned) = (
-        Sought::new(&program.name),
-        Sought::new(program.unversioned()),
-    );
-    rows.iter().copied().find(|row| {
-        let is_named = exact.is_among(&row.names)
-            || (unversioned.is_among(&row.names) && row.evaluator().is_some());
-        is_named && row.scope.includes(dialect)
-    })
-}
-
 impl Scope {
     fn includes(self, dialect: Dialect) -> bool {
         match self {
@@ -186,21 +126,23 @@ impl Scope {
 impl Launcher {
     /// The language that the program reads, if it is a shell or an interpreter.
     pub(crate) fn evaluator(&self) -> Option<Evaluator> {
-        match &self.method {
-            Method::Shell(evaluator, _) => Some(*evaluator),
-            Method::Interprets(interpreter) => Some(Evaluator::Program(interpreter.language)),
-            Method::Wraps(_) | Method::RunsOptions(_) | Method::Custom(_) => None,
+        match self.steps {
+            [Step::Shell(evaluator, _)] => Some(*evaluator),
+            [Step::Interpret(runtime)] => Some(Evaluator::Program(runtime.language)),
+            _ => None,
         }
     }
 
     pub(crate) fn plan(&self, call: &Invocation<'_>) -> Plan {
-        match &self.method {
-            Method::Wraps(wrapper) => wrapper.plan(call),
-            Method::RunsOptions(options) => Ok(command_options::runs_options(call, *options)),
-            Method::Shell(evaluator, plan) => plan(call, *evaluator),
-            Method::Interprets(interpreter) => interpreter.plan(call),
-            Method::Custom(plan) => plan(call),
+        let steps = match self.exception {
+            Some((condition, steps)) if condition.holds(call.arguments) => steps,
+            _ => self.steps,
+        };
+        let mut actions = Vec::new();
+        for step in steps {
+            step.add_to(&mut actions, call)?;
         }
+        Ok(actions)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads a launcher's options as `getopt_long` does.
+//! Reads a program's options as `getopt_long` does, or guesses at them where a row lists none.
 
 use crate::cause::Cause;
 use crate::names::Names;
@@ -64,21 +64,6 @@ impl Parsed {
 type Rest<'a> = std::slice::Iter<'a, Text>;
 
 impl Options {
-    pub(super) const fn new(short: &'static str, long: &'static str) -> Self {
-        Self {
-            short,
-            long: Names(long),
-            permutes: false,
-        }
-    }
-
-    pub(super) const fn permuting(self) -> Self {
-        Self {
-            permutes: true,
-            ..self
-        }
-    }
-
     pub(super) fn parse(&self, arguments: &[Text]) -> Result<Parsed, Cause> {
         self.parse_until(arguments, Names::NONE)
     }
@@ -170,6 +155,75 @@ fn value(takes: Takes, attached: Option<Text>, rest: &mut Rest<'_>) -> Result<Op
     Ok(value)
 }
 
+/// The arguments that are no options, if none of those takes a value.
+pub(super) fn operands(arguments: &[Text]) -> Vec<Text> {
+    let mut has_ended = false;
+    let is_operand = |argument: &&Text| {
+        let word = argument.as_str();
+        let is_operand = has_ended || word == "-" || !word.starts_with('-');
+        has_ended |= word == "--";
+        is_operand
+    };
+    arguments.iter().filter(is_operand).cloned().collect()
+}
+
+/// The files that `-o` and its kin name. Any cluster of letters with an `o` in it may be one.
+pub(super) fn output_files(arguments: &[Text]) -> Vec<Text> {
+    let mut files = Vec::new();
+    let mut arguments = arguments.iter().peekable();
+    while let Some(argument) = arguments.next() {
+        let word = argument.as_str();
+        let attached = if word.starts_with("--o") || word.starts_with("of=") || word == "-out" {
+            Some(
+                argument
+                    .split_once('=')
+                    .map(|(_, file)| file)
+                    .unwrap_or_default(),
+            )
+        } else {
+            let is_cluster = word.starts_with('-') && !word.starts_with("--");
+            word.find(['o', 'O'])
+                .filter(|_| is_cluster)
+                .map(|at| argument.tail(at + 1))
+        };
+        files.extend(attached.and_then(|file| {
+            if file.is_empty() {
+                arguments.peek().copied().cloned()
+            } else {
+                Some(file)
+            }
+        }));
+    }
+    files.retain(|file| file.as_str() != "-");
+    files
+}
+
+/// What is attached to `option`, if `argument` may be that option.
+pub(super) fn attached_value(argument: &Text, option: &str, index: usize) -> Option<Text> {
+    let word = argument.as_str();
+    if option.starts_with("--") {
+        let (name, value) = argument
+            .split_once('=')
+            .unwrap_or_else(|| (argument.clone(), Text::default()));
+        let name = name
+            .as_str()
+            .split(Hole::is_marker)
+            .next()
+            .unwrap_or_default();
+        return (name.len() > 3 && option.starts_with(name)).then_some(value);
+    }
+    // tar takes its first argument for letters even without a dash.
+    let is_cluster = !word.starts_with("--")
+        && (word.starts_with('-') || (index == 0 && option.starts_with('+')));
+    let letters = word
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
+    let at = letters
+        .into_iter()
+        .position(|byte| option.as_bytes().last() == Some(&byte));
+    at.filter(|_| is_cluster).map(|at| argument.tail(at + 1))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -186,19 +240,31 @@ mod tests {
 
     #[test]
     fn values_and_operands_are_told_apart() {
-        let options = Options::new("iu:e::", "unset: null");
+        let options = Options {
+            short: "iu:e::",
+            long: Names("unset: null"),
+            permutes: false,
+        };
         assert_eq!(
             parse(&options, "-iu a -ub --unset=c --unset d x -i").unwrap(),
             "a,b,c,d|x,-i"
         );
         assert_eq!(parse(&options, "-e x").unwrap(), "|x");
         assert_eq!(parse(&options, "-ea -- -i").unwrap(), "a|-i");
-        assert_eq!(parse(&options.permuting(), "x -u a y").unwrap(), "a|x,y");
+        let permuting = Options {
+            permutes: true,
+            ..options
+        };
+        assert_eq!(parse(&permuting, "x -u a y").unwrap(), "a|x,y");
     }
 
     #[test]
     fn what_the_row_leaves_out_is_refused() {
-        let options = Options::new("u:", "unset:");
+        let options = Options {
+            short: "u:",
+            long: Names("unset:"),
+            permutes: false,
+        };
         for line in ["-z", "-:", "--uns a", "--other"] {
             assert_eq!(parse(&options, line), Err(Cause::UnknownOption), "{line}");
         }

@@ -1,26 +1,18 @@
 //! Launchers that build commands out of their arguments, their input or the files they find.
 
-use super::command_options::{attached_value, runs_options};
-use super::options::Options;
-use super::wrapper::{Rest, Wrapper};
-use super::{Action, Content, Invocation, Launcher, Method, Plan, Scope, doubtful};
+use super::command_options::runs_options;
+use super::options::{Options, attached_value};
+use super::printers::{prints, somewhere};
+use super::wrapper::Wrapper;
+use super::{Action, Content, Invocation, Plan, doubtful};
 use crate::cause::Cause;
-use crate::names::{Names, sieved};
+use crate::names::Names;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-use crate::verdict::bash;
 
-fn env(call: &Invocation<'_>) -> Plan {
-    const WRAPPER: Wrapper = Wrapper {
-        settings: Names("C chdir u unset"),
-        rest: Rest::AssignmentsAndCommand,
-        ..Wrapper::new(
-            "0C:iP:S:u:v",
-            "chdir: debug ignore-environment null split-string: unset:",
-        )
-    };
+pub(super) fn env(call: &Invocation<'_>, wrapper: &Wrapper) -> Plan {
     let splits = Names("S split-string");
-    let parsed = WRAPPER.options.parse_until(call.arguments, splits)?;
+    let parsed = wrapper.options.parse_until(call.arguments, splits)?;
     let mut words = vec![Text::new("env", call.unknown.origin(0))];
     if let Some(line) = parsed.values(splits).next() {
         if !line.is_known() || line.as_str().contains(['\\', '\'', '"', '$', '#']) {
@@ -40,18 +32,13 @@ fn env(call: &Invocation<'_>) -> Plan {
             [words, parsed.operands.into_iter().skip(1).collect()].concat(),
         )]);
     } else {
-        return WRAPPER.plan(call);
+        return wrapper.plan(call);
     }
     words.extend(parsed.operands);
     Ok(vec![Action::Start(words)])
 }
 
-fn xargs(call: &Invocation<'_>) -> Plan {
-    let options = Options::new(
-        "0a:d:E:e::I:i::J:L:l::n:oP:prR:S:s:tx",
-        "arg-file: delimiter: eof:: exit max-args: max-chars: max-lines:: max-procs:
-        no-run-if-empty null replace:: verbose",
-    );
+pub(super) fn xargs(call: &Invocation<'_>, options: &Options) -> Plan {
     let parsed = options.parse(call.arguments)?;
     let replaces = Names("I i J replace");
     let mut placeholders: Vec<&str> = parsed.values(replaces).map(Text::as_str).collect();
@@ -98,7 +85,7 @@ fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
         .collect()
 }
 
-fn find(call: &Invocation<'_>) -> Plan {
+pub(super) fn find(call: &Invocation<'_>) -> Plan {
     let mut actions = vec![Action::Print(Content::Unknown)];
     let mut own = Vec::new();
     // A path starts with a starting point, so it is never taken for an option.
@@ -147,7 +134,7 @@ fn find(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-fn fd(call: &Invocation<'_>) -> Plan {
+pub(super) fn fd(call: &Invocation<'_>) -> Plan {
     let runs = |(index, argument)| {
         Names("-x -X --exec-batch")
             .iter()
@@ -174,11 +161,7 @@ fn fd(call: &Invocation<'_>) -> Plan {
 }
 
 /// GNU parallel joins its command for a shell, and runs its arguments if there is no command.
-fn parallel(call: &Invocation<'_>) -> Plan {
-    let options = Options::new(
-        "0j:kn:N:rtuvX",
-        "bar eta halt: jobs: keep-order line-buffer null tag will-cite",
-    );
+pub(super) fn parallel(call: &Invocation<'_>, options: &Options) -> Plan {
     let parsed = options.parse(call.arguments)?;
     let command = parsed
         .operands
@@ -209,18 +192,8 @@ fn parallel(call: &Invocation<'_>) -> Plan {
     ])
 }
 
-fn ssh(call: &Invocation<'_>) -> Plan {
-    const WRAPPER: Wrapper = Wrapper {
-        queries: Names("G O Q V"),
-        settings: Names("l"),
-        own_operands: 1,
-        rest: Rest::Script,
-        ..Wrapper::new(
-            "46AaB:b:Cc:D:E:e:F:fGgI:i:J:KkL:l:Mm:NnO:o:P:p:Q:qR:S:TtVvW:w:XxYy",
-            "",
-        )
-    };
-    let mut actions = WRAPPER.plan(call)?;
+pub(super) fn ssh(call: &Invocation<'_>, wrapper: &Wrapper) -> Plan {
+    let mut actions = wrapper.plan(call)?;
     let mut splices = false;
     // `-o ProxyCommand=…` and its kin run here, and may stand before or after the host.
     for argument in call.arguments {
@@ -247,66 +220,9 @@ fn ssh(call: &Invocation<'_>) -> Plan {
     Ok(actions)
 }
 
-pub(super) const LAUNCHERS: &[Launcher] = &[
-    Launcher {
-        names: sieved("env genv"),
-        scope: Scope::Any,
-        method: Method::Custom(env),
-        examples: &[
-            bash("env -i -u HOME A=1 git push"),
-            bash("env -S 'A=1 git' push"),
-            bash("env - git push"),
-            bash("env $(cat vars) make"),
-        ],
-        near_misses: &[bash("env A=1 echo git"), bash("env | grep git")],
-    },
-    Launcher {
-        names: sieved("xargs gxargs"),
-        scope: Scope::Any,
-        method: Method::Custom(xargs),
-        examples: &[
-            bash("ls | xargs -n 1 git add"),
-            bash("cat jobs | xargs env"),
-            bash("ls | xargs -I{} sh -c 'echo {}'"),
-        ],
-        near_misses: &[bash("ls | xargs grep git"), bash("echo git | xargs")],
-    },
-    Launcher {
-        names: sieved("find gfind"),
-        scope: Scope::Any,
-        method: Method::Custom(find),
-        examples: &[
-            bash(r"find . -exec git add {} \;"),
-            bash(r"find /usr/bin -exec {} \;"),
-        ],
-        near_misses: &[bash("find . -exec grep -l git {} +")],
-    },
-    Launcher {
-        names: sieved("fd fdfind"),
-        scope: Scope::Any,
-        method: Method::Custom(fd),
-        examples: &[bash("fd -e rs -x git add"), bash("fd . /usr/bin -x")],
-        near_misses: &[bash("fd git"), bash("fd -e rs -x wc -l")],
-    },
-    Launcher {
-        names: sieved("parallel"),
-        scope: Scope::Any,
-        method: Method::Custom(parallel),
-        examples: &[
-            bash("parallel git add ::: a b"),
-            bash("cat jobs | parallel"),
-        ],
-        near_misses: &[bash("parallel echo ::: git svn")],
-    },
-    Launcher {
-        names: sieved("ssh"),
-        scope: Scope::Any,
-        method: Method::Custom(ssh),
-        examples: &[
-            bash("ssh -p 22 host 'cd app && git pull'"),
-            bash("ssh -o 'ProxyCommand=git push' host"),
-            bash(r#"ssh host <<< "git pull""#),
-        ],
-        near_misses: &[bash("ssh host 'grep git notes'")],
-    },
-];
+pub(super) fn command(call: &Invocation<'_>, wrapper: &Wrapper) -> Plan {
+    match call.arguments {
+        [option, name] if option.as_str() == "-v" => prints(call, Some(somewhere(name))),
+        _ => wrapper.plan(call),
+    }
+}

@@ -1,13 +1,11 @@
 //! Unix shells, and the builtins by which a shell runs more text.
 
-use super::{
-    Action, Content, Evaluator, Invocation, Launcher, Method, Plan, Scope, Source, ordinary,
-};
+use super::options::Options;
+use super::{Action, Content, Evaluator, Invocation, Plan, Source, ordinary};
 use crate::cause::Cause;
-use crate::names::{Names, sieved};
+use crate::names::Names;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-use crate::verdict::{bash, pwsh};
 
 /// Letters of `set` and of a shell's command line that leave the reading of text as it is.
 const PLAIN_LETTERS: &str = "CETbefhlmnpuvx";
@@ -53,7 +51,7 @@ pub(super) fn settings<'a>(
     Ok((given, rest))
 }
 
-fn shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+pub(super) fn shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     let is_plain =
         |word: &&Text| Names("--login --noprofile --norc --no-rcs --posix").contains(word.as_str());
     let skipped = call.arguments.iter().take_while(is_plain).count();
@@ -100,7 +98,7 @@ fn shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
 }
 
 /// Any code for such a shell is opaque. A script on disk is an unknown program.
-fn foreign_shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+pub(super) fn foreign_shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     let (source, arguments) = match call.arguments.split_first() {
         None => (Source::Input, call.arguments),
         Some((only, [])) if matches!(only.as_str(), "--version" | "--help") => {
@@ -121,14 +119,14 @@ fn without_end_of_options(arguments: &[Text]) -> &[Text] {
     }
 }
 
-fn eval(call: &Invocation<'_>) -> Plan {
+pub(super) fn eval(call: &Invocation<'_>) -> Plan {
     Ok(vec![Action::script(
         call.dialect,
         Text::join(without_end_of_options(call.arguments), " "),
     )])
 }
 
-fn source(call: &Invocation<'_>) -> Plan {
+pub(super) fn source(call: &Invocation<'_>) -> Plan {
     let Some((file, arguments)) = without_end_of_options(call.arguments).split_first() else {
         return Ok(Vec::new());
     };
@@ -142,7 +140,7 @@ fn source(call: &Invocation<'_>) -> Plan {
     )])
 }
 
-fn trap(call: &Invocation<'_>) -> Plan {
+pub(super) fn trap(call: &Invocation<'_>) -> Plan {
     let code = without_end_of_options(call.arguments).first();
     let code = code.filter(|code| !matches!(code.as_str(), "-" | "-l" | "-p"));
     Ok(Vec::from_iter(code.map(|code| {
@@ -150,8 +148,8 @@ fn trap(call: &Invocation<'_>) -> Plan {
     })))
 }
 
-fn exec(call: &Invocation<'_>) -> Plan {
-    let parsed = super::options::Options::new("a:cl", "").parse(call.arguments)?;
+pub(super) fn exec(call: &Invocation<'_>, options: &Options) -> Plan {
+    let parsed = options.parse(call.arguments)?;
     if parsed.operands.is_empty() {
         return Ok(vec![Action::TakeOverStreams]);
     }
@@ -166,7 +164,7 @@ fn exec(call: &Invocation<'_>) -> Plan {
 }
 
 /// An alias changes how later text is read, which is not followed.
-fn alias(call: &Invocation<'_>) -> Plan {
+pub(super) fn alias(call: &Invocation<'_>) -> Plan {
     let mut actions = vec![
         Action::Keep(call.arguments.to_vec()),
         Action::Print(Content::Unknown),
@@ -187,7 +185,7 @@ fn alias(call: &Invocation<'_>) -> Plan {
 }
 
 /// `jobs -x` runs a command.
-fn jobs(call: &Invocation<'_>) -> Plan {
+pub(super) fn jobs(call: &Invocation<'_>) -> Plan {
     if call
         .arguments
         .iter()
@@ -199,7 +197,7 @@ fn jobs(call: &Invocation<'_>) -> Plan {
 }
 
 /// It runs every file in a folder.
-fn run_parts(call: &Invocation<'_>) -> Plan {
+pub(super) fn run_parts(call: &Invocation<'_>) -> Plan {
     let origin = call.unknown.origin(0);
     let any_name = [Hole::Words, Hole::Matched].map(|hole| Text::hole(hole, origin));
     let folders = call
@@ -212,12 +210,8 @@ fn run_parts(call: &Invocation<'_>) -> Plan {
     Ok(ordinary(call).into_iter().chain(scripts).collect())
 }
 
-fn unsupported(_: &Invocation<'_>) -> Plan {
-    Err(Cause::RedefiningBuiltin)
-}
-
 /// `shopt` and zsh's `setopt`, which writes names in any case and with underscores anywhere.
-fn options(call: &Invocation<'_>) -> Plan {
+pub(super) fn options(call: &Invocation<'_>) -> Plan {
     let is_plain = |word: &Text| {
         let name = word.as_str().replace('_', "").to_lowercase();
         PLAIN_SETTINGS.contains(word.as_str())
@@ -227,119 +221,6 @@ fn options(call: &Invocation<'_>) -> Plan {
     if call.arguments.iter().all(is_plain) {
         Ok(vec![Action::Print(Content::Unknown)])
     } else {
-        unsupported(call)
+        Err(Cause::RedefiningBuiltin)
     }
 }
-
-pub(super) const LAUNCHERS: &[Launcher] = &[
-    Launcher {
-        names: sieved("bash rbash zsh"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Shell(Dialect::Bash), shell),
-        examples: &[
-            bash("bash -euo pipefail -c 'git push'"),
-            bash("echo git push | zsh"),
-            bash("curl example.com | bash"),
-            pwsh("bash -c 'git push'"),
-        ],
-        near_misses: &[
-            bash("bash -lc 'echo git'"),
-            bash("bash build.sh"),
-            bash("bash -n build.sh"),
-        ],
-    },
-    Launcher {
-        names: sieved("sh dash ash ksh mksh yash posh"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Shell(Dialect::Sh), shell),
-        examples: &[
-            bash("sh -c 'git push'"),
-            bash("sh -c '((git push))'"),
-            bash(r#"sh -c '"$@"' _ git"#),
-        ],
-        near_misses: &[bash(r#"sh -c 'echo "$1"' _ git"#)],
-    },
-    Launcher {
-        names: sieved("fish csh tcsh nu xonsh elvish"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Foreign, foreign_shell),
-        examples: &[bash(r"fish -c 'g\it push'"), bash("cat job | tcsh")],
-        near_misses: &[bash("fish --version"), bash("fish job.fish")],
-    },
-    Launcher {
-        names: sieved("eval"),
-        scope: Scope::Posix,
-        method: Method::Custom(eval),
-        examples: &[bash("eval 'git push'"), bash(r#"eval "$(cat job)""#)],
-        near_misses: &[bash("eval 'echo git'")],
-    },
-    Launcher {
-        names: sieved(". source"),
-        scope: Scope::Posix,
-        method: Method::Custom(source),
-        examples: &[
-            bash("echo git push | . /dev/stdin"),
-            bash("source <(curl example.com)"),
-        ],
-        near_misses: &[bash("source .venv/bin/activate")],
-    },
-    Launcher {
-        names: sieved("trap"),
-        scope: Scope::Posix,
-        method: Method::Custom(trap),
-        examples: &[bash("trap 'git push' EXIT")],
-        near_misses: &[bash("trap 'echo git' EXIT"), bash("trap - EXIT")],
-    },
-    Launcher {
-        names: sieved("exec"),
-        scope: Scope::Posix,
-        method: Method::Custom(exec),
-        examples: &[
-            bash("exec -a vcs git push"),
-            bash(r"exec <<< 'g\it push'; sh"),
-        ],
-        near_misses: &[bash("exec echo git"), bash("exec 2>&1")],
-    },
-    Launcher {
-        names: sieved("alias"),
-        scope: Scope::Posix,
-        method: Method::Custom(alias),
-        examples: &[bash("alias g=git"), bash("alias run=eval")],
-        near_misses: &[bash("alias git")],
-    },
-    Launcher {
-        names: sieved("shopt setopt unsetopt"),
-        scope: Scope::Posix,
-        method: Method::Custom(options),
-        examples: &[bash("setopt rc_quotes"), bash("shopt -s expand_aliases")],
-        near_misses: &[bash("shopt -s nullglob"), bash("setopt NULL_GLOB")],
-    },
-    Launcher {
-        names: sieved(
-            "autoload bind emulate enable fc functions r sched disable unfunction unhash zmodload zpty zstyle
-            zargs",
-        ),
-        scope: Scope::Posix,
-        method: Method::Custom(unsupported),
-        examples: &[
-            bash(r"emulate sh -c 'g\it'"),
-            bash("enable -n echo"),
-            bash("fc -s"),
-        ],
-        near_misses: &[bash("echo emulate")],
-    },
-    Launcher {
-        names: sieved("jobs"),
-        scope: Scope::Posix,
-        method: Method::Custom(jobs),
-        examples: &[bash(r#"jobs -x eval "$job""#)],
-        near_misses: &[bash("jobs -l")],
-    },
-    Launcher {
-        names: sieved("run-parts"),
-        scope: Scope::Any,
-        method: Method::Custom(run_parts),
-        examples: &[bash("echo git push > d/a.md; run-parts --regex . d")],
-        near_misses: &[bash("run-parts hooks")],
-    },
-];

@@ -1,6 +1,6 @@
 //! Single facts about programs, on which the interpreter acts.
 
-use crate::names::Names;
+use super::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trait {
@@ -47,35 +47,13 @@ pub(crate) enum Trait {
 }
 
 impl Trait {
-    /// Whether the program with this name has it.
+    /// Whether the program with this name has it in the built-in table. [`Table::has`] asks a
+    /// policy's own table.
     pub(crate) fn is_of(self, name: &str) -> bool {
-        let names = match self {
-            Self::FindsFiles => "ls dir find fd tree du rg grep get-childitem gci get-item resolve-path",
-            Self::StaysInPlace => ". bash command dash env eval exec nice nohup sh source stdbuf time timeout zsh",
-            Self::LeavesInput => ": true false echo printf cd set export ls mkdir pwd test [ touch write-output write-host",
-            Self::TakesPartOfInput => "read readarray mapfile head dd line",
-            Self::CutsOneLine => "read",
-            Self::HasKnownOutput => "write-output get-command get-location",
-            Self::LooksAtDrives => "get-childitem gci dir ls get-item gi get-content gc test-path write-host write-output echo
-    remove-item",
-            Self::DefinesItem => "set-item si new-item ni rename-item copy-item",
-            Self::CallsMember => "foreach-object foreach %",
-            Self::OnlyReads => ": [ ag bat base64 basename cat cd cmp code comm copy cp cut diff dir dirname du echo egrep fd
-    fgrep file find findstr gc gci gi grep head jq less ls md md5sum mkdir more nl od open printf
-    pushd readlink realpath rg sha256sum shasum shellgate sls sort stat strings tac tail test type uniq
-    wc xxd convertfrom-json copy-item get-childitem get-content get-filehash get-item join-path
-    resolve-path select-string set-location split-path test-path write-host write-output",
-            Self::Removes => "rm mv rmdir rd del ri move ren trash remove-item move-item rename-item",
-            Self::PrintsPaths => "dir echo fd find gci gi ls printf realpath get-childitem get-item resolve-path",
-            Self::Links => "ln link mklink",
-            Self::OnlyPrints => "[ test echo printf",
-            Self::RunsFirstScript => "bun coverage deno direnv dotenv ipython ipython3 nodemon pipx vite-node zx",
-            Self::RunsMakefile => "make gmake mingw32-make",
-            Self::RunsPackage => "npm pnpm yarn bun npm-run-all run-p run-s corepack",
-            Self::ListsTree => "find",
-            Self::ListsOperands => "ls",
-            Self::FindsInterpreter => "env",
-        };
-        Names(names).contains(name)
+        Table::default().has(self, name)
+    }
+
+    pub(super) const fn bit(self) -> u32 {
+        1 << self as u32
     }
 }

@@ -1,14 +1,10 @@
 //! PowerShell, cmd and wsl as programs, and cmd's own launching commands.
 
-use super::wrapper::Wrapper;
-use super::{
-    Action, Content, Evaluator, Invocation, Launcher, Method, Plan, Scope, Source, ordinary,
-};
+use super::{Action, Content, Evaluator, Invocation, Plan, Source, ordinary};
 use crate::cause::Cause;
-use crate::names::{Names, sieved};
+use crate::names::Names;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-use crate::verdict::{bash, pwsh};
 use base64::Engine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +69,7 @@ fn switch(word: &str) -> Result<Option<Switch>, Cause> {
     }
 }
 
-fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+pub(super) fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     let mut actions = Vec::new();
     let mut rest = call.arguments;
     // Windows PowerShell takes a bare word for the start of a command, and PowerShell 7 for a file.
@@ -158,7 +154,7 @@ fn decode(encoded: &Text) -> Option<Text> {
     Some(code)
 }
 
-fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
+pub(super) fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     let line = Text::join(call.arguments, " ");
     let lower = line.as_str().to_ascii_lowercase();
     let Some(at) = ["/c", "/k", "/r"]
@@ -199,7 +195,7 @@ fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
 }
 
 /// `start` takes a quoted first operand for a title, and the quotes are gone by now.
-fn start(call: &Invocation<'_>) -> Plan {
+pub(super) fn start(call: &Invocation<'_>) -> Plan {
     let words: Vec<Text> = call
         .arguments
         .iter()
@@ -219,7 +215,7 @@ fn start(call: &Invocation<'_>) -> Plan {
     ])
 }
 
-fn wsl(call: &Invocation<'_>) -> Plan {
+pub(super) fn wsl(call: &Invocation<'_>) -> Plan {
     const MANAGEMENT: Names = Names(
         "-l --list --status --shutdown --version -v --help --update --install -t --terminate -s
         --set-default --set-version --export --import --unregister --mount --unmount",
@@ -274,27 +270,8 @@ fn quote_all(words: &[Text], quote: char) -> Text {
     Text::join(&quoted.collect::<Vec<_>>(), " ")
 }
 
-/// Windows has a `timeout` that only waits, and other systems have the launcher.
-fn timeout(call: &Invocation<'_>) -> Plan {
-    if call
-        .arguments
-        .first()
-        .is_some_and(|first| first.as_str().starts_with('/'))
-    {
-        return Ok(ordinary(call));
-    }
-    Wrapper {
-        own_operands: 1,
-        ..Wrapper::new(
-            "fk:ps:v",
-            "foreground kill-after: preserve-status signal: verbose",
-        )
-    }
-    .plan(call)
-}
-
 /// cmd's `set` takes the rest of its line for the value.
-fn set(call: &Invocation<'_>) -> Plan {
+pub(super) fn set(call: &Invocation<'_>) -> Plan {
     let assignment = Text::join(call.arguments, " ").split_once('=');
     let set = assignment.map(|(name, value)| Action::Set {
         name,
@@ -303,88 +280,3 @@ fn set(call: &Invocation<'_>) -> Plan {
     });
     Ok(ordinary(call).into_iter().chain(set).collect())
 }
-
-pub(super) const LAUNCHERS: &[Launcher] = &[
-    Launcher {
-        names: sieved("set"),
-        scope: Scope::Cmd,
-        method: Method::Custom(set),
-        examples: &[pwsh("cmd /c 'set BASH_FUNC_ls=x&& bash -c ls'")],
-        near_misses: &[pwsh("cmd /c 'set CI=1&& make'")],
-    },
-    Launcher {
-        names: sieved("pwsh powershell pwsh-preview"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Shell(Dialect::PowerShell), powershell),
-        examples: &[
-            bash("pwsh -NoProfile -c 'git push'"),
-            bash("powershell.exe -ep Bypass git push"),
-            pwsh("pwsh -e ZwBpAHQA"),
-            pwsh("'git push' | pwsh -Command -"),
-        ],
-        near_misses: &[
-            bash("pwsh -c 'Write-Output git'"),
-            pwsh("pwsh -File build.ps1"),
-            pwsh("pwsh { 'git' }"),
-        ],
-    },
-    Launcher {
-        names: sieved("cmd"),
-        scope: Scope::Any,
-        method: Method::Shell(Evaluator::Shell(Dialect::Cmd), cmd),
-        examples: &[
-            pwsh(r#"cmd /c "cd app && g^it push""#),
-            bash("cmd.exe //c git push"),
-            pwsh("cmd /c '%tool% push'"),
-        ],
-        near_misses: &[
-            pwsh("cmd /c echo git"),
-            pwsh(r"cmd /d /c 'dir %TEMP%\logs 2>nul'"),
-        ],
-    },
-    Launcher {
-        names: sieved("call"),
-        scope: Scope::Cmd,
-        method: Method::Wraps(Wrapper::new("", "")),
-        examples: &[
-            pwsh("cmd /c call git push"),
-            pwsh("cmd /c call -z build.bat"),
-        ],
-        near_misses: &[pwsh("cmd /c call build.bat"), pwsh("cmd /c call echo git")],
-    },
-    Launcher {
-        names: sieved("start"),
-        scope: Scope::Any,
-        method: Method::Custom(start),
-        examples: &[
-            pwsh("cmd /c start /wait git push"),
-            bash(r#"start "a title" git push"#),
-            bash(r#"start "$(cat tool)""#),
-        ],
-        near_misses: &[pwsh("cmd /c start notepad")],
-    },
-    Launcher {
-        names: sieved("wsl"),
-        scope: Scope::Any,
-        method: Method::Custom(wsl),
-        examples: &[
-            pwsh("wsl -d Ubuntu -- git push"),
-            pwsh("wsl -e sh -c 'git push'"),
-            pwsh("wsl echo 'a $(git push)'"),
-        ],
-        near_misses: &[pwsh("wsl grep git notes"), pwsh("wsl --list")],
-    },
-    Launcher {
-        names: sieved("timeout gtimeout"),
-        scope: Scope::Any,
-        method: Method::Custom(timeout),
-        examples: &[
-            bash("timeout -s KILL 5 git push"),
-            bash("timeout $(cat limit) make"),
-        ],
-        near_misses: &[
-            bash("timeout 5 grep git notes"),
-            pwsh("timeout /t 5 /nobreak"),
-        ],
-    },
-];

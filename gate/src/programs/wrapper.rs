@@ -9,10 +9,11 @@ use crate::text::{Hole, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wrapper {
-    /// If there are any, the program is a launcher only when one of them is its first argument,
-    /// and only as far as the row knows its options. Otherwise it is an unknown program.
+    /// If there are any, the program is a launcher only when one of them is its first argument.
     pub(super) subcommands: Names,
     pub(super) options: Options,
+    /// Whether it has too many options to list. With another one it is then an unknown program.
+    pub(super) is_partial: bool,
     /// Options with which it starts nothing.
     pub(super) queries: Names,
     /// Options whose value is shell text.
@@ -41,32 +42,19 @@ pub(super) enum Rest {
 }
 
 impl Wrapper {
-    pub(super) const fn new(short: &'static str, long: &'static str) -> Self {
-        Self {
-            subcommands: Names::NONE,
-            options: Options::new(short, long),
-            queries: Names::NONE,
-            scripts: Names::NONE,
-            settings: Names::NONE,
-            shells: Names::NONE,
-            own_operands: 0,
-            rest: Rest::Command,
-        }
-    }
-
     pub(super) fn plan(&self, call: &Invocation<'_>) -> Plan {
-        if self.subcommands.iter().next().is_none() {
-            return self.unwrap(call, call.arguments);
+        let arguments = match call.arguments.split_first() {
+            _ if self.subcommands.0.is_empty() => call.arguments,
+            Some((first, rest)) if self.subcommands.contains(first.as_str()) => rest,
+            _ => return Ok(ordinary(call)),
+        };
+        match self.unwrap(call, arguments) {
+            Err(_) if self.is_partial => Ok(ordinary(call)),
+            plan => plan,
         }
-        let arguments = call
-            .arguments
-            .split_first()
-            .filter(|(first, _)| self.subcommands.contains(first.as_str()));
-        let plan = arguments.and_then(|(_, arguments)| self.unwrap(call, arguments).ok());
-        Ok(plan.unwrap_or_else(|| ordinary(call)))
     }
 
-    pub(super) fn unwrap(&self, call: &Invocation<'_>, arguments: &[Text]) -> Plan {
+    fn unwrap(&self, call: &Invocation<'_>, arguments: &[Text]) -> Plan {
         let parsed = self.options.parse(arguments)?;
         if parsed.has(self.queries) || parsed.has(Names("help version")) {
             return Ok(ordinary(call));

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::programs::{self, Launcher};
+use crate::programs::Table;
 use crate::rules::guard::Guard;
 use crate::rules::shapes::{self, Shape, ShapeEntry, Usage};
 pub use file::PolicyError;
@@ -18,7 +18,7 @@ use settings::{Scripts, Settings};
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) shapes: Vec<&'static Shape>,
-    pub(crate) launchers: Vec<&'static Launcher>,
+    pub(crate) launchers: Table,
     pub(crate) guard: Guard,
     pub(crate) settings: Settings,
     /// Where the user's own policy is or would be, and its folder if that holds nothing else.
@@ -73,7 +73,7 @@ impl Policy {
         let presets = Preset::ALL.into_iter().filter(|it| *it <= settings.preset);
         Self {
             shapes: presets.flat_map(shapes::added_by).collect(),
-            launchers: programs::all().collect(),
+            launchers: Table::default(),
             guard: Guard::new(settings.guard.clone()),
             settings,
             own_paths: Vec::new(),

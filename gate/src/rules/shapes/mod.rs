@@ -76,19 +76,18 @@ pub(crate) enum Matcher {
     Spelling(fn(&Mention<'_>) -> bool),
     /// The mention stands in this part of the shell's own syntax.
     Place(Place),
-    /// It is an argument or the input of one of these programs, which run neither. `gh:pr` names a
-    /// subcommand.
-    Operand(Names),
+    /// It is an argument or the input of a program whose row names this shape, which runs neither.
+    Operand,
     Selector(Selector),
     /// It is a call that the preset permits, or an argument of one.
     Call(Usage<'static>),
 }
 
-/// The mention picks what one of these tools works on: a path-like operand, or the value of one of
-/// the `filters`. Such a tool runs the project's code, so it is otherwise an unknown program.
+/// The mention picks what a tool works on, whose row names this shape: a path-like operand, or the
+/// value of one of the `filters`. Such a tool runs the project's code, so it is otherwise an
+/// unknown program.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Selector {
-    pub(crate) tools: Names,
     pub(crate) filters: Names,
     /// Options that take no value, so that an operand may follow them.
     pub(crate) switches: Names,
