@@ -161,8 +161,7 @@ struct Tables {
     rows: String,
 }
 
-/// Writes `programs.rs` into the folder.
-pub(crate) fn generate(folder: &Path) -> Outcome<()> {
+pub(crate) fn table() -> Outcome<String> {
     println!("cargo::rerun-if-changed=programs");
     let paths = fs::read_dir("programs")?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<Outcome<Vec<_>>>()?;
@@ -186,7 +185,7 @@ pub(crate) fn generate(folder: &Path) -> Outcome<()> {
             Err(fault) => report(fault.to_string()),
         }
     }
-    Ok(fs::write(folder.join("programs.rs"), tables.code())?)
+    Ok(tables.code())
 }
 
 impl Tables {

@@ -32,7 +32,7 @@ impl Usage<'static> {
     fn damaged(self) -> Variants<Self> {
         let mut variants = Variants::of(self);
         variants.empty("options", |it| &mut it.options);
-        variants.empty("required options", |it| &mut it.requires.0);
+        variants.empty("required options", |it| &mut it.requires);
         let longer = format!("{} *", self.options).leak();
         variants.add("allow any option", |it| it.options = longer);
         if self.operands != Operands::Any {
