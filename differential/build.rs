@@ -10,8 +10,11 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const ORACLES: [&str; 2] = ["oracles/src", "process/src"];
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 10] = [
     "../corpus",
+    "../gate/build",
+    "../gate/packs",
+    "../gate/programs",
     "../gate/src",
     "../Cargo.lock",
     "src",

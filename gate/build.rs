@@ -2,6 +2,8 @@
 
 #[path = "build/packs.rs"]
 mod packs;
+#[path = "build/programs.rs"]
+mod programs;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -10,5 +12,6 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let output = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(output.join("packs.rs"), packs::table()?)?;
+    fs::write(output.join("programs.rs"), programs::table()?)?;
     Ok(())
 }

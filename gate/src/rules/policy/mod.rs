@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::programs::{self, Launcher};
+use crate::programs::Table;
 use crate::rules::guard::Guard;
 use crate::rules::hosts::{self, Host};
 use crate::rules::packs::{PACKS, Pack};
@@ -23,7 +23,7 @@ const HOST: &Host = &hosts::CLAUDE_CODE;
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) shapes: Vec<&'static Shape>,
-    pub(crate) launchers: Vec<&'static Launcher>,
+    pub(crate) launchers: Table,
     pub(crate) guard: Guard,
     pub(crate) host: &'static Host,
     pub(crate) settings: Settings,
@@ -79,7 +79,7 @@ impl Policy {
         let presets = Preset::ALL.into_iter().filter(|it| *it <= settings.preset);
         Self {
             shapes: presets.flat_map(shapes::added_by).collect(),
-            launchers: programs::all().collect(),
+            launchers: Table::default(),
             guard: Guard::new(settings.guard.clone()),
             host: HOST,
             settings,
