@@ -102,7 +102,7 @@ impl Interpreter<'_> {
         let is_cmdlet = words
             .first()
             .is_some_and(|name| name.as_str().contains('-') || name.has(Hole::Block));
-        if !is_cmdlet {
+        if !is_cmdlet && !self.is_lenient() {
             for other in as_a_native_program_may_get(arguments, &words) {
                 output.extend(self.start(&other, grouped, input)?);
             }

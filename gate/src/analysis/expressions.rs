@@ -44,6 +44,9 @@ impl Interpreter<'_> {
             Expr::Variable(variable) => self.read_variable(variable)?,
             Expr::Splat(variable) => {
                 let value = self.read_variable(variable)?;
+                if self.is_lenient() && value.iter().all(|case| case.form == Form::List) {
+                    return Ok(value);
+                }
                 vec![Fields {
                     form: Form::Splat,
                     ..self.widen(Hole::Words, words_of(&value))?.into()

@@ -60,10 +60,17 @@ fn locate(folder: &str, path: &str) -> String {
         _ if is_unknown => ("/".to_owned(), path),
         _ => (folder.to_owned(), path),
     };
-    // A value is the same folder with quotes and without.
-    let path = Text::new(path, 0)
+    // A value is the same folder with quotes and without. An argument comes from outside.
+    let path = Text::new(path, 0);
+    let computed = if path.has(Hole::Handed) {
+        Hole::Inherited
+    } else {
+        Hole::Computed
+    };
+    let path = path
         .without_tags()
-        .with_holes(Hole::Words, Hole::Computed)
+        .with_holes(Hole::Words, computed)
+        .with_holes(Hole::Computed, computed)
         .with_holes(Hole::Unquoted, Hole::Inherited);
     path.as_str().split(['/', '\\']).fold(start, |place, part| {
         let stays = part == ".." && place.rsplit('/').next().is_some_and(is_blank);

@@ -101,7 +101,15 @@ pub(super) struct Script {
     pub(super) offset: Option<usize>,
     /// The places that lead here within this walk.
     pub(super) chain: Vec<Location>,
-    pub(super) is_recipe: bool,
+    pub(super) part: Part,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Shell,
+    Recipe,
+    /// A call that a program in another language makes.
+    Launch,
 }
 
 impl Script {
@@ -111,7 +119,7 @@ impl Script {
             handed: handed.to_vec(),
             offset: None,
             chain,
-            is_recipe: false,
+            part: Part::Shell,
         }
     }
 

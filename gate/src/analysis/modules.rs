@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::disk::Gap;
-use super::jobs::{Script, Task};
+use super::jobs::{Part, Script, Task};
 use super::repositories::only_inspects;
 use super::tasks::is_installed;
 use super::{Interpreter, Limited};
@@ -249,6 +249,7 @@ impl<'a> Interpreter<'a> {
         };
         let script = Script {
             handed: outer.handed.clone(),
+            part: Part::Launch,
             ..Script::at(&last, chain)
         };
         self.within(script, |this| {

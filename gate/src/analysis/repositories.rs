@@ -1,6 +1,9 @@
 //! Tells whether a file's call of a guarded program is evidence of a change to the project's repository, to a
 //! remote or to the user's configuration. Tests and builds make many calls that are none.
 
+use super::folders::is_temporary;
+use super::jobs::Part;
+use super::wildcards::is_blank;
 use super::{Interpreter, Limited};
 use crate::files::is_inside;
 use crate::names::Names;
@@ -223,7 +226,13 @@ impl Interpreter<'_> {
                 if call.has(effects.bare) {
                     self.facts.repositories.add((), Repository::LocalRemote);
                 }
-                return self.note_repository(operands.first().copied().unwrap_or(&here));
+                // Unlike a clone, this succeeds where there is a repository already.
+                let folder = operands.first().copied().unwrap_or(&here);
+                return !self
+                    .located(folder)
+                    .iter()
+                    .any(|it| self.may_be_own_folder(it))
+                    && self.note_repository(folder);
             }
             [first, .., address] if adds_remote(first) => self.note_remote(address),
             _ => {}
@@ -237,12 +246,32 @@ impl Interpreter<'_> {
         paths.extend(locating.flat_map(|(_, value)| value.words));
         paths.extend((!has_own_repository || paths.len() == 1).then_some(here));
         let has = |words| call.has(words) && !effects.with_message.contains(subcommand);
-        if has(effects.global) || paths.iter().any(|it| self.may_be_in_project(it)) {
+        let is_settings = |word: &Text| {
+            let mut ends = call.pack.paths.settings.iter();
+            ends.any(|it| word.as_str().contains(it)) && !is_temporary(word.as_str())
+        };
+        let is_global = has(effects.global)
+            || words_for(effects.global, subcommand).any(|it| has(Names(it)))
+            || (effects.configuring.contains(subcommand) && call.words.iter().any(is_settings));
+        if is_global || paths.iter().any(|it| self.may_be_in_project(it)) {
             return false;
         }
         !has(effects.sending)
             || (effects.pushing.contains(subcommand)
                 && self.is_local_remote(operands.first().copied()))
+    }
+
+    /// Whether an unknown place is likely to be worked out from where the file lies or runs. In a
+    /// program, one that is not known at all is more likely a test's fixture.
+    fn may_be_own_folder(&self, place: &str) -> bool {
+        let is_shell = self.script.iter().all(|it| it.part != Part::Launch);
+        match place.rsplit_once('/') {
+            Some(("", name)) => is_shell && name.chars().eq([Hole::Computed.marker()]),
+            Some((above, name)) => {
+                is_blank(name) && self.disk.project().iter().any(|it| it == above)
+            }
+            None => false,
+        }
     }
 
     /// Returns whether the folder is another than the project's own.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::disk::Gap;
 use super::files::may_be_special;
-use super::jobs::{Script, Task};
+use super::jobs::{Part, Script, Task};
 use super::lookup::language_of;
 use super::{Interpreter, Limited, globs};
 use crate::cause::Cause;
@@ -99,7 +99,8 @@ impl Interpreter<'_> {
             let has_targets = !call.targets.is_empty();
             call.targets.retain(|it| !it.contains(Hole::is_marker));
             call.is_query |= has_targets && call.targets.is_empty();
-            let is_found = |it: &&String| !(script.is_recipe && it.contains(Hole::is_marker));
+            let is_found =
+                |it: &&String| script.part != Part::Recipe || !it.contains(Hole::is_marker);
             self.folders = self.folders.iter().filter(is_found).cloned().collect();
         }
         if call.is_query {
@@ -166,7 +167,7 @@ impl Interpreter<'_> {
         }
         commands?.iter().try_for_each(|(command, location)| {
             let script = Script {
-                is_recipe: true,
+                part: Part::Recipe,
                 ..Script::at(location, Vec::new())
             };
             self.within(script, |this| {

@@ -113,6 +113,8 @@ table!(
         sending: Names = NONE,
         /// Words with which a call changes settings that hold for the project too.
         global: Names = NONE,
+        /// Subcommands that change the file of settings which they are given.
+        configuring: Names = NONE,
         /// Subcommands whose words may be a message, and so say nothing.
         with_message: Names = NONE,
         /// Options of subcommands that take the next word.

@@ -84,6 +84,9 @@ impl Call {
         if command == "workspace" {
             call.packages.extend(next().map(|name| Text::new(&name, 0)));
             command = next()?;
+        } else if command == "workspaces" {
+            call.packages.push(Text::hole(Hole::Computed, 0));
+            command = std::iter::from_fn(&mut next).find(|it| it != "foreach")?;
         }
         let has = |option| arguments.iter().any(|it| it.as_str() == option);
         let scripts = match command.as_str() {

@@ -116,6 +116,7 @@ impl<'a> Variables<'a> {
             }
             ("if", [_, then, otherwise]) => self.choose(&[then.clone(), otherwise.clone()]),
             ("if" | "foreach" | "strip" | "abspath" | "realpath", [.., last]) => last.clone(),
+            ("firstword", [words]) => words.split_whitespace().take(1).collect(),
             ("or", alternatives) => self.choose(alternatives),
             ("info" | "warning" | "error", _) => String::new(),
             _ => UNKNOWN.to_owned(),

@@ -57,6 +57,7 @@ impl<'a> Makefile<'a> {
         call: &Call,
         include: &mut Include<'_>,
     ) -> Result<(), Limit> {
+        *self.variables.values("MAKEFILE_LIST") = vec![escaped(&file.path)];
         for lines in &call.lines {
             self.read_file(&SourceFile::new(&file.path, lines), include)?;
         }
