@@ -219,7 +219,7 @@ impl Tables {
             let variant = variant("programs/traits.rs", "Trait", name)?;
             let members = row.members(members)?;
             write!(traits, "({variant}, Names({:?})),", members.join(" "))?;
-            for member in members {
+            for member in &members {
                 write!(self.entry(member).traits, "{variant}.bit() | ")?;
             }
         }
@@ -387,23 +387,26 @@ impl Row {
         ))
     }
 
-    /// The names that a trait or a shape is for. `gh:pr` is a subcommand of `gh`.
-    fn members<'a>(&'a self, members: &'a Members) -> Outcome<Vec<&'a str>> {
-        let names = Vec::from_iter(self.names.split_whitespace());
+    /// The names that a trait or a shape is for. `gh:pr|issue` is two subcommands of `gh`.
+    fn members(&self, members: &Members) -> Outcome<Vec<String>> {
+        let names = Vec::from_iter(self.names.split_whitespace().map(str::to_owned));
         let members = match members {
             Members::All(is_on) => {
                 return require(*is_on, "leave out what is `false`").map(|()| names);
             }
-            Members::Some(members) => Vec::from_iter(members.split_whitespace()),
+            Members::Some(members) => members.split_whitespace(),
         };
-        for member in &members {
-            let program = member.split_once(':').map_or(*member, |it| it.0);
-            require(
-                names.contains(member) || names.contains(&program),
-                &format!("`{member}` is not among its names"),
-            )?;
+        let mut all = Vec::new();
+        for member in members {
+            match member.split_once(':') {
+                _ if names.iter().any(|it| it == member) => all.push(member.to_owned()),
+                Some((program, verbs)) if names.iter().any(|it| it == program) => {
+                    all.extend(verbs.split('|').map(|verb| format!("{program}:{verb}")));
+                }
+                _ => Err(format!("`{member}` is not among its names"))?,
+            }
         }
-        Ok(members)
+        Ok(all)
     }
 
     fn cases(&self, cases: &[Case]) -> String {

@@ -1,7 +1,9 @@
-//! The gate's read-only view of the machine, and the paths by which it asks.
+//! The gate's read-only view of the machine.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+
+use crate::path::{Path, is_inside};
 
 /// What the gate may know of the files around a command.
 ///
@@ -30,7 +32,7 @@ pub trait Files: Debug + Sync {
     fn list_folders(&self, folder: &str, limit: usize) -> Vec<String> {
         let is_folder = |path: String| self.find(&path) == Some(Entry::Folder(path));
         let mut names = self.list(folder, limit);
-        names.retain(|name| is_folder(join(folder, name)));
+        names.retain(|name| is_folder(Path::new(folder).join(name).into()));
         names
     }
 }
@@ -45,13 +47,25 @@ pub enum Entry {
 }
 
 impl Entry {
-    pub(crate) fn into_path(self) -> String {
+    pub(crate) fn into_path(self) -> Path {
         let (Self::Folder(path) | Self::File(path)) = self;
-        path
+        Path::new(path)
+    }
+
+    pub(crate) fn into_file(self) -> Option<Path> {
+        matches!(self, Self::File(_)).then(|| self.into_path())
+    }
+
+    pub(crate) fn into_folder(self) -> Option<Path> {
+        matches!(self, Self::Folder(_)).then(|| self.into_path())
     }
 }
 
 const PROJECT: &str = "/project";
+
+fn in_project(key: &str) -> String {
+    Path::new(PROJECT).join(key).into()
+}
 
 /// Files in memory. A relative key lies in the working folder `/project`, and the home is `/home`.
 impl Files for BTreeMap<String, String> {
@@ -64,7 +78,7 @@ impl Files for BTreeMap<String, String> {
     }
 
     fn find(&self, path: &str) -> Option<Entry> {
-        let mut files = self.keys().map(|key| join(PROJECT, key));
+        let mut files = self.keys().map(|key| in_project(key));
         match files.find(|file| is_inside(file, path)) {
             Some(file) if file == path => Some(Entry::File(file)),
             None if !is_inside(PROJECT, path) => None,
@@ -73,13 +87,13 @@ impl Files for BTreeMap<String, String> {
     }
 
     fn read(&self, path: &str, limit: usize) -> std::io::Result<Vec<u8>> {
-        let file = self.iter().find(|(key, _)| join(PROJECT, key) == path);
+        let file = self.iter().find(|(key, _)| in_project(key) == path);
         let (_, content) = file.ok_or(std::io::ErrorKind::NotFound)?;
         Ok(content.bytes().take(limit).collect())
     }
 
     fn list(&self, folder: &str, limit: usize) -> Vec<String> {
-        let files = self.keys().map(|key| join(PROJECT, key));
+        let files = self.keys().map(|key| in_project(key));
         let names = files.filter_map(|file| {
             let inside = file.strip_prefix(folder)?.strip_prefix('/')?;
             inside.split('/').next().map(str::to_owned)
@@ -91,77 +105,20 @@ impl Files for BTreeMap<String, String> {
     }
 }
 
-pub(crate) fn is_absolute(path: &str) -> bool {
-    matches!(
-        path.as_bytes(),
-        [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
-    )
-}
-
-/// Where `path` leads from `folder`, without `.` and `..`. Links are not followed.
-pub(crate) fn join(folder: &str, path: &str) -> String {
-    let folder = Some(folder).filter(|_| !is_absolute(path));
-    let mut parts = folder
-        .into_iter()
-        .chain([path])
-        .flat_map(|it| it.split(['/', '\\']));
-    // The root: a drive, or nothing.
-    let mut joined = String::with_capacity(folder.map_or(0, str::len) + path.len() + 1);
-    joined.push_str(parts.next().unwrap_or_default());
-    let root = joined.len();
-    parts.for_each(|part| match part {
-        "" | "." => {}
-        ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
-        name => joined.extend(["/", name]),
-    });
-    if joined.len() == root {
-        joined.push('/');
-    }
-    joined
-}
-
-/// A path and each folder above it.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = String> + use<> {
-    std::iter::successors(Some(path.to_owned()), |path| {
-        Some(join(path, "..")).filter(|parent| parent != path)
-    })
-}
-
-/// Whether `path` is `folder` or lies below it.
-pub(crate) fn is_inside(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder.trim_end_matches('/'))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
 /// The path with links followed as far as it exists.
-pub(crate) fn real_path(files: &dyn Files, path: &str) -> String {
+pub(crate) fn real_path(files: &dyn Files, path: &Path) -> Path {
     /// Each costs a system call. A link further up has been followed in the working folder.
     const MAX_MISSING_PARTS: usize = 4;
-    let real = ancestors(path).take(MAX_MISSING_PARTS).find_map(|start| {
-        let rest = path.strip_prefix(&start)?.trim_start_matches('/');
-        Some(join(&files.find(&start)?.into_path(), rest))
+    let real = path.ancestors().take(MAX_MISSING_PARTS).find_map(|start| {
+        let rest = path.strip_prefix(&*start)?.trim_start_matches('/');
+        Some(files.find(&start)?.into_path().join(rest))
     });
-    real.unwrap_or_else(|| path.to_owned())
+    real.unwrap_or_else(|| path.clone())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn paths_are_tidied_by_the_rules_of_any_system() {
-        for (folder, path, expected) in [
-            ("/a/b", "../c/./d/", "/a/c/d"),
-            ("/a", "/b//c", "/b/c"),
-            ("/a", "../../..", "/"),
-            ("/", "a", "/a"),
-            ("C:/a", r"..\..\b", "C:/b"),
-            ("/a", r"D:\b", "D:/b"),
-        ] {
-            assert_eq!(join(folder, path), expected);
-        }
-        assert_eq!(ancestors("/a/b").collect::<Vec<_>>(), ["/a/b", "/a", "/"]);
-    }
 
     #[test]
     fn files_in_memory_imply_their_folders() {

@@ -19,6 +19,8 @@ mod files;
 pub mod lab;
 mod languages;
 mod names;
+mod options;
+mod path;
 mod program_name;
 mod programs;
 mod rules;
@@ -26,6 +28,8 @@ mod source;
 mod syntax;
 mod tasks;
 mod text;
+#[cfg(feature = "lab")]
+mod variants;
 mod verdict;
 
 #[cfg(test)]
@@ -33,6 +37,7 @@ mod table_tests;
 
 pub use analysis::decide;
 pub use files::{Entry, Files};
+pub use path::Platform;
 pub use rules::policy::{Policy, PolicyError};
 pub use rules::shapes::ShapeEntry;
 pub use verdict::{Denial, Grant, Ground, Pass, Request, Shell, Step, Unread, Verdict};

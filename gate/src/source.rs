@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::path::Path;
 use crate::text::{Hole, Text};
 
 /// Stands for a temporary folder that a file makes. Nothing is there, and it lies in no project.
@@ -9,14 +10,14 @@ pub(crate) const SCRATCH_FOLDER: &str = "/_scratch";
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SourceFile {
-    pub(crate) path: String,
+    pub(crate) path: Path,
     pub(crate) text: String,
 }
 
 impl SourceFile {
     pub(crate) fn new(path: &str, text: &str) -> Rc<Self> {
         Rc::new(Self {
-            path: path.to_owned(),
+            path: Path::new(path),
             text: text.to_owned(),
         })
     }

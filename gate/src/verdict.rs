@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::files::Files;
+use crate::path::Platform;
 
 static NO_FILES: BTreeMap<String, String> = BTreeMap::new();
 
@@ -37,10 +38,11 @@ pub struct Request<'a> {
     pub command: &'a str,
     pub(crate) kind: Kind<'a>,
     pub(crate) files: &'a dyn Files,
+    pub(crate) platform: Platform,
 }
 
 impl<'a> Request<'a> {
-    /// A request about `command` as `shell` reads it, in an empty folder.
+    /// A request about `command` as `shell` reads it, in an empty folder on Linux.
     #[must_use]
     pub const fn new(shell: Shell, command: &'a str) -> Self {
         Self {
@@ -48,6 +50,7 @@ impl<'a> Request<'a> {
             command,
             kind: Kind::Command,
             files: &NO_FILES,
+            platform: Platform::Linux,
         }
     }
 
@@ -73,6 +76,12 @@ impl<'a> Request<'a> {
     #[must_use]
     pub const fn among(self, files: &'a dyn Files) -> Self {
         Self { files, ..self }
+    }
+
+    /// The same request on this system.
+    #[must_use]
+    pub const fn on(self, platform: Platform) -> Self {
+        Self { platform, ..self }
     }
 }
 
@@ -137,7 +146,7 @@ pub struct Denial {
     pub file: Option<String>,
     /// The lines in files that lead from the command to the cause. The last one holds the cause.
     pub chain: Vec<Step>,
-    /// The words of the call, if a file makes it. `…` stands for what is computed.
+    /// The words of the call, if a file or a tool makes it. `…` stands for what is computed.
     pub call: Option<String>,
 }
 

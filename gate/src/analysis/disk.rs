@@ -7,22 +7,15 @@ use std::rc::Rc;
 
 use encoding_rs::UTF_8;
 
-use super::jobs::{Job, Outcome};
-use super::ledger::Finding;
-use super::modules::Imported;
-use super::{Interpreter, Limited};
 use crate::budget::{Limit, NODE_COST};
-use crate::cause::Cause;
-use crate::files::{Entry, Files, ancestors, is_inside, join, real_path};
-use crate::languages::Language;
-use crate::languages::modules::Module;
+use crate::files::{Entry, Files, real_path};
+use crate::path::{Path, Platform};
 use crate::program_name::split_path;
 use crate::rules::hosts::Host;
 use crate::rules::packs::PACKS;
 use crate::source::SourceFile;
-use crate::syntax::{Dialect, Script};
-use crate::text::{Hole, Text};
-use crate::verdict::{Ground, Unread};
+use crate::text::Text;
+use crate::verdict::{Request, Unread};
 
 /// The price of asking the system about one path.
 pub(super) const LOOK_COST: usize = 8 * NODE_COST;
@@ -46,7 +39,7 @@ pub(super) enum Gap {
 }
 
 impl Gap {
-    fn reason(self) -> &'static str {
+    pub(super) fn reason(self) -> &'static str {
         match self {
             Self::Outside => "it lies outside the project, and the command does not spell its path",
             Self::Unreadable => "it cannot be read as a file",
@@ -104,76 +97,69 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 
 pub(super) struct Disk<'a> {
     pub(super) files: &'a dyn Files,
-    pub(super) working_folder: String,
+    pub(super) platform: Platform,
+    pub(super) working_folder: Path,
+    pub(super) host: &'static Host,
     /// Where the host keeps its settings, if that is not the usual place.
     pub(super) host_folder: Option<String>,
-    host: &'static Host,
-    project: OnceCell<Vec<String>>,
-    spelled: RefCell<BTreeSet<String>>,
-    unread: RefCell<BTreeSet<(String, Gap)>>,
-    entries: Cache<String, Option<Entry>>,
+    project: OnceCell<Vec<Path>>,
+    pub(super) spelled: RefCell<BTreeSet<Path>>,
+    pub(super) unread: RefCell<BTreeSet<(String, Gap)>>,
+    entries: Cache<Path, Option<Entry>>,
     /// By the folder, and whether only the folders in it are listed.
-    pub(super) listings: Cache<(String, bool), Rc<[String]>>,
-    texts: Cache<String, (Option<Rc<SourceFile>>, Option<Gap>)>,
-    pub(super) scripts: Cache<(Rc<SourceFile>, Dialect), Rc<Script>>,
-    pub(super) modules: Cache<(String, Language), Rc<Module>>,
-    /// The file that each import of a module loads, by the module and the folders that are searched.
-    pub(super) imports: Cache<(String, Vec<String>), Imported>,
-    pub(super) outcomes: Cache<Rc<Job>, Rc<Outcome>>,
+    pub(super) listings: Cache<(Path, bool), Rc<[String]>>,
+    texts: Cache<Path, (Option<Rc<SourceFile>>, Option<Gap>)>,
 }
 
 impl<'a> Disk<'a> {
-    pub(super) fn new(files: &'a dyn Files, host: &'static Host) -> Self {
+    pub(super) fn new(request: &Request<'a>, host: &'static Host) -> Self {
         Self {
-            files,
-            working_folder: files.working_folder(),
-            host_folder: files.folder_in(host.folder_variable),
+            files: request.files,
+            platform: request.platform,
+            working_folder: Path::new(request.files.working_folder()),
             host,
+            host_folder: request.files.folder_in(host.folder_variable),
             project: OnceCell::new(),
             spelled: RefCell::default(),
             unread: RefCell::default(),
             entries: Cache::default(),
             listings: Cache::default(),
             texts: Cache::default(),
-            scripts: Cache::default(),
-            modules: Cache::default(),
-            imports: Cache::default(),
-            outcomes: Cache::default(),
         }
     }
 
-    pub(super) fn find(&self, path: &str) -> Option<Entry> {
+    pub(super) fn find(&self, path: &Path) -> Option<Entry> {
         self.entries
-            .get_or(path.to_owned(), |path| self.files.find(path))
+            .get_or(path.clone(), |path| self.files.find(path))
     }
 
     /// The folders where the session began and where the command does, each up to the top of the
     /// repository that it lies in.
-    pub(super) fn project(&self) -> &[String] {
+    pub(super) fn project(&self) -> &[Path] {
         self.project.get_or_init(|| {
             let session = self.files.folder_in(self.host.project_variable);
-            let session = session.map(|it| real_path(self.files, &it));
-            let is_top = |folder: &String| {
+            let session = session.map(|it| real_path(self.files, &Path::new(it)));
+            let is_top = |folder: &Path| {
                 let mut names = PACKS.iter().filter_map(|pack| pack.paths.repository);
-                names.any(|it| self.find(&join(folder, it)).is_some())
+                names.any(|it| self.find(&folder.join(it)).is_some())
             };
             let folders = session.into_iter().chain([self.working_folder.clone()]);
             folders
-                .map(|it| ancestors(&it).find(is_top).unwrap_or(it))
+                .map(|it| it.ancestors().find(is_top).unwrap_or(it))
                 .collect()
         })
     }
 
     /// Whether the file or folder with this real path may be opened.
-    pub(super) fn may_open(&self, path: &str) -> bool {
+    pub(super) fn may_open(&self, path: &Path) -> bool {
         let spelled = self.spelled.borrow();
-        is_inside(path, &self.working_folder)
-            || self.project().iter().any(|top| is_inside(path, top))
-            || ancestors(path).any(|it| spelled.contains(&it))
+        path.is_inside(&self.working_folder)
+            || self.project().iter().any(|top| path.is_inside(top))
+            || path.ancestors().any(|it| spelled.contains(&it))
             || spelled
                 .iter()
                 .filter_map(|it| self.find(it))
-                .any(|it| is_inside(path, &it.into_path()))
+                .any(|it| path.is_inside(&it.into_path()))
     }
 
     pub(super) fn unread(&self) -> Vec<Unread> {
@@ -184,8 +170,12 @@ impl<'a> Disk<'a> {
         self.unread.borrow().iter().map(entry).collect()
     }
 
+    pub(super) fn text(&self, path: &Path) -> (Option<Rc<SourceFile>>, Option<Gap>) {
+        self.texts.get_or(path.clone(), |path| self.read(path))
+    }
+
     /// The start of a file as text, unless it is a compiled program or holds nothing.
-    fn read(&self, path: &str) -> (Option<Rc<SourceFile>>, Option<Gap>) {
+    fn read(&self, path: &Path) -> (Option<Rc<SourceFile>>, Option<Gap>) {
         // A compiled program seldom has an extension, and its start is enough to tell it.
         let first = if split_path(path).1.contains('.') {
             MAX_FILE_BYTES + 1
@@ -206,57 +196,9 @@ impl<'a> Disk<'a> {
         let is_long = bytes.len() > MAX_FILE_BYTES;
         let text = UTF_8.decode(&bytes).0.into_owned();
         let file = SourceFile {
-            path: path.to_owned(),
+            path: path.clone(),
             text,
         };
         (Some(Rc::new(file)), is_long.then_some(Gap::Long))
-    }
-}
-
-impl Interpreter<'_> {
-    /// The file with this real path, unless it is trusted or there is no script in it to read.
-    pub(super) fn open(&mut self, path: &str) -> Limited<Option<Rc<SourceFile>>> {
-        self.budget.spend(LOOK_COST)?;
-        let (file, gap) = match path {
-            "/dev/null" => (None, None),
-            _ if self.is_trusted(path) => (None, None),
-            _ if !self.disk.may_open(path) => (None, Some(Gap::Outside)),
-            _ => self
-                .disk
-                .texts
-                .get_or(path.to_owned(), |path| self.disk.read(path)),
-        };
-        if let Some(gap) = gap {
-            self.leave_unread(path, gap);
-        }
-        Ok(file)
-    }
-
-    /// Lets the files at and below a path be opened, if it is the command itself that spells it.
-    pub(super) fn note_spelled(&self, path: &str) {
-        if self.script.is_none() {
-            self.disk.spelled.borrow_mut().insert(path.to_owned());
-        }
-    }
-
-    pub(super) fn note_spelled_word(&self, word: &Text) {
-        if self.script.is_none() && word.as_str().contains(['/', '\\', '~', '.']) {
-            self.spelled(word)
-                .iter()
-                .for_each(|it| self.note_spelled(it));
-        }
-    }
-
-    pub(super) fn leave_unread(&mut self, path: &str, gap: Gap) {
-        self.disk.unread.borrow_mut().insert((path.to_owned(), gap));
-        if self.policy.is_strict() {
-            self.ledger.record(Finding {
-                subject: gap.reason().to_owned(),
-                file: Some(path.replace(Hole::is_marker, "*")),
-                ..self
-                    .ledger
-                    .finding(Ground::Input, self.site, Cause::UnreadFile)
-            });
-        }
     }
 }

@@ -1,40 +1,60 @@
-//! Functions in files on disk, which count only where they are called.
+//! The functions that a command defines, and those that come from files on disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::facts::Channel;
-use super::folders::is_temporary;
-use super::jobs::{Outcome, Script, Task};
+use super::facts::Facts;
+use super::paths::Folders;
+use super::script::Script;
 use super::values::Stream;
-use super::{Interpreter, Limited};
-use crate::budget::NODE_COST;
-use crate::program_name::{program_name, split_path};
-use crate::source::{Location, SourceFile};
-use crate::syntax::{self, Dialect, Node};
-use crate::text::{Hole, Text};
+use crate::path::Path;
+use crate::source::SourceFile;
+use crate::syntax::{Dialect, Node};
+use crate::text::Text;
 
-/// How many of its own arguments a wrapper may have before the command that it runs.
-const MAX_OWN_ARGUMENTS: usize = 3;
+#[derive(Default)]
+pub(super) struct Functions {
+    pub(super) names: Facts<String, ()>,
+    /// The ones that are walked only where they are called.
+    pub(super) definitions: Facts<String, Definition>,
+    /// The files on disk that are sourced, whose functions may be called.
+    pub(super) libraries: Facts<(), Library>,
+}
 
-/// The functions and sourced files that have been walked, by their name, arguments and folders.
-pub(super) type Calls = BTreeMap<(String, Vec<Text>, Rc<[String]>), Called>;
+impl Functions {
+    pub(super) fn settle(&mut self) -> bool {
+        self.names.settle() & self.definitions.settle() & self.libraries.settle()
+    }
+}
+
+/// What one walk has seen of the calls in a file, so that none is walked twice.
+#[derive(Default)]
+pub(super) struct Calls {
+    /// By the function's name, its arguments and the folders that it starts in.
+    pub(super) walked: BTreeMap<(String, Vec<Text>, Folders), Called>,
+    pub(super) included: BTreeSet<(Path, Vec<Text>, Folders)>,
+    /// How many calls have led somewhere, and the functions in which none did.
+    pub(super) leads: usize,
+    pub(super) idle: BTreeSet<String>,
+    /// Whether the function that is being walked has started what it was handed.
+    pub(super) runs_arguments: bool,
+}
 
 /// What the walk of a function came to.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Called {
-    printed: Stream,
-    folders: Rc<[String]>,
+    pub(super) printed: Stream,
+    pub(super) folders: Folders,
 }
 
 /// A function in a file on disk.
 #[derive(Clone)]
 pub(super) struct Definition {
     /// The part of a file that defines it.
-    script: Script,
-    at: usize,
-    dialect: Dialect,
-    body: Rc<[Node]>,
+    pub(super) script: Script,
+    pub(super) at: usize,
+    pub(super) dialect: Dialect,
+    pub(super) body: Rc<[Node]>,
 }
 
 impl PartialEq for Definition {
@@ -47,198 +67,7 @@ impl PartialEq for Definition {
 /// A file that the command has sourced.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Library {
-    file: Rc<SourceFile>,
-    dialect: Dialect,
-    functions: Vec<String>,
-}
-
-impl Interpreter<'_> {
-    pub(super) fn keep_function(&mut self, name: &Text, body: &Rc<[Node]>) {
-        let Some(script) = self.script.clone() else {
-            return;
-        };
-        self.idle_functions.remove(&program_name(name.as_str()));
-        let definition = Definition {
-            script,
-            at: name.origin(0),
-            dialect: self.dialect,
-            body: body.clone(),
-        };
-        self.facts
-            .definitions
-            .add(program_name(name.as_str()), definition);
-    }
-
-    /// In a file, an alias counts as a function does.
-    pub(super) fn define_alias(&mut self, name: &Text, code: &Text) -> Limited<()> {
-        if !self.is_lenient() {
-            return self.run_text_later(self.dialect, code).map(drop);
-        }
-        let script = syntax::read_roughly(self.dialect, &code.filled("${1}"), self.budget)?;
-        self.define_function(name);
-        self.keep_function(name, &script.body.into());
-        Ok(())
-    }
-
-    /// Takes over what a sourced file leaves in the shell.
-    pub(super) fn take_in(&mut self, file: Rc<SourceFile>, dialect: Dialect, outcome: &Outcome) {
-        // Scopes end at positions in this list, so an entry is blanked and not removed.
-        self.assigned
-            .iter_mut()
-            .filter(|name| outcome.variables.contains(name))
-            .for_each(String::clear);
-        for (holds, channel) in [
-            (outcome.changes_folder, Channel::Lost),
-            (outcome.steers, Channel::Steered),
-        ] {
-            if holds {
-                self.facts.put(channel, Text::default());
-            }
-        }
-        let library = Library {
-            file,
-            dialect,
-            functions: outcome.functions.clone(),
-        };
-        self.facts.libraries.add((), library);
-    }
-
-    /// Walks the functions of this name that come from files on disk, and returns what they print.
-    pub(super) fn call_function(&mut self, name: &String, arguments: &[Text]) -> Limited<Stream> {
-        let libraries = self.facts.libraries.read(&());
-        if let Some(owner) = libraries.iter().find(|it| it.functions.contains(name))
-            && !self.policy.is_strict()
-        {
-            let (file, task) = (
-                owner.file.clone(),
-                Task::Function(name.clone(), libraries.to_vec()),
-            );
-            self.start_job(file, task, arguments)?;
-        }
-        if !self.is_lenient() {
-            return Ok(Vec::new());
-        }
-        self.run_definitions(name, arguments, Self::chain)
-    }
-
-    /// Walks the command's call of a function from one of the files that it has sourced.
-    pub(super) fn run_function(
-        &mut self,
-        name: &String,
-        libraries: &[Library],
-        arguments: &[Text],
-    ) -> Limited<()> {
-        for library in libraries {
-            self.include(&library.file, library.dialect, &[], Vec::new())?;
-        }
-        self.run_definitions(name, arguments, |_| Vec::new())
-            .map(drop)
-    }
-
-    fn run_definitions(
-        &mut self,
-        name: &String,
-        arguments: &[Text],
-        chain: fn(&Self) -> Vec<Location>,
-    ) -> Limited<Stream> {
-        let definitions = self.facts.definitions.read(name).to_vec();
-        if definitions.is_empty() {
-            return Ok(Vec::new());
-        }
-        // A second call with the same arguments from the same folders would find the same. Unless
-        // the function runs its arguments, it only matters which of them are temporary folders.
-        let kept = |it: &Text| {
-            if is_temporary(it.as_str()) {
-                it.clone()
-            } else {
-                Text::default()
-            }
-        };
-        let mut folders: Vec<Text> = arguments.iter().map(kept).collect();
-        while folders.pop_if(|it| it.is_empty()).is_some() {}
-        folders.push(Text::hole(Hole::Handed, 0));
-        let [any, exact] =
-            [folders, arguments.to_vec()].map(|it| (name.clone(), it, self.folders.clone()));
-        if let Some(called) = self.calls.get(&any).or(self.calls.get(&exact)).cloned() {
-            self.leads += usize::from(!self.idle_functions.contains(name));
-            self.folders = called.folders;
-            return Ok(called.printed);
-        }
-        let (outer, leads) = (std::mem::take(&mut self.runs_arguments), self.leads);
-        let mut printed = Vec::new();
-        for definition in definitions {
-            let script = Script {
-                handed: arguments.to_vec(),
-                chain: chain(self),
-                ..definition.script
-            };
-            printed.extend(self.within(script, |this| {
-                this.dialect = definition.dialect;
-                this.follow(format!("function {name}"), |it| {
-                    it.run_all(&definition.body, &[])
-                })
-            })?);
-        }
-        let call = if std::mem::replace(&mut self.runs_arguments, outer) {
-            exact
-        } else {
-            any
-        };
-        if self.leads == leads {
-            self.idle_functions.insert(name.clone());
-        }
-        let folders = self.folders.clone();
-        self.calls.insert(
-            call,
-            Called {
-                printed: printed.clone(),
-                folders,
-            },
-        );
-        Ok(printed)
-    }
-
-    /// Walks a script's call of what it was handed, as `"$@"` is, or of a function or a file that it
-    /// picks by that, as `"do_$1"` is.
-    pub(super) fn guess_call(&mut self, name: &Text, arguments: &[Text]) -> Limited<()> {
-        let Some(script) = self.script.clone().filter(|_| name.has(Hole::Handed)) else {
-            return Ok(());
-        };
-        (self.runs_arguments, self.leads) = (true, self.leads + 1);
-        for (skipped, word) in script.handed.iter().enumerate().take(MAX_OWN_ARGUMENTS + 1) {
-            self.budget.spend(NODE_COST)?;
-            if !name.is_blank() {
-                let (folder, last) = split_path(name.as_str());
-                let picked = Text::new(last, 0).filled(word.as_str());
-                if folder.is_empty() {
-                    self.call_function(&program_name(picked.as_str()), arguments)?;
-                } else {
-                    self.start_on_disk(
-                        &Text::join([&Text::new(folder, 0), &picked], ""),
-                        arguments,
-                    )?;
-                }
-            } else if !word.is_blank() && !word.is_empty() {
-                let handed = script.handed.get(skipped..).unwrap_or_default();
-                let is_own = |word: &&Text| !word.is_blank();
-                let words: Vec<Text> = handed
-                    .iter()
-                    .chain(arguments.iter().filter(is_own))
-                    .cloned()
-                    .collect();
-                // One argument may be a whole command line, for `eval` or `sh -c`.
-                let here = script.file.at(script.offset.unwrap_or(self.site.start));
-                self.within(
-                    Script::at(&here, script.chain.clone()),
-                    |this| match handed {
-                        [line] if line.as_str().contains(' ') => {
-                            this.run_text_later(this.dialect, line)
-                        }
-                        _ => this.start(&words, &[], &[]),
-                    },
-                )?;
-            }
-        }
-        Ok(())
-    }
+    pub(super) file: Rc<SourceFile>,
+    pub(super) dialect: Dialect,
+    pub(super) functions: Vec<String>,
 }

@@ -3,14 +3,15 @@
 
 use std::cell::LazyCell;
 
+use super::Limited;
 use super::disk::LOOK_COST;
-use super::facts::Channel;
-use super::ledger::Finding;
-use super::wildcards::fits;
-use super::{Interpreter, Limited};
+use super::finder::fits;
+use super::ledger::{Finding, Flag, Ledger};
+use super::paths::Paths;
 use crate::cause::Cause;
-use crate::files::{is_inside, real_path};
+use crate::files::real_path;
 use crate::names::Names;
+use crate::path::Path;
 use crate::program_name::{file_name, program_name};
 use crate::programs::Invocation;
 use crate::programs::Trait;
@@ -61,22 +62,27 @@ fn leads_to(path: &[String], parts: &str) -> bool {
     }
 }
 
-impl Interpreter<'_> {
-    pub(super) fn protect_from_write(&mut self, file: &Text) -> Limited<()> {
+pub(super) struct Protection<'i, 'a> {
+    pub(super) paths: &'i Paths<'a>,
+    pub(super) ledger: &'i mut Ledger<'a>,
+}
+
+impl Protection<'_, '_> {
+    pub(super) fn check_write(&mut self, file: &Text) -> Limited<()> {
         if let Some(protected) = self.protected_at(file)? {
             self.protect(protected, file);
         }
-        self.protect_trusted(file)
+        self.check_trusted(file)
     }
 
-    fn protect_trusted(&mut self, file: &Text) -> Limited<()> {
-        let trusted = &self.policy.settings.trusted;
+    fn check_trusted(&mut self, file: &Text) -> Limited<()> {
+        let trusted = &self.ledger.policy.settings.trusted;
         if !trusted.is_empty()
-            && !self.is_lenient()
+            && !self.ledger.is_lenient
             && self
                 .places_of(file)?
                 .iter()
-                .any(|path| self.is_trusted(path))
+                .any(|path| trusted.iter().any(|it| self.lies_in(path, it)))
         {
             self.find_protected(file, Cause::TrustedScript, true);
         }
@@ -84,13 +90,13 @@ impl Interpreter<'_> {
     }
 
     /// Any program but a known reader may change the files that it is given.
-    pub(super) fn protect_from_program(&mut self, call: &Invocation<'_>) -> Limited<()> {
+    pub(super) fn check_program(&mut self, call: &Invocation<'_>) -> Limited<()> {
         let (program, arguments) = (&call.program.name, call.arguments);
-        if self.is_lenient() {
+        if self.ledger.is_lenient {
             return Ok(());
         }
-        let is_remover =
-            Trait::Removes.is_of(program) || arguments.iter().any(|it| it.as_str() == "-delete");
+        let is_remover = self.ledger.policy.programs.has(Trait::Removes, program)
+            || arguments.iter().any(|it| it.as_str() == "-delete");
         let mut operands = arguments
             .iter()
             .filter(|it| !it.as_str().starts_with('-'))
@@ -99,15 +105,16 @@ impl Interpreter<'_> {
             && (operands.peek().is_none()
                 || operands.any(|it| it.is_blank() && !it.has(Hole::Matched)))
         {
-            self.facts.put(Channel::RemovedUnknown, Text::default());
+            self.ledger.raise(Flag::RemovedUnknown);
         }
-        let is_reader = Trait::OnlyReads.is_of(program) && !is_remover;
+        let is_reader = self.ledger.policy.programs.has(Trait::OnlyReads, program) && !is_remover;
         if !is_reader || program == "shellgate" {
-            self.protect_wiring(program, arguments);
+            self.check_wiring(program, arguments);
         }
         // What a lister prints may be what is removed.
         if is_reader
-            && !(Trait::PrintsPaths.is_of(program) && self.facts.is_on(Channel::RemovedUnknown))
+            && !(self.ledger.policy.programs.has(Trait::PrintsPaths, program)
+                && self.ledger.is_raised(Flag::RemovedUnknown))
         {
             return Ok(());
         }
@@ -116,29 +123,29 @@ impl Interpreter<'_> {
             let path = argument
                 .split_once('=')
                 .map_or_else(|| argument.clone(), |it| it.1);
-            self.protect_from_argument(&path)?;
-            self.protect_hooks(&path);
+            self.check_argument(&path)?;
+            self.check_hooks(&path);
             // Whatever is written to a link reaches its target.
-            if Trait::Links.is_of(program) {
-                self.protect_from_write(&path)?;
+            if self.ledger.policy.programs.has(Trait::Links, program) {
+                self.check_write(&path)?;
             }
-            if Trait::Removes.is_of(program) {
-                self.protect_folder(&path)?;
+            if self.ledger.policy.programs.has(Trait::Removes, program) {
+                self.check_folder(&path)?;
             }
         }
         Ok(())
     }
 
     /// A folder that is removed or copied over takes the files in it along.
-    pub(super) fn protect_folder(&mut self, folder: &Text) -> Limited<()> {
-        [self.policy.host.wiring, "shellgate"]
+    pub(super) fn check_folder(&mut self, folder: &Text) -> Limited<()> {
+        [self.ledger.policy.host.wiring, "shellgate"]
             .into_iter()
             .try_for_each(|name| {
                 let inside = Text::join([folder, &Text::new(name, folder.origin(0))], "/");
-                let is_named = folder.as_str().contains(self.policy.host.folder)
+                let is_named = folder.as_str().contains(self.ledger.policy.host.folder)
                     || folder.as_str().contains(".config");
                 if is_named {
-                    self.protect_from_argument(&inside)
+                    self.check_argument(&inside)
                 } else {
                     Ok(())
                 }
@@ -146,15 +153,16 @@ impl Interpreter<'_> {
     }
 
     /// Once a guarded program may change things, any program that is given a hook may be switching it off.
-    pub(super) fn protect_hooks(&mut self, path: &Text) {
+    pub(super) fn check_hooks(&mut self, path: &Text) {
         for pack in PACKS
             .iter()
-            .filter(|_| self.policy.settings.preset == Preset::Everyday)
+            .filter(|_| self.ledger.policy.settings.preset == Preset::Everyday)
         {
             let Some(hooks) = pack.paths.hooks.map(|it| format!("/{it}")) else {
                 continue;
             };
             if self
+                .paths
                 .spelled(path)
                 .iter()
                 .any(|it| it.to_lowercase().contains(&hooks))
@@ -165,27 +173,27 @@ impl Interpreter<'_> {
     }
 
     /// An inline program that can write files may write any that it names, also in parts.
-    pub(super) fn protect_from_code(&mut self, code: &Text, arguments: &[Text]) -> Limited<()> {
+    pub(super) fn check_code(&mut self, code: &Text, arguments: &[Text]) -> Limited<()> {
         let pieces = code.split(|it| matches!(it, '"' | '\'' | '`'));
         for path in pieces.iter().skip(1).chain(arguments) {
-            self.protect_from_argument(path)?;
-            self.protect_trusted(path)?;
+            self.check_argument(path)?;
+            self.check_trusted(path)?;
         }
         for window in pieces.windows(3) {
             if let [folder, between, name] = window
                 && matches!(between.as_str().trim(), "," | "/")
             {
-                self.protect_from_argument(&Text::join([folder, name], "/"))?;
+                self.check_argument(&Text::join([folder, name], "/"))?;
             }
         }
         Ok(())
     }
 
     /// Many programs are given a path among a repository's files, so only a certain write counts there.
-    pub(super) fn protect_from_argument(&mut self, path: &Text) -> Limited<()> {
+    pub(super) fn check_argument(&mut self, path: &Text) -> Limited<()> {
         let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
         if is_path
-            && let Some(protected) = self.protected_by_name(&self.spelled(path))?
+            && let Some(protected) = self.protected_by_name(&self.paths.spelled(path))?
             && !matches!(protected, Protected::Repository(_))
         {
             self.protect(protected, path);
@@ -194,7 +202,7 @@ impl Interpreter<'_> {
     }
 
     /// `shellgate uninstall` and its kin, perhaps behind a wrapper that the gate does not know.
-    fn protect_wiring(&mut self, program: &str, arguments: &[Text]) {
+    fn check_wiring(&mut self, program: &str, arguments: &[Text]) {
         let has = |words: Names| arguments.iter().any(|it| words.contains(it.as_str()));
         let before = [program.to_owned()]
             .into_iter()
@@ -205,9 +213,9 @@ impl Interpreter<'_> {
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
                 self.find_protected(word, Cause::Installation, false);
             }
-            let sets =
-                self.policy.host.topics.contains(word.as_str()) && has(self.policy.host.verbs);
-            if (before == self.policy.host.program && sets)
+            let sets = self.ledger.policy.host.topics.contains(word.as_str())
+                && has(self.ledger.policy.host.verbs);
+            if (before == self.ledger.policy.host.program && sets)
                 || (before == "uninstall" && word.as_str() == "shellgate")
             {
                 self.protect(Protected::Settings, word);
@@ -240,21 +248,17 @@ impl Interpreter<'_> {
         self.ledger.record(Finding { asks, ..finding });
     }
 
-    pub(super) fn is_trusted(&self, path: &str) -> bool {
-        self.policy
-            .settings
-            .trusted
-            .iter()
-            .any(|trusted| is_inside(path, trusted))
+    fn lies_in(&self, place: &Path, folder: &str) -> bool {
+        place.may_be_inside(folder, self.paths.disk.platform)
     }
 
     /// Where a path may lead, as it is written and with links followed.
-    fn places_of(&self, file: &Text) -> Limited<Vec<String>> {
-        let mut places = self.spelled(file);
-        self.budget.spend(places.len() * LOOK_COST)?;
-        let real: Vec<String> = places
+    fn places_of(&self, file: &Text) -> Limited<Vec<Path>> {
+        let mut places = self.paths.spelled(file);
+        self.ledger.budget.spend(places.len() * LOOK_COST)?;
+        let real: Vec<Path> = places
             .iter()
-            .map(|it| real_path(self.disk.files, it))
+            .map(|it| real_path(self.paths.disk.files, it))
             .collect();
         places.extend(real);
         places.dedup();
@@ -262,24 +266,24 @@ impl Interpreter<'_> {
     }
 
     fn protected_at(&self, file: &Text) -> Limited<Option<Protected>> {
-        if self.is_lenient() {
+        if self.ledger.is_lenient {
             return Ok(None);
         }
         self.protected_by_name(&self.places_of(file)?)
     }
 
-    fn protected_by_name(&self, places: &[String]) -> Limited<Option<Protected>> {
-        let lets_programs_run = self.policy.settings.preset > Preset::Never;
-        let host = self.disk.host_folder.as_deref();
+    fn protected_by_name(&self, places: &[Path]) -> Limited<Option<Protected>> {
+        let lets_programs_run = self.ledger.policy.settings.preset > Preset::Never;
+        let host = self.paths.disk.host_folder.as_deref();
         let mut worst = None;
         for place in places {
-            self.budget.spend(16 * place.len())?;
+            self.ledger.budget.spend(16 * place.len())?;
             // Wherever the host keeps its files, the names in that folder are the same.
             let moved = host
-                .filter(|it| is_inside(place, it))
-                .and_then(|it| place.strip_prefix(it));
-            let moved = moved.map(|rest| [self.policy.host.folder, rest].concat());
-            let path = moved.as_ref().unwrap_or(place);
+                .filter(|it| self.lies_in(place, it))
+                .and_then(|it| place.get(it.len()..));
+            let moved = moved.map(|rest| [self.ledger.policy.host.folder, rest].concat());
+            let path = moved.as_deref().unwrap_or(place);
             let lower = path.to_ascii_lowercase();
             let parts = LazyCell::new(|| path.split('/').map(file_name).collect::<Vec<_>>());
             let is_at = |end: &str| may_lead_to(&lower, end) && leads_to(&parts, end);
@@ -292,15 +296,16 @@ impl Interpreter<'_> {
             };
             if is_among(POLICY)
                 || self
+                    .ledger
                     .policy
                     .own_paths
                     .iter()
-                    .any(|own| is_inside(place, own))
+                    .any(|own| self.lies_in(place, own))
             {
                 return Ok(Some(Protected::Policy));
             } else if let Some(pack) = PACKS.iter().find(is_owner) {
                 worst = Some(Protected::Repository(pack.name));
-            } else if is_among(self.policy.host.settings) || is_among(OWN_FILES) {
+            } else if is_among(self.ledger.policy.host.settings) || is_among(OWN_FILES) {
                 worst = worst.or(Some(Protected::Settings));
             }
         }

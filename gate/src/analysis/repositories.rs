@@ -1,12 +1,12 @@
 //! Tells whether a file's call of a guarded program is evidence of a change to the project's repository, to a
 //! remote or to the user's configuration. Tests and builds make many calls that are none.
 
-use super::folders::is_temporary;
-use super::jobs::Part;
-use super::wildcards::is_blank;
-use super::{Interpreter, Limited};
-use crate::files::is_inside;
+use super::facts::Facts;
+use super::paths::{Paths, is_blank, is_temporary};
+use super::variables::Variables;
 use crate::names::Names;
+use crate::options::{self, Given};
+use crate::path::Path;
 use crate::rules::packs::Pack;
 use crate::rules::policy::Preset;
 use crate::rules::shapes::{self, Shape};
@@ -16,26 +16,26 @@ use crate::text::{Hole, Text};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Repository {
     /// A new one in this folder.
-    Made(String),
+    Made(Path),
     /// A remote that lies on this machine, and is not the project's.
     LocalRemote,
     OtherRemote,
 }
 
 /// A call with the program's own options taken off.
-struct Call<'w> {
+pub(super) struct Call<'w> {
     pack: &'static Pack,
     /// The folders that it is told to work in, in order.
-    folders: Vec<Text>,
+    pub(super) folders: Vec<Text>,
     /// The paths that other options name.
     paths: Vec<Text>,
-    settings: Vec<Text>,
+    pub(super) settings: Vec<Text>,
     /// The subcommand with its arguments.
-    words: &'w [Text],
+    pub(super) words: &'w [Text],
 }
 
 impl<'w> Call<'w> {
-    fn new(pack: &'static Pack, mut words: &'w [Text]) -> Self {
+    pub(super) fn new(pack: &'static Pack, mut words: &'w [Text]) -> Self {
         let mut call = Self {
             pack,
             folders: Vec::new(),
@@ -53,21 +53,19 @@ impl<'w> Call<'w> {
             .filter(|(word, rest)| is_option(word, rest))
         {
             words = rest;
-            let (name, value) = match word.split_once('=') {
-                Some((name, value)) => (name, Some(value)),
-                None if pack.options.valued.contains(word.as_str()) => {
-                    (word.clone(), words.split_off_first().cloned())
-                }
-                None => continue,
-            };
-            match name.as_str() {
-                name if Some(name) == pack.options.folder => call.folders.extend(value),
-                name if Some(name) == pack.options.setting => call.settings.extend(value),
-                name if pack.options.locating.contains(name) => call.paths.extend(value),
-                _ => {}
-            }
+            options::read_any(word, &mut words, pack.options.valued, |it| call.add(it));
         }
         Self { words, ..call }
+    }
+
+    fn add(&mut self, option: Given<'_, '_>) {
+        let known = &self.pack.options;
+        match option.name {
+            name if Some(name) == known.folder => self.folders.extend(option.value()),
+            name if Some(name) == known.setting => self.settings.extend(option.value()),
+            name if known.locating.contains(name) => self.paths.extend(option.value()),
+            _ => {}
+        }
     }
 
     fn has(&self, words: Names) -> bool {
@@ -84,7 +82,7 @@ impl<'w> Call<'w> {
     }
 
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
-    fn inspects(&self, subcommand: &str) -> bool {
+    pub(super) fn inspects(&self, subcommand: &str) -> bool {
         let words: Vec<Text> = self.words.iter().map(|it| it.filled("x.x")).collect();
         let effects = &self.pack.effects;
         let writes = words.iter().map(Text::as_str).any(|word| {
@@ -137,72 +135,22 @@ fn is_address(word: &Text) -> bool {
     first.find(':').is_some_and(|at| at > 1) && first != "file:"
 }
 
-impl Interpreter<'_> {
-    /// The call's arguments, with those that the file was handed in place of a `"$@"`.
-    pub(super) fn with_handed(&mut self, pack: &'static Pack, arguments: &[Text]) -> Vec<Text> {
-        self.runs_arguments |= Call::new(pack, arguments)
-            .words
-            .first()
-            .is_some_and(Text::is_blank);
-        let handed = self.script.iter().flat_map(|it| &it.handed);
-        let is_start = |word: &&Text| {
-            Some(word.as_str()) == pack.options.folder || pack.subcommands.contains(word.as_str())
-        };
-        let mut handed = handed.skip_while(|it| !is_start(it)).peekable();
-        let (globals, rest) =
-            arguments.split_at(arguments.len() - Call::new(pack, arguments).words.len());
-        match rest.split_first() {
-            Some((first, others)) if first.is_blank() && handed.peek().is_some() => globals
-                .iter()
-                .chain(handed)
-                .chain(others)
-                .cloned()
-                .collect(),
-            _ => arguments.to_vec(),
-        }
-    }
+pub(super) fn is_made(known: &mut Facts<(), Repository>, place: &Path) -> bool {
+    let holds = |it: &Repository| matches!(it, Repository::Made(top) if place.is_inside(top));
+    known.read(&()).iter().any(holds)
+}
 
-    pub(super) fn spares_project(
-        &mut self,
-        pack: &'static Pack,
-        arguments: &[Text],
-    ) -> Limited<bool> {
-        let call = Call::new(pack, arguments);
-        // An unquoted folder may be empty, and its option then takes the subcommand for it.
-        let is_shifted = call
-            .folders
-            .last()
-            .is_some_and(|it| pack.subcommands.contains(it.as_str()));
-        let subcommand = call
-            .words
-            .first()
-            .filter(|it| it.is_known())
-            .map(Text::as_str);
-        let Some(subcommand) = subcommand.filter(|it| !is_shifted || pack.subcommands.contains(it))
-        else {
-            return Ok(true);
-        };
-        let hides_call = |it: &Text| {
-            self.policy.guard.mentions(it.as_str()).next().is_some() && it.as_str().contains(' ')
-        };
-        if call.settings.iter().any(hides_call) {
-            return Ok(false);
-        } else if call.inspects(subcommand)
-            && pack
-                .variables
-                .running
-                .iter()
-                .all(|it| self.facts.variables.read(&it.to_owned()).is_empty())
-        {
-            return Ok(true);
-        }
-        self.in_own_process(|this| {
-            call.folders.iter().try_for_each(|it| this.enter(it))?;
-            Ok(this.stays_in_scratch(subcommand, &call))
-        })
-    }
+/// What the place of a call's effects depends on.
+pub(super) struct Surroundings<'i> {
+    pub(super) paths: &'i Paths<'i>,
+    pub(super) variables: &'i mut Variables,
+    pub(super) repositories: &'i mut Facts<(), Repository>,
+    /// Whether a shell makes the call, and not a program in another language.
+    pub(super) is_shell: bool,
+}
 
-    fn stays_in_scratch(&mut self, subcommand: &str, call: &Call<'_>) -> bool {
+impl Surroundings<'_> {
+    pub(super) fn stays_in_scratch(&mut self, subcommand: &str, call: &Call<'_>) -> bool {
         let (operands, here) = (call.operands(), Text::new(".", 0));
         let (effects, ending) = (
             &call.pack.effects,
@@ -224,11 +172,12 @@ impl Interpreter<'_> {
             }
             operands if effects.creating.contains(subcommand) => {
                 if call.has(effects.bare) {
-                    self.facts.repositories.add((), Repository::LocalRemote);
+                    self.repositories.add((), Repository::LocalRemote);
                 }
                 // Unlike a clone, this succeeds where there is a repository already.
                 let folder = operands.first().copied().unwrap_or(&here);
                 return !self
+                    .paths
                     .located(folder)
                     .iter()
                     .any(|it| self.may_be_own_folder(it))
@@ -239,7 +188,7 @@ impl Interpreter<'_> {
         }
         let mut paths = call.paths.clone();
         let has_own_repository = !paths.is_empty();
-        let environment = self.environment();
+        let environment = self.variables.environment();
         let locating = environment
             .into_iter()
             .filter(|(name, _)| call.pack.variables.locating.contains(name));
@@ -264,11 +213,10 @@ impl Interpreter<'_> {
     /// Whether an unknown place is likely to be worked out from where the file lies or runs. In a
     /// program, one that is not known at all is more likely a test's fixture.
     fn may_be_own_folder(&self, place: &str) -> bool {
-        let is_shell = self.script.iter().all(|it| it.part != Part::Launch);
         match place.rsplit_once('/') {
-            Some(("", name)) => is_shell && name.chars().eq([Hole::Computed.marker()]),
+            Some(("", name)) => self.is_shell && name.chars().eq([Hole::Computed.marker()]),
             Some((above, name)) => {
-                is_blank(name) && self.disk.project().iter().any(|it| it == above)
+                is_blank(name) && self.paths.disk.project().iter().any(|it| **it == *above)
             }
             None => false,
         }
@@ -276,12 +224,19 @@ impl Interpreter<'_> {
 
     /// Returns whether the folder is another than the project's own.
     fn note_repository(&mut self, folder: &Text) -> bool {
-        let mut folders = self.located(folder);
+        let mut folders = self.paths.located(folder);
         let count = folders.len();
-        folders.retain(|it| !self.disk.project().iter().any(|top| is_inside(top, it)));
+        folders.retain(|it| {
+            !self
+                .paths
+                .disk
+                .project()
+                .iter()
+                .any(|top| top.is_inside(it))
+        });
         let is_new = folders.len() == count;
         for folder in folders {
-            self.facts.repositories.add((), Repository::Made(folder));
+            self.repositories.add((), Repository::Made(folder));
         }
         is_new
     }
@@ -293,7 +248,7 @@ impl Interpreter<'_> {
             } else {
                 Repository::OtherRemote
             };
-            self.facts.repositories.add((), remote);
+            self.repositories.add((), remote);
         }
     }
 
@@ -314,25 +269,21 @@ impl Interpreter<'_> {
         address
             .and_then(|it| self.is_local_path(it))
             .unwrap_or_else(|| {
-                let known = self.facts.repositories.read(&());
+                let known = self.repositories.read(&());
                 known.contains(&Repository::LocalRemote)
                     && !known.contains(&Repository::OtherRemote)
             })
     }
 
-    pub(super) fn makes_repository_at(&mut self, place: &str) -> bool {
-        let is_made =
-            |it: &Repository| matches!(it, Repository::Made(top) if is_inside(place, top));
-        self.facts.repositories.read(&()).iter().any(is_made)
-    }
-
     /// An unknown folder may be, unless the file makes a repository there.
     fn may_be_in_project(&mut self, path: &Text) -> bool {
-        self.located(path).iter().any(|place| {
+        let platform = self.paths.disk.platform;
+        self.paths.located(path).iter().any(|place| {
             let known = place.split_once(Hole::is_marker).map(|(start, _)| start);
-            let may_hold =
-                |top: &String| is_inside(place, top) || known.is_some_and(|it| top.starts_with(it));
-            self.disk.project().iter().any(may_hold) && !self.makes_repository_at(place)
+            let may_hold = |top: &Path| {
+                place.may_be_inside(top, platform) || known.is_some_and(|it| top.starts_with(it))
+            };
+            self.paths.disk.project().iter().any(may_hold) && !is_made(self.repositories, place)
         })
     }
 }

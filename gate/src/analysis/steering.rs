@@ -1,26 +1,21 @@
 //! The variables by which a permitted call can be made to run a program or to skip a hook.
 
-use super::Interpreter;
-use super::facts::Channel;
-use crate::names::Names;
+use super::ledger::{Flag, Ledger};
+use super::variables::Variables;
 use crate::rules::packs::Pack;
 use crate::text::Text;
 
-/// A pager or an editor that does nothing.
-const IDLE_PROGRAMS: Names = Names("cat true :");
-
-fn is_idle(name: &str, value: &Text) -> bool {
+fn is_idle(pack: &Pack, name: &str, value: &Text) -> bool {
     let names_program = name.ends_with("PAGER") || name.ends_with("EDITOR");
-    names_program && (value.is_empty() || IDLE_PROGRAMS.contains(value.as_str()))
+    names_program && (value.is_empty() || pack.variables.idle.contains(value.as_str()))
 }
 
-impl Interpreter<'_> {
-    pub(super) fn steers(&mut self, pack: &Pack, runs_hooks: bool) -> bool {
+impl Variables {
+    pub(super) fn steer(&mut self, ledger: &mut Ledger<'_>, pack: &Pack, runs_hooks: bool) -> bool {
         let known = &pack.variables;
-        let is_lenient = self.is_lenient();
+        let is_lenient = ledger.is_lenient;
         // `set -a` exports every variable, under the name `_`.
         let exported: Vec<String> = self
-            .facts
             .exported
             .read_all()
             .map(|(name, _)| name.to_uppercase())
@@ -43,14 +38,14 @@ impl Interpreter<'_> {
                     || known.program_endings.iter().any(|it| name.ends_with(it))
             }
         };
-        self.facts.is_on(Channel::Clobbered)
-            || self.facts.is_on(Channel::Steered)
-            || self.facts.variables.read_all().any(|(name, cases)| {
+        ledger.is_raised(Flag::Clobbered)
+            || ledger.is_raised(Flag::Steered)
+            || self.values.read_all().any(|(name, cases)| {
                 steers(name)
                     && !cases
                         .iter()
                         .flat_map(|it| &it.words)
-                        .all(|word| is_idle(name, word))
+                        .all(|word| is_idle(pack, name, word))
             })
     }
 }

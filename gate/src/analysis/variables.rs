@@ -1,15 +1,16 @@
-//! Reads and assigns variables.
+//! The values that each variable may have, and the names that are certainly assigned.
 
-use super::facts::Channel;
-use super::values::{Fields, Value, push_new, words_of};
-use super::{Interpreter, Limited, folders};
+use super::facts::Facts;
+use super::ledger::{Flag, Ledger};
+use super::values::{Fields, Value, push_new};
+use super::{Limited, paths};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
 use crate::programs::Form;
 use crate::rules::hosts::Host;
 use crate::rules::shapes::Place;
-use crate::syntax::{Assignment, Dialect, Store, Variable};
+use crate::syntax::{Dialect, Store, Variable};
 use crate::text::{Hole, Text};
 
 /// The shells set these by themselves, to text that the command can choose.
@@ -60,43 +61,89 @@ pub(super) fn is_name_character(character: char) -> bool {
 /// The value that a variable had before the command began.
 fn inherited(variable: &Variable, key: &str, host: &Host) -> Text {
     let origin = variable.name.origin(0);
-    match folders::stand_in(key, host) {
+    match paths::stand_in(key, host) {
         Some(path) => Text::new(&path, origin),
         None => Text::hole(Hole::Inherited, origin),
     }
 }
 
-impl Interpreter<'_> {
-    /// The name under which values are kept. Windows ignores the case of environment variables.
-    fn key(&self, variable: &Variable) -> String {
-        match (self.dialect, variable.store) {
-            (Dialect::PowerShell | Dialect::Cmd, Store::Environment) => {
-                variable.name.as_str().to_uppercase()
-            }
-            _ => exact_name(variable),
+/// The name under which values are kept. Windows ignores the case of environment variables.
+pub(super) fn key(variable: &Variable, dialect: Dialect) -> String {
+    match (dialect, variable.store) {
+        (Dialect::PowerShell | Dialect::Cmd, Store::Environment) => {
+            variable.name.as_str().to_uppercase()
         }
+        _ => exact_name(variable),
+    }
+}
+
+pub(super) fn touch(ledger: &mut Ledger<'_>, variable: &Variable) -> Limited<()> {
+    if variable.store == Store::Session && exact_name(variable) == DEFAULT_ARGUMENTS {
+        ledger.opaque_if_mentioned(Cause::DefaultArguments);
+        ledger.raise(Flag::DefaultArguments);
+    } else if variable.store == Store::Session && exact_name(variable) == ENGINE {
+        ledger.opaque_if_mentioned(Cause::PowershellEngine);
+    }
+    ledger.allow_in(&variable.name, Place::Name).map(drop)
+}
+
+/// What is certain at some point of the walk.
+#[derive(PartialEq, Eq)]
+pub(super) enum Binding {
+    Variable(String),
+    /// A function, with the number of scripts around its definition.
+    Function(String, usize),
+}
+
+#[derive(Default)]
+pub(super) struct Scope {
+    /// A scope ends at a position in this list, so a binding that is lost leaves a gap.
+    pub(super) bindings: Vec<Option<Binding>>,
+    /// How many scripts enclose the place being walked.
+    pub(super) depth: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Variables {
+    pub(super) values: Facts<String, Fields>,
+    /// The ones that are handed on to programs.
+    pub(super) exported: Facts<String, ()>,
+    /// Whether one in a file holds a guarded program's name or a temporary folder.
+    pub(super) has_evident_value: bool,
+    pub(super) scope: Scope,
+}
+
+impl Variables {
+    pub(super) fn settle(&mut self, is_lenient: bool) -> bool {
+        // In a file, a variable's later values are worth another walk only if they are evidence.
+        self.values.is_stale &= !is_lenient || self.has_evident_value;
+        self.values.settle() & self.exported.settle()
     }
 
-    fn touch(&mut self, variable: &Variable) -> Limited<()> {
-        if variable.store == Store::Session && exact_name(variable) == DEFAULT_ARGUMENTS {
-            self.opaque_if_mentioned(Cause::DefaultArguments);
-            self.facts.put(Channel::DefaultArguments, Text::default());
-        } else if variable.store == Store::Session && exact_name(variable) == ENGINE {
-            self.opaque_if_mentioned(Cause::PowershellEngine);
-        }
-        self.allow_in(&variable.name, Place::Name).map(drop)
+    pub(super) fn is_set(&mut self, name: &str) -> bool {
+        !self.values.read(&name.to_owned()).is_empty()
     }
 
-    pub(super) fn read_variable(&mut self, variable: &Variable) -> Limited<Value> {
-        self.touch(variable)?;
+    pub(super) fn read(
+        &mut self,
+        ledger: &mut Ledger<'_>,
+        variable: &Variable,
+        dialect: Dialect,
+    ) -> Limited<Value> {
+        touch(ledger, variable)?;
         let name = exact_name(variable);
-        let key = self.key(variable);
-        let mut value = self.facts.variables.read(&key).to_vec();
-        self.budget
-            .spend(self.assigned.len() + value.iter().map(Fields::size).sum::<usize>())?;
-        let is_assigned = self.assigned.contains(&name) && !SHARED_WITH_THE_SHELL.contains(&name);
-        if self.is_lenient() && name != "$null" {
-            return self.evident_value(variable, value, is_assigned);
+        let key = key(variable, dialect);
+        let mut value = self.values.read(&key).to_vec();
+        ledger
+            .budget
+            .spend(self.scope.bindings.len() + value.iter().map(Fields::size).sum::<usize>())?;
+        let is_assigned = self
+            .scope
+            .bindings
+            .contains(&Some(Binding::Variable(name.clone())))
+            && !SHARED_WITH_THE_SHELL.contains(&name);
+        if ledger.is_lenient && name != "$null" {
+            return evident_value(ledger, variable, &key, value, is_assigned);
         }
         let is_list = |case: &Fields| case.form == Form::List;
         let is_unknown = match variable.store {
@@ -111,13 +158,13 @@ impl Interpreter<'_> {
             // A plain assignment to an array replaces only its first word.
             Store::Environment => value.iter().any(is_list) && !value.iter().all(is_list),
         };
-        if is_unknown || IMPLICIT.contains(&name) || self.facts.is_on(Channel::Clobbered) {
-            return Ok(vec![self.ambient(Hole::Words)?.into()]);
+        if is_unknown || IMPLICIT.contains(&name) || ledger.is_raised(Flag::Clobbered) {
+            return Ok(vec![ledger.ambient(Hole::Words)?.into()]);
         }
         if !is_assigned {
             push_new(
                 &mut value,
-                inherited(variable, &key, self.policy.host).into(),
+                inherited(variable, &key, ledger.policy.host).into(),
             );
         }
         // An error, a subshell or `unset` can leave any variable empty.
@@ -125,165 +172,106 @@ impl Interpreter<'_> {
         Ok(value)
     }
 
-    /// A file's `$1` and its kin. `$0` is none of its arguments.
-    pub(super) fn argument(&self, number: usize) -> Limited<Text> {
-        let Some(index) = number.checked_sub(1) else {
-            return self.widen(Hole::Computed, []);
-        };
-        let handed = self.script.as_ref().and_then(|it| it.handed.get(index));
-        let mut word = self.widen(Hole::Computed, handed)?;
-        if !word.has(Hole::Handed) {
-            word.push_hole(Hole::Handed, self.site.start);
-        }
-        Ok(word)
-    }
-
-    /// The values for which a file gives evidence. A value from outside counts only for want of one.
-    fn evident_value(
-        &mut self,
-        variable: &Variable,
-        mut value: Value,
-        is_assigned: bool,
-    ) -> Limited<Value> {
-        let name = exact_name(variable);
-        let is_own = |case: &Fields| {
-            !case
-                .words
-                .iter()
-                .all(|it| it.is_empty() || it.is_inherited())
-        };
-        let is_implicit = IMPLICIT.contains(&name)
-            || (variable.store == Store::Session && !POWERSHELL_CONSTANTS.contains(&name));
-        if Names("@ * $args").contains(&name) {
-            return Ok(vec![
-                Text::join(
-                    &[Hole::Words, Hole::Handed].map(|it| Text::hole(it, self.site.start)),
-                    "",
-                )
-                .into(),
-            ]);
-        } else if value.iter().any(is_own) && !SHARED_WITH_THE_SHELL.contains(&name) {
-            value.retain(|case| !case.words.iter().any(Text::is_inherited));
-        } else if is_implicit {
-            return Ok(vec![self.ambient(Hole::Words)?.into()]);
-        } else if !is_assigned || value.is_empty() {
-            push_new(
-                &mut value,
-                inherited(variable, &self.key(variable), self.policy.host).into(),
-            );
-        }
-        if !is_assigned || value.is_empty() {
-            push_new(&mut value, Text::default().into());
-        }
-        Ok(value)
-    }
-
-    pub(super) fn assign(&mut self, assignment: &Assignment, input: &[Text]) -> Limited<()> {
-        let value = self.evaluate(&assignment.value, input)?;
-        self.set_variable(&assignment.variable, value)
-    }
-
     pub(super) fn mark_assigned(&mut self, variable: &Variable) {
-        self.assigned.push(exact_name(variable));
+        self.scope
+            .bindings
+            .push(Some(Binding::Variable(exact_name(variable))));
     }
 
-    /// Assigns to a name that a builtin or a launcher was given as text, perhaps with a subscript.
-    pub(super) fn set_by_name(
+    /// What the command hands on to the programs that it starts.
+    pub(super) fn environment(&mut self) -> Vec<(String, Fields)> {
+        let mut names: Vec<String> = self.exported.read_all().map(|it| it.0.clone()).collect();
+        names.push("PATH".to_owned());
+        let mut environment = Vec::new();
+        for name in names {
+            let values = self.values.read(&name).iter();
+            environment.extend(values.map(|value| (name.clone(), value.clone())));
+        }
+        environment
+    }
+
+    /// Makes room for the values of an assignment in a file.
+    pub(super) fn forget_old_values(&mut self, ledger: &Ledger<'_>, key: &String) {
+        let mentions = |it: &Text| ledger.policy.guard.mentions(it.as_str()).next().is_some();
+        let is_evident = |case: &Fields| case.words.iter().any(mentions);
+        self.values.forget_all_but(key, RECENT_VALUES, is_evident);
+    }
+
+    pub(super) fn add(
         &mut self,
-        name: &Text,
-        value: Text,
-        is_certain: bool,
+        ledger: &Ledger<'_>,
+        variable: &Variable,
+        key: &String,
+        mut case: Fields,
     ) -> Limited<()> {
-        let length = name
-            .as_str()
-            .find(|it| !is_name_character(it))
-            .unwrap_or(name.len());
-        let variable = in_environment(name.slice(0..length));
-        if length == name.len() {
-            if is_certain {
-                self.mark_assigned(&variable);
-            }
-            return self.set_variable(&variable, vec![value.into()]);
-        }
-        self.follow_environment(name.as_str(), &[], self.site)?;
-        self.arithmetic(name, self.site)?;
-        if !name.is_known() {
-            self.facts.put(Channel::Clobbered, name.clone());
-        }
-        self.store(&[name.clone(), value.clone()])?;
-        let old = self.read_variable(&variable)?;
-        let mixed = self.widen(Hole::Words, words_of(&old).chain([&value]))?;
-        self.set_variable(&variable, vec![mixed.into()])
-    }
-
-    pub(super) fn declare_array(&mut self, name: &Text) -> Limited<()> {
-        let empty = Fields {
-            form: Form::List,
-            ..Fields::default()
-        };
-        self.set_variable(&in_environment(name.clone()), vec![empty])
-    }
-
-    pub(super) fn opaque_if_array(&mut self, name: &Text) -> Limited<()> {
-        // It ends before the `+` of `+=`.
-        let length = name.as_str().find(|it| !is_name_character(it));
-        let variable = in_environment(name.slice(0..length.unwrap_or(name.len())));
-        let is_array = |case: &Fields| {
-            case.form == Form::List || case.words.iter().any(|it| it.has(Hole::Words))
-        };
-        if self.read_variable(&variable)?.iter().any(is_array) {
-            self.opaque(Cause::ComputedArray);
-        }
-        Ok(())
-    }
-
-    pub(super) fn set_variable(&mut self, variable: &Variable, value: Value) -> Limited<()> {
-        self.touch(variable)?;
-        let key = self.key(variable);
-        if self.is_lenient() {
-            let is_evident = |case: &Fields| {
-                case.words
-                    .iter()
-                    .any(|it| self.policy.guard.mentions(it.as_str()).next().is_some())
+        let variables = &self.values;
+        ledger
+            .budget
+            .spend(case.size() * (1 + variables.count(key)))?;
+        if !variables.has(key, &case) && !variables.keeps_detail(key) {
+            let hole = if case.single().is_some() {
+                Hole::Computed
+            } else {
+                Hole::Words
             };
-            self.facts
-                .variables
-                .forget_all_but(&key, RECENT_VALUES, is_evident);
+            case = ledger.widen(hole, &case.words)?.into();
         }
-        for mut case in value {
-            for word in &case.words {
-                self.allow_in(word, Place::Stored)?;
-            }
-            if variable.store == Store::Environment {
-                self.follow_environment(&key, &case.words, variable.name.span())?;
-            }
-            let variables = &self.facts.variables;
-            self.budget
-                .spend(case.size() * (1 + variables.count(&key)))?;
-            if !variables.has(&key, &case) && !self.facts.keeps_detail(variables.count(&key)) {
-                let hole = if case.single().is_some() {
-                    Hole::Computed
-                } else {
-                    Hole::Words
-                };
-                case = self.widen(hole, &case.words)?.into();
-            }
-            if self.is_lenient() && !self.facts.has_evident_value {
-                let is_evident = |it: &Text| {
-                    folders::is_temporary(it.as_str())
-                        || self.policy.guard.covers(&program_name(
-                            it.as_str().split(' ').next().unwrap_or_default(),
-                        ))
-                };
-                self.facts.has_evident_value = case.words.iter().any(is_evident);
-            }
-            // Elsewhere than on Windows, a child finds it under the name as it was written.
-            let written = exact_name(variable);
-            if written != key {
-                self.facts.variables.add(written, case.clone());
-            }
-            self.facts.variables.add(key.clone(), case);
+        if ledger.is_lenient && !self.has_evident_value {
+            let is_evident = |it: &Text| {
+                paths::is_temporary(it.as_str())
+                    || ledger.policy.guard.covers(&program_name(
+                        it.as_str().split(' ').next().unwrap_or_default(),
+                    ))
+            };
+            self.has_evident_value = case.words.iter().any(is_evident);
         }
+        // Elsewhere than on Windows, a child finds it under the name as it was written.
+        let written = exact_name(variable);
+        if written != *key {
+            self.values.add(written, case.clone());
+        }
+        self.values.add(key.clone(), case);
         Ok(())
     }
+}
+
+/// The values for which a file gives evidence. A value from outside counts only for want of one.
+fn evident_value(
+    ledger: &mut Ledger<'_>,
+    variable: &Variable,
+    key: &str,
+    mut value: Value,
+    is_assigned: bool,
+) -> Limited<Value> {
+    let name = exact_name(variable);
+    let is_own = |case: &Fields| {
+        !case
+            .words
+            .iter()
+            .all(|it| it.is_empty() || it.is_inherited())
+    };
+    let is_implicit = IMPLICIT.contains(&name)
+        || (variable.store == Store::Session && !POWERSHELL_CONSTANTS.contains(&name));
+    if Names("@ * $args").contains(&name) {
+        return Ok(vec![
+            Text::join(
+                &[Hole::Words, Hole::Handed].map(|it| Text::hole(it, ledger.site.start)),
+                "",
+            )
+            .into(),
+        ]);
+    } else if value.iter().any(is_own) && !SHARED_WITH_THE_SHELL.contains(&name) {
+        value.retain(|case| !case.words.iter().any(Text::is_inherited));
+    } else if is_implicit {
+        return Ok(vec![ledger.ambient(Hole::Words)?.into()]);
+    } else if !is_assigned || value.is_empty() {
+        push_new(
+            &mut value,
+            inherited(variable, key, ledger.policy.host).into(),
+        );
+    }
+    if !is_assigned || value.is_empty() {
+        push_new(&mut value, Text::default().into());
+    }
+    Ok(value)
 }

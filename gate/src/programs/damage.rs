@@ -6,14 +6,10 @@ use super::options::Options;
 use super::table::{Entry, LAUNCHERS, Row};
 use super::wrapper::{Rest, Wrapper};
 use super::{Launcher, ROWS, Step, Table};
-use crate::lab::mutants::{Variants, leak, without_word};
 use crate::names::Names;
+use crate::variants::{Variants, leak, without_word};
 
 const EVERY_LETTER: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-/// Whether the interpreter asks [`Table::has`]. While it asks `Trait::is_of`, it cannot see a trait
-/// that a mutant drops.
-const DAMAGES_TRAITS: bool = false;
 
 impl Table {
     /// The table without the launchers of this name, or `None` if it has none.
@@ -58,7 +54,7 @@ impl Row {
                 ));
             }
         }
-        for &(dropped, members) in self.traits.iter().filter(|_| DAMAGES_TRAITS) {
+        for &(dropped, members) in self.traits {
             let table = Table::with_entries(members, |it| it.traits &= !dropped.bit());
             tables.push((format!("drop {dropped:?}"), table));
         }

@@ -5,8 +5,10 @@ use super::{Action, Evaluator, Invocation, Plan, Source, doubtful, ordinary};
 use crate::cause::Cause;
 use crate::languages::Language;
 use crate::names::Names;
-use crate::tasks::package::CHECKS;
 use crate::text::Text;
+
+/// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
+pub(crate) const CHECKS: Names = Names("build bundle cache check compile doc fmt info lint report");
 
 /// How many files and modules an interpreter may be told to load.
 const MAX_SOURCES: usize = 8;

@@ -34,6 +34,7 @@ use crate::program_name::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
 pub(crate) use action::{Action, Content, Evaluator, Source};
+pub(crate) use interpreters::CHECKS;
 use steps::{Condition, Step};
 #[cfg(any(test, feature = "lab"))]
 pub(crate) use table::ROWS;

@@ -1,7 +1,8 @@
-//! Reads a program's options as `getopt_long` does, or guesses at them where a row lists none.
+//! Reads the options that a row lists, or guesses at them where a row lists none.
 
 use crate::cause::Cause;
 use crate::names::Names;
+use crate::options::{self, Given, Takes};
 use crate::text::{Hole, Text};
 
 /// The options that a program has. An option's name is its letter, or its long name.
@@ -15,23 +16,6 @@ pub(super) struct Options {
     pub(super) permutes: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Takes {
-    Nothing,
-    Value,
-    AttachedValue,
-}
-
-impl Takes {
-    fn marked_by(after_name: &str) -> Self {
-        match after_name.bytes().take_while(|byte| *byte == b':').count() {
-            0 => Self::Nothing,
-            1 => Self::Value,
-            _ => Self::AttachedValue,
-        }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Parsed {
     options: Vec<(String, Option<Text>)>,
@@ -39,6 +23,19 @@ pub(super) struct Parsed {
 }
 
 impl Parsed {
+    fn add(&mut self, option: Given<'_, '_>) -> Result<(), Cause> {
+        option.takes.ok_or(Cause::UnknownOption)?;
+        let (name, value) = (
+            option.name.trim_start_matches('-').to_owned(),
+            option.value(),
+        );
+        if value.as_ref().is_some_and(|value| value.has(Hole::Words)) {
+            return Err(Cause::UnknownWordCount);
+        }
+        self.options.push((name, value));
+        Ok(())
+    }
+
     pub(super) fn has(&self, names: Names) -> bool {
         self.options.iter().any(|(name, _)| names.contains(name))
     }
@@ -61,27 +58,25 @@ impl Parsed {
     }
 }
 
-type Rest<'a> = std::slice::Iter<'a, Text>;
-
 impl Options {
     pub(super) fn parse(&self, arguments: &[Text]) -> Result<Parsed, Cause> {
         self.parse_until(arguments, Names::NONE)
     }
 
     /// Like [`Self::parse`], but all that follows one of the `last` options is an operand.
-    pub(super) fn parse_until(&self, arguments: &[Text], last: Names) -> Result<Parsed, Cause> {
+    pub(super) fn parse_until(&self, mut rest: &[Text], last: Names) -> Result<Parsed, Cause> {
         let mut parsed = Parsed::default();
-        let mut rest = arguments.iter();
-        while let Some(argument) = rest.next() {
+        while let Some(argument) = rest.split_off_first() {
             let word = argument.as_str();
             if word == "--" {
                 break;
-            } else if word.starts_with("--") {
-                parsed
-                    .options
-                    .push(self.long_option(&argument.tail(2), &mut rest)?);
             } else if word.starts_with('-') && word.len() > 1 {
-                self.short_options(argument, &mut rest, &mut parsed)?;
+                options::read(
+                    argument,
+                    &mut rest,
+                    |it| self.takes(it),
+                    |it| parsed.add(it),
+                )?;
             } else {
                 parsed.operands.push(argument.clone());
                 if !self.permutes {
@@ -96,63 +91,28 @@ impl Options {
                 break;
             }
         }
-        parsed.operands.extend(rest.cloned());
+        parsed.operands.extend_from_slice(rest);
         Ok(parsed)
     }
 
-    fn short_options(
-        &self,
-        argument: &Text,
-        rest: &mut Rest<'_>,
-        parsed: &mut Parsed,
-    ) -> Result<(), Cause> {
-        for (at, letter) in argument.as_str().char_indices().skip(1) {
-            let marks = self.short.split_once(letter).filter(|_| letter != ':');
-            let takes = Takes::marked_by(marks.ok_or(Cause::UnknownOption)?.1);
-            if takes == Takes::Nothing {
-                parsed.options.push((letter.to_string(), None));
-                continue;
-            }
-            let attached = Some(argument.tail(at + 1)).filter(|value| !value.is_empty());
-            parsed
-                .options
-                .push((letter.to_string(), value(takes, attached, rest)?));
-            break;
-        }
-        Ok(())
-    }
-
-    fn long_option(
-        &self,
-        word: &Text,
-        rest: &mut Rest<'_>,
-    ) -> Result<(String, Option<Text>), Cause> {
-        let (given, attached) = match word.split_once('=') {
-            Some((name, value)) => (name, Some(value)),
-            None => (word.clone(), None),
+    fn takes(&self, option: &str) -> Option<Takes> {
+        let marks = if let Some(name) = option.strip_prefix("--") {
+            // Abbreviations are not followed: an option that the row leaves out could match one too.
+            let mut rows = self.long.iter().chain(["help", "version"]);
+            rows.find(|row| row.trim_end_matches(':') == name)?
+                .get(name.len()..)?
+        } else {
+            let letter = option.get(1..).filter(|it| it.len() == 1 && *it != ":")?;
+            self.short.split_once(letter)?.1
         };
-        // Abbreviations are not followed: an option that the row leaves out could match one too.
-        let mut rows = self.long.iter().chain(["help", "version"]);
-        let row = rows.find(|row| row.trim_end_matches(':') == given.as_str());
-        let marks = row
-            .and_then(|row| row.get(given.len()..))
-            .ok_or(Cause::UnknownOption)?;
-        Ok((
-            given.as_str().to_owned(),
-            value(Takes::marked_by(marks), attached, rest)?,
-        ))
+        Some(
+            match marks.bytes().take_while(|byte| *byte == b':').count() {
+                0 => Takes::Nothing,
+                1 => Takes::Value,
+                _ => Takes::AttachedValue,
+            },
+        )
     }
-}
-
-fn value(takes: Takes, attached: Option<Text>, rest: &mut Rest<'_>) -> Result<Option<Text>, Cause> {
-    let value = match attached {
-        None if takes == Takes::Value => rest.next().cloned(),
-        attached => attached,
-    };
-    if value.as_ref().is_some_and(|value| value.has(Hole::Words)) {
-        return Err(Cause::UnknownWordCount);
-    }
-    Ok(value)
 }
 
 /// The arguments that are no options, if none of those takes a value.

@@ -63,8 +63,12 @@ pub(crate) struct Table {
 impl Table {
     /// Whether the program with this name has the trait.
     pub(crate) fn has(&self, wanted: Trait, name: &str) -> bool {
-        self.entry(name)
-            .is_some_and(|entry| entry.traits & wanted.bit() != 0)
+        self.has_any(&[wanted], name)
+    }
+
+    pub(crate) fn has_any(&self, wanted: &[Trait], name: &str) -> bool {
+        let traits = self.entry(name).map_or(0, |entry| entry.traits);
+        wanted.iter().any(|it| traits & it.bit() != 0)
     }
 
     /// The id of the shape that a program belongs to, or a subcommand such as `gh:pr`.

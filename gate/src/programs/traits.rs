@@ -1,7 +1,5 @@
 //! Single facts about programs, on which the interpreter acts.
 
-use super::Table;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trait {
     /// It prints the names of files which it is not given.
@@ -38,6 +36,18 @@ pub(crate) enum Trait {
     RunsMakefile,
     /// It runs the scripts of a `package.json`.
     RunsPackage,
+    /// It does so for each of its operands.
+    RunsEachScript,
+    /// It starts the package manager that its first argument names.
+    StartsManager,
+    /// It takes a verb for a script's name only after `run`.
+    NeedsRunVerb,
+    /// Without a verb, it installs the package.
+    InstallsByDefault,
+    /// This verb of a package manager means no script of that name, unless `run` comes first.
+    OwnVerb,
+    /// It runs a file, though it is no interpreter.
+    RunsFiles,
     /// It lists all below its first operands, or what `-name` picks there.
     ListsTree,
     /// It lists its operands.
@@ -47,12 +57,6 @@ pub(crate) enum Trait {
 }
 
 impl Trait {
-    /// Whether the program with this name has it in the built-in table. [`Table::has`] asks a
-    /// policy's own table.
-    pub(crate) fn is_of(self, name: &str) -> bool {
-        Table::default().has(self, name)
-    }
-
     pub(super) const fn bit(self) -> u32 {
         1 << self as u32
     }

@@ -76,6 +76,8 @@ table!(Variables {
     prefix: Option<&'static str> = None,
     /// The endings of the names that hold a program.
     program_endings: Names = NONE,
+    /// The pagers and editors that do nothing.
+    idle: Names = NONE,
     surroundings: Names = NONE,
     /// Those that matter only to a call which runs hooks.
     skipping: Names = NONE,

@@ -7,39 +7,13 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::names::Names;
+use crate::programs::{Table, Trait};
 use crate::text::{Hole, Text};
 
 pub(crate) const MANIFEST: &str = "package.json";
 
 /// Where pnpm lists the packages of a workspace.
 pub(crate) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
-
-const PROGRAMS: Names = Names("npm pnpm yarn bun npm-run-all run-p run-s");
-
-/// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
-pub(crate) const CHECKS: Names = Names("build bundle cache check compile doc fmt info lint report");
-
-/// Each manager's own verbs, which mean no script of that name unless `run` comes first.
-const OWN_VERBS: [(&str, Names); 3] = [
-    (
-        "bun",
-        Names(
-            "add audit build create exec info init link outdated patch pm remove repl test unlink update upgrade why x",
-        ),
-    ),
-    (
-        "pnpm",
-        Names(
-            "add audit bin config create dedupe dlx env exec fetch import init licenses link list outdated patch prune rebuild remove root store unlink update why",
-        ),
-    ),
-    (
-        "yarn",
-        Names(
-            "add audit bin cache config create exec import info init link node remove unlink upgrade why",
-        ),
-    ),
-];
 
 /// Options whose value is the package's folder.
 const FOLDER_OPTIONS: Names = Names("-C --prefix --cwd --dir");
@@ -66,21 +40,33 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    pub(crate) fn new(program: &str, arguments: &[Text]) -> Option<Self> {
-        if let ("corepack", Some((manager, rest))) = (program, arguments.split_first()) {
-            return Self::new(manager.as_str().trim_start_matches("corepack"), rest);
-        }
-        let runs_all = Names("npm-run-all run-p run-s").contains(program);
-        let is_node =
-            program == "node" && arguments.first().is_some_and(|it| it.as_str() == "--run");
-        if !(is_node || PROGRAMS.contains(program)) {
-            return None;
+    pub(crate) fn new(table: &Table, program: &str, arguments: &[Text]) -> Option<Self> {
+        let is = |wanted| table.has(wanted, program);
+        let is_with = |wanted, word: &str| table.has(wanted, &[program, ":", word].concat());
+        let runs_all = is(Trait::RunsEachScript);
+        match arguments.split_first() {
+            Some((manager, rest))
+                if is(Trait::StartsManager) && table.has(Trait::RunsPackage, manager.as_str()) =>
+            {
+                return Self::new(table, manager.as_str(), rest);
+            }
+            _ if runs_all || is(Trait::RunsPackage) => {}
+            Some((first, _))
+                if first.as_str().starts_with("--")
+                    && is_with(Trait::RunsPackage, first.as_str()) => {}
+            _ => return None,
         }
         let mut call = Self::default();
         let mut operands = call.take_options(program, arguments)?.into_iter();
         let mut next = || operands.next().map(|it| it.as_str().to_owned());
-        let mut command =
-            next().unwrap_or_else(|| if program == "yarn" { "install" } else { "" }.to_owned());
+        let mut command = next().unwrap_or_else(|| {
+            if is(Trait::InstallsByDefault) {
+                "install"
+            } else {
+                ""
+            }
+            .to_owned()
+        });
         if command == "workspace" {
             call.packages.extend(next().map(|name| Text::new(&name, 0)));
             command = next()?;
@@ -105,15 +91,12 @@ impl Call {
             "install" | "i" | "ci" if next().is_none() => INSTALLATION.to_owned(),
             "publish" => "publish prepublishOnly pack prepare".to_owned(),
             "pack" => "pack prepare".to_owned(),
-            _ if program == "npm" && !Names("test start stop version").contains(&command) => {
-                return None;
-            }
-            verb if OWN_VERBS
-                .iter()
-                .any(|(name, verbs)| *name == program && verbs.contains(verb)) =>
+            _ if is(Trait::NeedsRunVerb)
+                && !Names("test start stop version").contains(&command) =>
             {
                 return None;
             }
+            verb if is_with(Trait::OwnVerb, verb) => return None,
             _ => command,
         };
         call.scripts = scripts.split(' ').map(str::to_owned).collect();
@@ -251,7 +234,7 @@ mod tests {
         let scripts =
             r#"{"scripts": {"a": "A", "prea": "P", "a:b": "B", "test": "T", "prepare": "I"}}"#;
         let words = Text::new(line, 0).split(|it| it == ' ');
-        let call = Call::new(words[0].as_str(), &words[1..]).unwrap_or_default();
+        let call = Call::new(&Table::default(), words[0].as_str(), &words[1..]).unwrap_or_default();
         let commands = Manifest::read(scripts).commands(&call).into_iter();
         commands.map(|(command, _)| command).collect()
     }

@@ -57,7 +57,7 @@ fn json_has_the_ground_or_the_shapes() {
     let verdict = |command| json_lines(&shellgate(&["check", "--json", command], "").stdout);
     let denial = json!({
         "verdict": "deny", "ground": "runs", "cause": "it runs git", "file": null,
-        "span": { "start": 4, "end": 12, "text": "git push" },
+        "cause_id": "guarded-call", "span": { "start": 4, "end": 12, "text": "git push" },
     });
     assert_eq!(verdict("é; git push"), [denial]);
     let mention = json!({ "shape": "comment", "span": { "start": 2, "end": 5, "text": "Git" } });

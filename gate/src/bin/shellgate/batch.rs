@@ -8,7 +8,7 @@ use serde_json::Value;
 use shellgate::{Files, Policy, Request, decide};
 
 use crate::arguments::{Rule, ShellName};
-use crate::machine::Machine;
+use crate::machine::{Machine, PLATFORM};
 use crate::message::quote;
 use crate::{FAILURE, record};
 
@@ -59,7 +59,9 @@ fn answer(policy: &Policy, machine: &Machine, line: Line) -> Value {
         .map_or(machine as &dyn Files, |files| files);
     let verdict = decide(
         policy,
-        &Request::new(line.shell.into(), &line.command).among(files),
+        &Request::new(line.shell.into(), &line.command)
+            .among(files)
+            .on(PLATFORM),
     );
     let mut answer = record::of_verdict(&verdict, &line.command);
     if let Some(id) = line.id {

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet
 use shellgate::{Denial, Ground, Pass, Policy, Request, Verdict, decide};
 
 use crate::arguments::CheckOptions;
-use crate::machine::Machine;
+use crate::machine::{Machine, PLATFORM};
 use crate::{FAILURE, hook, message, record};
 
 /// How many allowed mentions are underlined, and how many unread files are named. The JSON has them all.
@@ -27,7 +27,9 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
     let policy = &options.rule.load(&machine)?;
     let verdict = decide(
         policy,
-        &Request::new(options.shell.into(), &command).among(&machine),
+        &Request::new(options.shell.into(), &command)
+            .among(&machine)
+            .on(PLATFORM),
     );
     // The renderer makes other controls visible, and not these. `¤` is as long, so spans still fit.
     let shown = command.replace(|it| matches!(it, '\u{80}'..='\u{9f}'), "¤");

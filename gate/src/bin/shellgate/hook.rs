@@ -9,7 +9,7 @@ use shellgate::{Verdict, decide};
 use crate::arguments::Rule;
 use crate::hosts::HOST;
 use crate::log::Entry;
-use crate::machine::Machine;
+use crate::machine::{Machine, PLATFORM};
 use crate::reply::{ask, deny, deny_and_exit, deny_unchecked};
 use crate::{crashes, message, watchdog};
 
@@ -47,7 +47,7 @@ fn answer(rule: &Rule) -> Result<u8, String> {
     };
     let request = call.action.request();
     let for_agent = |denial| message::for_agent(&policy, denial, request.command);
-    match &decide(&policy, &request.among(&machine)) {
+    match &decide(&policy, &request.among(&machine).on(PLATFORM)) {
         Verdict::Pass(_) => Ok(0),
         Verdict::Deny(denial) => Ok(deny(&for_agent(denial), Entry::denial(denial, &call))),
         Verdict::Ask(denial) => Ok(match HOST.why_not_ask(&payload) {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use shellgate::{Entry, Files};
+use shellgate::{Entry, Files, Platform};
 
 use crate::hosts::HOST;
 use crate::path_names::PathNames;
@@ -13,6 +13,14 @@ use crate::places;
 use crate::real_paths::{Real, RealPaths};
 
 const WORKING_FOLDER: &str = "the working folder";
+
+pub(crate) const PLATFORM: Platform = if cfg!(windows) {
+    Platform::Windows
+} else if cfg!(target_os = "macos") {
+    Platform::MacOs
+} else {
+    Platform::Linux
+};
 
 #[derive(Debug)]
 pub(crate) struct Machine {

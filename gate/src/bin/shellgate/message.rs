@@ -50,7 +50,11 @@ fn cause(denial: &Denial, command: &str) -> String {
     let words = quote(command.get(words).unwrap_or(command));
     match trail(denial) {
         Some(trail) => format!("{}: {words} → {trail}", denial.cause),
-        None => format!("{}: {words}", denial.cause),
+        None => format!(
+            "{}: {}",
+            denial.cause,
+            denial.call.as_deref().map_or(words, quote)
+        ),
     }
 }
 

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::Preset;
 use super::settings::{Layer, OwnShape, Scripts};
-use crate::files::is_absolute;
+use crate::path::is_absolute;
 use crate::program_name::program_name;
 use crate::rules::shapes;
 use crate::rules::shapes::schema::WrittenShape;

@@ -5,7 +5,8 @@ use std::io::ErrorKind;
 use super::file::{self, PolicyError, PolicyFile};
 use super::settings::Settings;
 use super::{HOST, Policy, Preset};
-use crate::files::{Files, ancestors, is_inside, join, real_path};
+use crate::files::{Files, real_path};
+use crate::path::Path;
 
 const PROJECT_FILE: &str = ".shellgate.toml";
 const MAX_BYTES: usize = 1 << 18;
@@ -22,8 +23,8 @@ impl Policy {
     pub fn load(choice: Option<&str>, files: &dyn Files) -> Result<Self, PolicyError> {
         let mut loader = Loader::new(files);
         let usual = usual_folder(files);
-        let usual_file = usual.as_deref().map(|folder| join(folder, "policy.toml"));
-        let mut own_paths: Vec<String> = usual.into_iter().chain(usual_file.clone()).collect();
+        let usual_file = usual.as_ref().map(|folder| folder.join("policy.toml"));
+        let mut own_paths: Vec<Path> = usual.into_iter().chain(usual_file.clone()).collect();
 
         let mut settings = match (choice, choice.and_then(Preset::named)) {
             (_, Some(preset)) => {
@@ -34,7 +35,7 @@ impl Policy {
                 }
             }
             (Some(choice), None) => {
-                let path = loader.resolve(&files.working_folder(), choice);
+                let path = loader.resolve(&Path::new(files.working_folder()), choice);
                 let problem =
                     "there is no such file, and the presets are never, read-only and everyday";
                 let file = loader
@@ -57,10 +58,14 @@ impl Policy {
     }
 }
 
-fn usual_folder(files: &dyn Files) -> Option<String> {
-    let home = || Some(join(&files.folder_in("HOME")?, ".config"));
-    let configuration = files.folder_in("XDG_CONFIG_HOME").or_else(home)?;
-    Some(join(&configuration, "shellgate"))
+fn usual_folder(files: &dyn Files) -> Option<Path> {
+    let folder_in = |variable| files.folder_in(variable).map(Path::new);
+    let home = || Some(folder_in("HOME")?.join(".config"));
+    Some(
+        folder_in("XDG_CONFIG_HOME")
+            .or_else(home)?
+            .join("shellgate"),
+    )
 }
 
 fn unreadable(path: &str, problem: &str) -> PolicyError {
@@ -74,15 +79,15 @@ fn unreadable(path: &str, problem: &str) -> PolicyError {
 struct Loader<'a> {
     files: &'a dyn Files,
     /// Where the session began. The agent cannot shed a rule by leaving it.
-    project: String,
-    working_folder: String,
+    project: Path,
+    working_folder: Path,
     origins: Vec<String>,
 }
 
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files) -> Self {
-        let working_folder = real_path(files, &files.working_folder());
-        let project = files.folder_in(HOST.project_variable);
+        let working_folder = real_path(files, &Path::new(files.working_folder()));
+        let project = files.folder_in(HOST.project_variable).map(Path::new);
         Self {
             files,
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),
@@ -103,10 +108,10 @@ impl<'a> Loader<'a> {
     }
 
     /// Where a path that the user wrote leads.
-    fn resolve(&self, folder: &str, written: &str) -> String {
+    fn resolve(&self, folder: &Path, written: &str) -> Path {
         match written.strip_prefix("~/").zip(self.files.folder_in("HOME")) {
-            Some((rest, home)) => join(&home, rest),
-            None => join(folder, written),
+            Some((rest, home)) => Path::new(home).join(rest),
+            None => folder.join(written),
         }
     }
 
@@ -134,14 +139,14 @@ impl<'a> Loader<'a> {
     }
 
     /// The file's general part, and each section that holds `folder`, the innermost last.
-    fn settings_for(&mut self, folder: &str, file: &PolicyFile) -> Settings {
-        let real = |base: &str, written: &str| real_path(self.files, &self.resolve(base, written));
+    fn settings_for(&mut self, folder: &Path, file: &PolicyFile) -> Settings {
+        let real = |base: &Path, written: &str| real_path(self.files, &self.resolve(base, written));
         let sections = file
             .projects
             .iter()
-            .map(|(root, layer)| (real("/", root), layer));
+            .map(|(root, layer)| (real(&Path::new("/"), root), layer));
         let mut sections: Vec<_> = sections
-            .filter(|(root, _)| is_inside(folder, root))
+            .filter(|(root, _)| folder.is_inside(root))
             .collect();
         sections.sort_by_key(|(root, _)| root.len());
 
@@ -149,7 +154,11 @@ impl<'a> Loader<'a> {
         let general = (self.project.clone(), &file.general);
         for (root, layer) in [&general].into_iter().chain(&sections) {
             let mut layer = (*layer).clone();
-            layer.trusted = layer.trusted.iter().map(|it| real(root, it)).collect();
+            layer.trusted = layer
+                .trusted
+                .iter()
+                .map(|it| real(root, it).into())
+                .collect();
             settings.apply(layer);
         }
         for (root, _) in sections {
@@ -161,9 +170,12 @@ impl<'a> Loader<'a> {
     }
 
     fn tighten(&mut self, settings: &mut Settings) -> Result<(), PolicyError> {
-        let above = ancestors(&self.project).filter(|it| !is_inside(&self.working_folder, it));
-        let folders: Vec<String> = ancestors(&self.working_folder).chain(above).collect();
-        for path in folders.iter().map(|folder| join(folder, PROJECT_FILE)) {
+        let above = self
+            .project
+            .ancestors()
+            .filter(|it| !self.working_folder.is_inside(it));
+        let folders: Vec<Path> = self.working_folder.ancestors().chain(above).collect();
+        for path in folders.iter().map(|folder| folder.join(PROJECT_FILE)) {
             let Some(file) = self.read(&path)? else {
                 continue;
             };

@@ -8,6 +8,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::path::Path;
 use crate::programs::Table;
 use crate::rules::guard::Guard;
 use crate::rules::hosts::{self, Host};
@@ -23,12 +24,12 @@ const HOST: &Host = &hosts::CLAUDE_CODE;
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) shapes: Vec<&'static Shape>,
-    pub(crate) launchers: Table,
+    pub(crate) programs: Table,
     pub(crate) guard: Guard,
     pub(crate) host: &'static Host,
     pub(crate) settings: Settings,
     /// Where the user's own policy is or would be, and its folder if that holds nothing else.
-    pub(crate) own_paths: Vec<String>,
+    pub(crate) own_paths: Vec<Path>,
     /// Where it came from, and what was ignored there, in lines for a person.
     origins: Vec<String>,
 }
@@ -79,7 +80,7 @@ impl Policy {
         let presets = Preset::ALL.into_iter().filter(|it| *it <= settings.preset);
         Self {
             shapes: presets.flat_map(shapes::added_by).collect(),
-            launchers: Table::default(),
+            programs: Table::default(),
             guard: Guard::new(settings.guard.clone()),
             host: HOST,
             settings,

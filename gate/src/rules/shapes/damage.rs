@@ -1,7 +1,7 @@
 //! The ways in which one shape can be wrong.
 
 use super::{Matcher, Operands, Shape, Usage};
-use crate::lab::mutants::Variants;
+use crate::variants::Variants;
 
 impl Shape {
     pub(crate) fn damaged(&self) -> Variants<Self> {

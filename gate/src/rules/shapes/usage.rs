@@ -3,6 +3,7 @@
 use super::Operands;
 use super::operands::IsPath;
 use crate::cause::Cause;
+use crate::options::{self, Given, Takes};
 use crate::text::{Hole, Text};
 
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +22,6 @@ pub(crate) struct Usage<'a> {
 
 /// Why a call does not fit, with the word at fault if there is one.
 pub(crate) type Mismatch<'w> = (Option<&'w Text>, Cause);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Takes {
-    Nothing,
-    Value,
-    AttachedValue,
-}
 
 /// A call's arguments, sorted.
 #[derive(Default)]
@@ -139,62 +133,34 @@ impl<'a> Usage<'a> {
         if text.chars().skip(1).all(is_digit) && self.takes("-NUM").is_some() {
             return Ok(false);
         }
-        let (name, attached) = text
-            .split_once('=')
-            .map_or((text, false), |it| (it.0, true));
-        match self.takes(name) {
-            Some(Takes::Nothing) if attached => return Err((Some(word), Cause::ForbiddenWord)),
-            Some(Takes::Value) if !attached => _ = take_value(word, rest)?,
-            Some(_) => {}
-            None if text.starts_with("--") => return Err((Some(word), Cause::ForbiddenWord)),
-            None => return self.cluster(word, rest),
-        }
-        Ok(self.is_required(name))
-    }
-
-    /// The same for letters that share a dash, the last of which may have its value attached.
-    fn cluster<'w>(&self, word: &'w Text, rest: &mut &'w [Text]) -> Result<bool, Mismatch<'w>> {
-        let mut has_required = false;
-        let mut letters = word.as_str().chars();
-        letters.next();
-        while let Some(letter) = letters.next() {
-            let name = format!("-{letter}");
-            has_required |= self.is_required(&name);
-            let attached = letters.as_str();
-            match self
-                .takes(&name)
-                .ok_or((Some(word), Cause::ForbiddenWord))?
-            {
-                Takes::Nothing => continue,
-                // Some commands do not know every letter in a cluster, and go on to take
-                // the value for an option.
-                Takes::Value if attached.is_empty() => {
-                    let value = take_value(word, rest)?;
-                    if value.is_some_and(may_be_option) && !self.changes {
-                        return Err((value, Cause::ComputedWord));
-                    }
+        let (mut has_required, is_last) = (false, rest.is_empty());
+        let check = |option: Given<'_, 'w>| {
+            has_required |= self.is_required(option.name);
+            let is_letter = option.name.len() == 2;
+            match (option.takes, option.attached, option.next) {
+                (None, ..) | (Some(Takes::Nothing), Some(_), _) => {
+                    Err((Some(word), Cause::ForbiddenWord))
+                }
+                (.., Some(value)) if value.may_split() || value.has(Hole::Words) => {
+                    Err((Some(word), Cause::ComputedWord))
+                }
+                // Some commands do not know every letter in a cluster, and go on to take the value
+                // for an option.
+                (.., Some(value))
+                    if option.name != text && may_be_option(value) && !self.changes =>
+                {
+                    Err((Some(value), Cause::ComputedWord))
                 }
                 // If it turns out empty, the next word becomes the value.
-                Takes::Value if attached.chars().all(Hole::is_marker) && !rest.is_empty() => {
-                    return Err((Some(word), Cause::ComputedWord));
+                (Some(Takes::Value), Some(value), _)
+                    if is_letter && value.is_blank() && !is_last =>
+                {
+                    Err((Some(word), Cause::ComputedWord))
                 }
-                Takes::Value | Takes::AttachedValue => {}
+                _ => Ok(()),
             }
-            break;
-        }
+        };
+        options::read(word, rest, |it| self.takes(it), check)?;
         Ok(has_required)
-    }
-}
-
-/// The word after an option. Without one, the program only complains.
-fn take_value<'w>(
-    option: &'w Text,
-    rest: &mut &'w [Text],
-) -> Result<Option<&'w Text>, Mismatch<'w>> {
-    match rest.split_off_first() {
-        Some(value) if value.may_split() || value.has(Hole::Words) => {
-            Err((Some(option), Cause::ComputedWord))
-        }
-        value => Ok(value),
     }
 }

@@ -6,10 +6,14 @@ mod makefile;
 pub(crate) use expand::UNDEFINED;
 pub(crate) use makefile::Makefile;
 
+use crate::names::Names;
+use crate::options::{self, Given};
 use crate::text::Text;
 
 /// The files that make looks for, in this order.
 pub(crate) const DEFAULT_FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+
+const VALUED: Names = Names("-C -f -E -I -o -W --directory --file --makefile --eval");
 
 /// The arguments of one call.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,49 +31,31 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    pub(crate) fn new(arguments: &[Text]) -> Self {
+    pub(crate) fn new(mut rest: &[Text]) -> Self {
         let mut call = Self::default();
-        let mut rest = arguments.iter();
-        while let Some(word) = rest.next() {
+        while let Some(word) = rest.split_off_first() {
             let text = word.as_str();
-            let (name, attached) = if text.starts_with("--") {
-                word.split_once('=')
-                    .unwrap_or_else(|| (word.clone(), Text::default()))
-            } else if text.starts_with('-') {
-                let valued = text.find(['C', 'f', 'E', 'I', 'o', 'W']);
-                call.is_dry |= text
-                    .get(..valued.unwrap_or(text.len()))
-                    .is_some_and(|it| it.contains('n'));
-                let Some(at) = valued else { continue };
-                (word.slice(at..at + 1), word.tail(at + 1))
+            if text.starts_with('-') {
+                options::read_any(word, &mut rest, VALUED, |it| call.add(it));
             } else if text.contains('=') {
                 call.lines.push(format!("override {text}"));
-                continue;
-            } else {
-                // The number belongs to `-j` or `-l`.
-                call.targets
-                    .extend(text.parse::<f32>().is_err().then(|| text.to_owned()));
-                continue;
-            };
-            let mut value = || {
-                Some(attached.clone())
-                    .filter(|it| !it.is_empty())
-                    .or_else(|| rest.next().cloned())
-            };
-            match name.as_str() {
-                "C" | "--directory" => match value() {
-                    Some(folder) => call.folders.push(folder),
-                    None => call.is_query = true,
-                },
-                "f" | "--file" | "--makefile" => call.files.extend(value()),
-                "E" | "--eval" => call.lines.extend(value().map(|it| it.as_str().to_owned())),
-                "I" | "o" | "W" => _ = value(),
-                "--help" | "--version" => call.is_query = true,
-                "--dry-run" | "--just-print" | "--recon" => call.is_dry = true,
-                _ => {}
+            } else if text.parse::<f32>().is_err() {
+                // A number belongs to `-j` or `-l`.
+                call.targets.push(text.to_owned());
             }
         }
         call
+    }
+
+    fn add(&mut self, option: Given<'_, '_>) {
+        match (option.name, option.value()) {
+            ("-C" | "--directory", Some(folder)) => self.folders.push(folder),
+            ("-f" | "--file" | "--makefile", file) => self.files.extend(file),
+            ("-E" | "--eval", Some(line)) => self.lines.push(line.as_str().to_owned()),
+            ("-C" | "--directory" | "--help" | "--version", _) => self.is_query = true,
+            ("-n" | "--dry-run" | "--just-print" | "--recon", _) => self.is_dry = true,
+            _ => {}
+        }
     }
 }
 

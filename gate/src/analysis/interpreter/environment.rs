@@ -1,10 +1,11 @@
 //! Variables that a shell or a program takes for code.
 
-use super::facts::Channel;
 use super::scripts::STARTUP_FILES;
-use super::values::{Fields, words_of};
-use super::variables::in_environment;
-use super::{Interpreter, Limited, files};
+use super::{Interpreter, Limited};
+use crate::analysis::ledger::{Channel, Flag};
+use crate::analysis::values::words_of;
+use crate::analysis::variables::in_environment;
+use crate::analysis::written;
 use crate::cause::Cause;
 use crate::languages::Language;
 use crate::names::Names;
@@ -46,23 +47,23 @@ impl Interpreter<'_> {
         // Only variables that are already exported reach programs unasked, and by custom those
         // have names in upper case. `export` and its kin store the others.
         if !name.contains(|it: char| it.is_ascii_lowercase()) {
-            self.store(words)?;
+            self.ledger.store(words)?;
         }
         // These shells have no variable in the environment that they keep to themselves.
         if matches!(self.dialect, Dialect::PowerShell | Dialect::Cmd) {
-            self.facts.exported.add(name.to_owned(), ());
+            self.variables.exported.add(name.to_owned(), ());
         }
         if name == "IFS" {
-            self.facts.put(Channel::Separators, Text::default());
+            self.ledger.raise(Flag::Separators);
         } else if name == "PSMODULEPATH" {
-            self.refuse_channel(Channel::Stored)?;
+            self.ledger.refuse_channel(Channel::Stored)?;
         } else if REDEFINING.contains(name) || name.starts_with("BASH_FUNC_") {
-            self.opaque_at(span, Cause::RedefiningVariable);
+            self.ledger.opaque_at(span, Cause::RedefiningVariable);
         }
         let ends_in = |endings: Names| endings.iter().any(|ending| name.ends_with(ending));
         for word in words.iter().filter(|word| !word.is_inherited()) {
-            self.refuse_latent_subscript(word);
-            if INTEGERS.contains(name) || self.facts.is_on(Channel::Integers) {
+            self.ledger.refuse_latent_subscript(word);
+            if INTEGERS.contains(name) || self.ledger.is_raised(Flag::Integers) {
                 self.arithmetic(word, span)?;
             }
             if ends_in(COMMAND_ENDINGS) {
@@ -82,9 +83,9 @@ impl Interpreter<'_> {
         let names_script = name.ends_with("ENV");
         if word.is_computed()
             || word.as_str().contains(['$', '`', '\\'])
-            || (names_script && files::may_be_special(word))
+            || (names_script && written::may_be_special(word))
         {
-            self.opaque_at(span, Cause::ExpandedVariable);
+            self.ledger.opaque_at(span, Cause::ExpandedVariable);
         }
         if names_script {
             self.run_written(word, Some(Evaluator::Shell(Dialect::Bash)), &[], &[])?;
@@ -124,27 +125,11 @@ impl Interpreter<'_> {
             .try_for_each(|file| self.run_on_disk(file, evaluator, &[], false))
     }
 
-    /// What the command hands on to the programs that it starts.
-    pub(super) fn environment(&mut self) -> Vec<(String, Fields)> {
-        let mut names: Vec<String> = self
-            .facts
-            .exported
-            .read_all()
-            .map(|it| it.0.clone())
-            .collect();
-        names.push("PATH".to_owned());
-        let mut environment = Vec::new();
-        for name in names {
-            let values = self.facts.variables.read(&name).iter();
-            environment.extend(values.map(|value| (name.clone(), value.clone())));
-        }
-        environment
-    }
-
     /// Hands a variable's value on to the programs that the command starts.
     pub(super) fn export(&mut self, name: &Text) -> Limited<()> {
-        self.facts.exported.add(name.as_str().to_owned(), ());
+        self.variables.exported.add(name.as_str().to_owned(), ());
         let value = self.read_variable(&in_environment(name.clone()))?;
-        self.store(&words_of(&value).cloned().collect::<Vec<_>>())
+        self.ledger
+            .store(&words_of(&value).cloned().collect::<Vec<_>>())
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::disk::Gap;
-use super::jobs::{Part, Script, Task};
-use super::repositories::only_inspects;
+use super::jobs::Task;
 use super::tasks::is_installed;
 use super::{Interpreter, Limited};
+use crate::analysis::disk::Gap;
+use crate::analysis::repositories::only_inspects;
+use crate::analysis::script::{Part, Script};
 use crate::budget::{MAX_WORK, NODE_COST, QUICK_WORK};
-use crate::files::{Entry, join};
+use crate::files::Entry;
 use crate::languages::Language;
 use crate::languages::modules::{self, Import, Launch, Module, Program};
+use crate::path::Path;
 use crate::programs::Evaluator;
 use crate::rules::packs;
 use crate::source::{Location, SourceFile};
@@ -21,7 +23,7 @@ use crate::text::{Hole, Text};
 const MAX_MODULES: usize = 128;
 
 /// For each import of a module, the file with the project's own code that it loads.
-pub(super) type Imported = Rc<[Option<String>]>;
+pub(super) type Imported = Rc<[Option<Path>]>;
 
 /// How the path of an inline program ends.
 const INLINE: &str = "/-";
@@ -42,7 +44,7 @@ impl<'a> Interpreter<'a> {
 
     /// Asks for a walk of the files that the command's inline program loads.
     pub(super) fn run_imports(&mut self, language: Language, code: &Text) -> Limited<()> {
-        if self.script.is_none() && modules::reads(language) {
+        if self.ledger.script.is_none() && modules::reads(language) {
             self.start_job(self.inline_file(code), Task::Imports(language), &[])?;
         }
         Ok(())
@@ -66,7 +68,7 @@ impl<'a> Interpreter<'a> {
         code: &Text,
         arguments: &[Text],
     ) -> Limited<()> {
-        let Some(script) = self.script.clone() else {
+        let Some(script) = self.ledger.script.clone() else {
             return Ok(());
         };
         let inline = self.inline_file(code);
@@ -94,7 +96,11 @@ impl<'a> Interpreter<'a> {
 
     /// An inline program loads modules as a file in the working folder would.
     fn inline_file(&self, code: &Text) -> Rc<SourceFile> {
-        let folder = self.folders.first().unwrap_or(&self.disk.working_folder);
+        let folder = self
+            .paths
+            .folders
+            .first()
+            .unwrap_or(&self.paths.disk.working_folder);
         // The reader marks the values in a string with `Computed`.
         SourceFile::new(
             &[folder, INLINE].concat(),
@@ -104,7 +110,7 @@ impl<'a> Interpreter<'a> {
 
     fn module(&self, language: Language, file: &Rc<SourceFile>) -> Rc<Module> {
         let key = (file.path.clone(), language);
-        self.disk
+        self.caches
             .modules
             .get_or(key, |_| Module::new(language, file.clone()))
     }
@@ -112,8 +118,8 @@ impl<'a> Interpreter<'a> {
     /// The module with all that it loads from the project, nearest first.
     fn load(&mut self, language: Language, first: Rc<Module>) -> Limited<Program<'a>> {
         let roots = [
-            Some(join(&first.file.path, "..")),
-            self.folders.first().cloned(),
+            Some(first.file.path.parent()),
+            self.paths.folders.first().cloned(),
         ];
         let mut indices = BTreeMap::from([(first.file.path.clone(), 0)]);
         let mut program = Program::new(first, self.budget);
@@ -124,7 +130,7 @@ impl<'a> Interpreter<'a> {
             if is_installed(&module.file.path) {
                 continue;
             }
-            let mut folders = vec![join(&module.file.path, "..")];
+            let mut folders = vec![module.file.path.parent()];
             folders.extend(
                 roots
                     .iter()
@@ -140,8 +146,8 @@ impl<'a> Interpreter<'a> {
                 if let Some(loaded) = indices.get(path) {
                     program.link(*loaded, next, index);
                 } else if program.modules.len() == MAX_MODULES {
-                    self.leave_unread(path, Gap::Modules);
-                } else if let Some(file) = self.open(path)? {
+                    self.finder().leave_unread(path, Gap::Modules);
+                } else if let Some(file) = self.finder().open(path)? {
                     indices.insert(path.clone(), program.modules.len());
                     program.link(program.modules.len(), next, index);
                     program.modules.push(self.module(language, &file));
@@ -151,17 +157,17 @@ impl<'a> Interpreter<'a> {
         Ok(program)
     }
 
-    fn imported_files(&self, module: &Module, folders: Vec<String>) -> Imported {
-        let resolve = |(_, folders): &(String, Vec<String>)| {
+    fn imported_files(&self, module: &Module, folders: Vec<Path>) -> Imported {
+        let resolve = |(_, folders): &(Path, Vec<Path>)| {
             let file = |import: &Import| {
                 let paths = folders
                     .iter()
-                    .flat_map(|folder| import.paths().map(|it| join(folder, &it)));
+                    .flat_map(|folder| import.paths().map(|it| folder.join(&it)));
                 let found = paths
-                    .filter_map(|it| self.disk.find(&it))
+                    .filter_map(|it| self.paths.disk.find(&it))
                     .find(|it| matches!(it, Entry::File(_)));
                 let is_code =
-                    |path: &String| !is_installed(path) && path.rsplit('.').next() != Some("json");
+                    |path: &Path| !is_installed(path) && path.rsplit('.').next() != Some("json");
                 found.map(Entry::into_path).filter(is_code)
             };
             module.imports.iter().map(file).collect()
@@ -171,7 +177,7 @@ impl<'a> Interpreter<'a> {
         if module.file.path.ends_with(INLINE) {
             resolve(&key)
         } else {
-            self.disk.imports.get_or(key, resolve)
+            self.caches.imports.get_or(key, resolve)
         }
     }
 
@@ -213,7 +219,7 @@ impl<'a> Interpreter<'a> {
                 })
             };
             if let Err(limit) = result {
-                self.leave_unread(&module.file.path, limit.into());
+                self.finder().leave_unread(&module.file.path, limit.into());
             }
         }
     }
@@ -236,7 +242,7 @@ impl<'a> Interpreter<'a> {
         launch: &Launch,
         locate: &dyn Fn(&Location) -> Option<Location>,
     ) -> Limited<()> {
-        let Some(outer) = self.script.as_ref() else {
+        let Some(outer) = self.ledger.script.as_ref() else {
             return Ok(());
         };
         let mut chain = outer.chain.clone();

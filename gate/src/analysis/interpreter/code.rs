@@ -1,13 +1,13 @@
 //! Text that is run as code: shell scripts go back through the walk, other languages are scanned.
 
-use super::facts::Channel;
-use super::ledger::Finding;
-use super::values::Stream;
-use super::{Interpreter, Limited, files};
-use crate::budget::NODE_COST;
+use super::files;
+use super::{Followed, Interpreter, Limited};
+use crate::analysis::ledger::Channel;
+use crate::analysis::ledger::Finding;
+use crate::analysis::values::Stream;
+use crate::analysis::written;
 use crate::cause::Cause;
 use crate::languages::{self, Language, Reach, Spawn, modules};
-use crate::program_name::program_name;
 use crate::programs::{Evaluator, Source};
 use crate::rules::shapes::Place;
 use crate::syntax::{self, Dialect, ReadError};
@@ -36,7 +36,7 @@ impl Interpreter<'_> {
                         .ledger
                         .finding(Ground::Opaque, span, Cause::UnreadableSyntax)
                 });
-                return self.unknown_output();
+                return self.ledger.unknown_output();
             }
         };
         self.run_nodes(dialect, &script, input)
@@ -55,15 +55,15 @@ impl Interpreter<'_> {
             dialect
         };
         for comment in &script.comments {
-            self.allow_in(comment, Place::Comment)?;
+            self.ledger.allow_in(comment, Place::Comment)?;
         }
         for name in &script.names {
-            self.allow_in(name, Place::Name)?;
+            self.ledger.allow_in(name, Place::Name)?;
         }
         let outer = std::mem::replace(&mut self.dialect, dialect);
-        self.scripts += 1;
+        self.variables.scope.depth += 1;
         let output = self.unless_it_fails(|this| this.run_all(&script.body, input));
-        self.scripts -= 1;
+        self.variables.scope.depth -= 1;
         self.dialect = outer;
         output
     }
@@ -76,7 +76,10 @@ impl Interpreter<'_> {
         input: &[Text],
     ) -> Limited<Stream> {
         if matches!(evaluator, Evaluator::Shell(_))
-            && !self.following.iter().any(|it| it.starts_with("file ."))
+            && !self
+                .following
+                .iter()
+                .any(|it| matches!(it, Followed::Written(name) if name.starts_with('.')))
         {
             self.run_startup_files(evaluator)?;
         }
@@ -102,13 +105,13 @@ impl Interpreter<'_> {
             let has_lines =
                 code.as_str().trim_end().contains('\n') && matches!(evaluator, Evaluator::Shell(_));
             let unread = if has_lines {
-                Some(self.widen(Hole::Computed, [code])?)
+                Some(self.ledger.widen(Hole::Computed, [code])?)
             } else {
                 None
             };
-            let outer = std::mem::replace(&mut self.unread_script, unread);
+            let outer = std::mem::replace(&mut self.streams.unread_script, unread);
             output.extend(self.run_text(evaluator, code, arguments, &[])?);
-            self.unread_script = outer;
+            self.streams.unread_script = outer;
         }
         Ok(output)
     }
@@ -126,24 +129,29 @@ impl Interpreter<'_> {
         }
         let may_be_input =
             file.is_computed() && !input.is_empty() && path.ends_with(Hole::is_marker);
-        if files::may_be_special(file) || (may_be_input && matches!(evaluator, Evaluator::Shell(_)))
+        if written::may_be_special(file)
+            || (may_be_input && matches!(evaluator, Evaluator::Shell(_)))
         {
-            self.opaque(Cause::ComputedCode);
+            self.ledger.opaque(Cause::ComputedCode);
         }
         self.ledger
             .account(file, None, Cause::MentionInScriptName)?;
         let is_named_inline = file.is_known()
             && !file.is_empty()
-            && !self.facts.named_inline.read(&files::key(file)).is_empty();
+            && !self
+                .written
+                .named_inline
+                .read(&written::key(file))
+                .is_empty();
         if is_named_inline && matches!(evaluator, Evaluator::Shell(_)) {
-            self.opaque(Cause::ScriptFromInlineCode);
+            self.ledger.opaque(Cause::ScriptFromInlineCode);
         }
         if let Some(output) = self.run_written(file, Some(evaluator), arguments, input)? {
             return Ok(output);
         }
         // Whatever its text says, a script on disk is also an unknown program.
         self.hand_to_unknown(arguments, input)?;
-        self.unknown_output()
+        self.ledger.unknown_output()
     }
 
     pub(super) fn run_text(
@@ -156,19 +164,19 @@ impl Interpreter<'_> {
         let _level = self.budget.nest()?;
         // A number between spaces is one harmless word, whatever its digits are.
         let number = format!(" {} ", Hole::Number.marker());
-        let code = &code.replace(&number, &Text::new(" 0 ", self.site.start));
+        let code = &code.replace(&number, &Text::new(" 0 ", self.ledger.site.start));
         match evaluator {
             Evaluator::Shell(dialect) if code.is_known() => {
-                self.hand_to_shell(arguments, &[])?;
+                self.ledger.hand_to_shell(arguments, &[])?;
                 return self.run_script(dialect, code, input);
             }
             // What is known of the text may still be a call. `$1` is unknown in every dialect.
             Evaluator::Shell(dialect) if self.is_lenient() => {
                 return self.run_script(dialect, &code.filled("${1}"), input);
             }
-            Evaluator::Shell(_) => self.opaque(Cause::ComputedCode),
+            Evaluator::Shell(_) => self.ledger.opaque(Cause::ComputedCode),
             Evaluator::Foreign => {
-                self.opaque(Cause::ForeignCode);
+                self.ledger.opaque(Cause::ForeignCode);
             }
             Evaluator::Program(language) if self.is_lenient() && modules::reads(language) => {
                 self.run_embedded(language, code, arguments)?;
@@ -177,12 +185,12 @@ impl Interpreter<'_> {
                 return self.run_program(language, code, arguments, input);
             }
         }
-        self.unknown_output()
+        self.ledger.unknown_output()
     }
 
     /// Walks shell text that runs at an unknown time, with unknown input.
     pub(super) fn run_text_later(&mut self, dialect: Dialect, code: &Text) -> Limited<Stream> {
-        let input = [self.ambient(Hole::Computed)?];
+        let input = [self.ledger.ambient(Hole::Computed)?];
         self.run_text(Evaluator::Shell(dialect), code, &[], &input)
     }
 
@@ -199,88 +207,56 @@ impl Interpreter<'_> {
             .as_str()
             .contains(|it: char| !Hole::is_marker(it) && !it.is_whitespace());
         let is_spliced = code.is_computed() || code.has_inherited();
-        if (!code.is_known() && !has_literal) || (is_spliced && self.facts.is_on(Channel::Ambient))
+        if (!code.is_known() && !has_literal) || (is_spliced && self.ledger.is_on(Channel::Ambient))
         {
-            self.opaque(Cause::ComputedCode);
+            self.ledger.opaque(Cause::ComputedCode);
         }
         self.budget.spend(8 * code.len())?;
         let reading = languages::read(language, code);
-        let given = [self.widen(Hole::Computed, arguments.iter().chain(input))?];
+        let given = [self
+            .ledger
+            .widen(Hole::Computed, arguments.iter().chain(input))?];
         for spawn in &reading.spawns {
             match spawn {
                 Spawn::Shell(script) => {
                     _ = self.run_text(Evaluator::Shell(Dialect::Sh), script, &[], &given)?;
                 }
                 Spawn::Program(words) => _ = self.start_child(words, &given)?,
-                Spawn::Unknown(span) => self.opaque_at(*span, Cause::ComputedInlineCall),
+                Spawn::Unknown(span) => self.ledger.opaque_at(*span, Cause::ComputedInlineCall),
             }
         }
 
         let mut texts = [std::slice::from_ref(code), arguments].concat();
         if reading.reach > Reach::Prints {
-            self.note_quoted_names(code)?;
-            self.protect_from_code(code, arguments)?;
+            self.written.note_quoted_names(&self.ledger, code)?;
+            self.protection().check_code(code, arguments)?;
         }
         if reading.reach == Reach::Anything {
             self.run_imports(language, code)?;
             self.hand_to_unknown(&texts, input)?;
-            return self.unknown_output();
+            return self.ledger.unknown_output();
         }
         // These load modules, and take options from the environment.
         if !matches!(language, Language::Sed | Language::Awk) {
-            self.refuse_channel(Channel::Stored)?;
-            if self.imports_inline_file(code)? {
-                self.refuse_channel(Channel::Edited)?;
+            self.ledger.refuse_channel(Channel::Stored)?;
+            if self.written.imports_inline_file(&self.ledger, code)? {
+                self.ledger.refuse_channel(Channel::Edited)?;
             }
         }
         texts.extend_from_slice(input);
-        texts.extend(self.prose_named_in(code)?);
+        texts.extend(self.ledger.prose_named_in(code)?);
         if language == Language::Sed && reading.reach == Reach::Writes {
             texts.push(files::without_slashes(code));
         }
         for argument in arguments {
-            texts.extend(self.written_to(argument)?);
+            texts.extend(self.written.to(&self.ledger, argument)?);
         }
         for text in &texts {
-            let mention = self.allow_in(text, Place::InertCode)?;
+            let mention = self.ledger.allow_in(text, Place::InertCode)?;
             if let Some(mention) = mention.filter(|_| reading.reach == Reach::Writes) {
-                self.facts.put(Channel::Edited, mention);
+                self.ledger.put(Channel::Edited, mention);
             }
         }
-        Ok(vec![self.widen(Hole::Computed, &texts)?])
-    }
-
-    /// Notes each quoted string in a program that writes files as the name of one.
-    fn note_quoted_names(&mut self, code: &Text) -> Limited<()> {
-        for name in code
-            .as_str()
-            .split(['"', '\''])
-            .filter(|it| !it.contains(char::is_whitespace))
-        {
-            self.budget.spend(NODE_COST)?;
-            self.facts.named_inline.add(program_name(name), ());
-        }
-        Ok(())
-    }
-
-    /// Python finds a module in the working folder before the standard one of that name.
-    fn imports_inline_file(&mut self, code: &Text) -> Limited<bool> {
-        let imports = code.as_str().split(['\n', ';']).map(str::trim_start);
-        let imports =
-            imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
-        let mut imports_one = false;
-        for module in imports.flat_map(|line| line.split([' ', ',', '.'])) {
-            self.budget.spend(NODE_COST)?;
-            imports_one |= !self
-                .facts
-                .named_inline
-                .read(&format!("{module}.py"))
-                .is_empty();
-        }
-        Ok(imports_one)
-    }
-
-    pub(super) fn unknown_output(&self) -> Limited<Stream> {
-        Ok(vec![self.widen(Hole::Computed, [])?])
+        Ok(vec![self.ledger.widen(Hole::Computed, &texts)?])
     }
 }

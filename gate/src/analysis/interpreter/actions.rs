@@ -1,8 +1,8 @@
 //! Carries out what the launcher table says that a program does.
 
-use super::facts::Channel;
-use super::values::Stream;
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::{Channel, Flag};
+use crate::analysis::values::Stream;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::program_name::Program;
@@ -23,7 +23,7 @@ impl Interpreter<'_> {
             None => ordinary(invocation),
             Some(Ok(actions)) => actions,
             Some(Err(cause)) => {
-                self.opaque(cause);
+                self.ledger.opaque(cause);
                 ordinary(invocation)
             }
         };
@@ -40,9 +40,9 @@ impl Interpreter<'_> {
         if self.dialect == Dialect::PowerShell
             && launcher.is_some_and(|it| it.evaluator().is_none())
             && actions.iter().any(runs)
-            && self.facts.is_on(Channel::DefaultArguments)
+            && self.ledger.is_raised(Flag::DefaultArguments)
         {
-            self.opaque(Cause::DefaultArgumentsRun);
+            self.ledger.opaque(Cause::DefaultArgumentsRun);
         }
         let mut outputs = Vec::new();
         for action in &actions {
@@ -52,7 +52,7 @@ impl Interpreter<'_> {
         match <[Stream; 1]>::try_from(outputs) {
             Ok([only]) => Ok(only),
             Err(none) if none.is_empty() => Ok(vec![invocation.unknown.clone()]),
-            Err(outputs) => self.widen_stream(&outputs.concat()),
+            Err(outputs) => self.ledger.widen_stream(&outputs.concat()),
         }
     }
 
@@ -74,19 +74,21 @@ impl Interpreter<'_> {
             Action::Print(content) => return self.content(content, invocation, input),
             Action::Use(arguments) => self.hand_to_program(invocation, arguments, input)?,
             Action::Unknown(arguments) => self.hand_to_unknown(arguments, &[])?,
-            Action::Doubt(arguments) => arguments.iter().try_for_each(|it| self.refuse(it))?,
-            Action::Keep(arguments) => _ = self.hand_to_shell(arguments, input)?,
+            Action::Doubt(arguments) => {
+                arguments.iter().try_for_each(|it| self.ledger.refuse(it))?;
+            }
+            Action::Keep(arguments) => _ = self.ledger.hand_to_shell(arguments, input)?,
             Action::Set {
                 name,
                 value,
                 is_certain,
             } => self.set_by_name(name, value.clone(), *is_certain)?,
             Action::Export(name) => self.export(name)?,
-            Action::SetAnyVariable => self.facts.put(Channel::Clobbered, Text::default()),
-            Action::RemoveFunction => self.facts.put(Channel::RemovedFunction, Text::default()),
-            Action::DeclareIntegers => self.facts.put(Channel::Integers, Text::default()),
+            Action::SetAnyVariable => self.ledger.raise(Flag::Clobbered),
+            Action::RemoveFunction => self.ledger.raise(Flag::RemovedFunction),
+            Action::DeclareIntegers => self.ledger.raise(Flag::Integers),
             Action::DeclareArray(name) => self.declare_array(name)?,
-            Action::Arithmetic(text) => self.arithmetic(text, self.site)?,
+            Action::Arithmetic(text) => self.arithmetic(text, self.ledger.site)?,
             Action::Write {
                 files,
                 content,
@@ -101,11 +103,13 @@ impl Interpreter<'_> {
             Action::GoBack => self.go_back(invocation.unknown)?,
             Action::Transfer { originals, target } => self.transfer(originals, target)?,
             Action::Alias { name, code } => self.define_alias(name, code)?,
-            Action::Create(files) => files.iter().try_for_each(|file| self.create(file))?,
+            Action::Create(files) => files
+                .iter()
+                .try_for_each(|file| self.ledger.note_file_name(file))?,
             Action::Edit(files) => self.edit(files, invocation.arguments)?,
             Action::Settings(values) => {
                 for value in values {
-                    self.allow_in(value, Place::Setting)?;
+                    self.ledger.allow_in(value, Place::Setting)?;
                     self.scoped(|this| this.enter(value))?;
                 }
             }
@@ -113,19 +117,19 @@ impl Interpreter<'_> {
                 .iter()
                 .try_for_each(|original| self.copy(original, copy, input))?,
             Action::Rename { name, program } => {
-                self.allow_in(name, Place::Name)?;
+                self.ledger.allow_in(name, Place::Name)?;
                 self.ledger.account(program, None, Cause::RenamedProgram)?;
-                self.rename(name, program)?;
+                self.written.rename(&mut self.ledger, name, program)?;
             }
             Action::TakeOverStreams => {
-                self.store(input)?;
-                if let Some(replaced) = self.widen_stream(input)?.pop() {
-                    self.facts.put(Channel::ReplacedInput, replaced);
+                self.ledger.store(input)?;
+                if let Some(replaced) = self.ledger.widen_stream(input)?.pop() {
+                    self.ledger.put(Channel::ReplacedInput, replaced);
                 }
-                return Ok(vec![self.ambient(Hole::Computed)?]);
+                return Ok(vec![self.ledger.ambient(Hole::Computed)?]);
             }
-            Action::Opaque(cause) => self.opaque(*cause),
-            Action::OpaqueIfMentioned(cause) => self.opaque_if_mentioned(*cause),
+            Action::Opaque(cause) => self.ledger.opaque(*cause),
+            Action::OpaqueIfMentioned(cause) => self.ledger.opaque_if_mentioned(*cause),
             Action::OpaqueIfArray(name) => self.opaque_if_array(name)?,
         }
         Ok(Vec::new())
@@ -139,7 +143,7 @@ impl Interpreter<'_> {
     ) -> Limited<Stream> {
         Ok(match content {
             Content::Temporary(path) if self.is_lenient() => {
-                self.leads += 1;
+                self.calls.leads += 1;
                 vec![Text::new(SCRATCH_FOLDER, path.origin(0))]
             }
             Content::Text(text) | Content::Temporary(text) => vec![text.clone()],
@@ -148,7 +152,7 @@ impl Interpreter<'_> {
                 .iter()
                 .map(|it| it.replace("\r", &Text::default()))
                 .collect(),
-            Content::Variables => vec![self.ambient(Hole::Computed)?],
+            Content::Variables => vec![self.ledger.ambient(Hole::Computed)?],
             Content::Unknown => vec![invocation.unknown.clone()],
         })
     }
@@ -207,7 +211,7 @@ impl Interpreter<'_> {
                 && is_shell
                 && arguments.iter().any(|it| it.as_str() == "-c")
             {
-                self.opaque(cause);
+                self.ledger.opaque(cause);
             }
             for action in plan.unwrap_or_default() {
                 match &action {

@@ -2,7 +2,6 @@
 //! then neither parsed nor walked. None of this applies to the command, or under strict scripts.
 
 use super::lookup::language_of;
-use super::tasks::runs_tasks;
 use super::{Interpreter, Limited};
 use crate::files::Entry;
 use crate::names::Names;
@@ -60,21 +59,21 @@ impl Interpreter<'_> {
 
     /// Whether some text names a guarded program, or anything that could run a file.
     pub(super) fn may_lead_on(&self, text: &str) -> bool {
-        let leads_on = |word| may_be_script(word) || runs_tasks(word) || self.runs_files(word);
+        let leads_on = |word| may_be_script(word) || self.runs_tasks(word) || self.runs_files(word);
         let unquoted = || text.replace(['"', '\'', '\\'], "");
         words(text).any(leads_on) || self.policy.guard.mentions(&unquoted()).next().is_some()
     }
 
     fn runs_files(&self, word: &str) -> bool {
-        matches!(word, "." | "source" | "run-parts")
+        self.policy.programs.has(Trait::RunsFiles, word)
             || (!word.contains(['/', '$', '_']) && self.is_interpreter(word))
     }
 
     /// The same for shell text, which could also run what the file is given.
     pub(super) fn script_may_lead_on(&mut self, text: &str) -> bool {
-        let environment = self.environment();
+        let environment = self.variables.environment();
         let values = environment.iter().flat_map(|(_, value)| &value.words);
-        let mut given = values.chain(self.script.iter().flat_map(|it| &it.handed));
+        let mut given = values.chain(self.ledger.script.iter().flat_map(|it| &it.handed));
         self.may_lead_on(text)
             || given.any(|it| it.has(Hole::Matched) || self.may_lead_on(it.as_str()))
             || environment.iter().any(|(name, _)| name == "PATH")
@@ -86,10 +85,14 @@ impl Interpreter<'_> {
             || words(line).any(|word| {
                 let is_file = |found: Vec<Entry>| matches!(found.first(), Some(Entry::File(_)));
                 if word.contains('$') || !may_be_script(word) {
-                    return runs_tasks(word)
+                    return self.runs_tasks(word)
                         || (may_be_script(word) && split_path(word).1.contains('.'));
                 }
-                !word.starts_with('/') && self.find_on_disk(&Text::new(word, 0)).is_ok_and(is_file)
+                !word.starts_with('/')
+                    && self
+                        .finder()
+                        .find_on_disk(&Text::new(word, 0))
+                        .is_ok_and(is_file)
             })
     }
 
@@ -99,38 +102,40 @@ impl Interpreter<'_> {
             return false;
         };
         // A function's output matters only if it could be a temporary folder.
-        if self.idle_functions.contains(name.as_str())
-            && !(self.is_output_used && self.facts.has_evident_value)
+        if self.calls.idle.contains(name.as_str())
+            && !(self.streams.is_output_used && self.variables.has_evident_value)
         {
             return true;
         }
         let is_followed = |program: Program| {
-            let only_prints = Trait::OnlyPrints.is_of(&program.name) && !self.is_output_used;
+            let only_prints = self.policy.programs.has(Trait::OnlyPrints, &program.name)
+                && !self.streams.is_output_used;
             !program.is_standard
                 || (!only_prints && self.launcher_for(&program).is_some())
                 || self.policy.guard.covers(&program.name)
-                || runs_tasks(&program.name)
+                || self.runs_tasks(&program.name)
         };
         let is_shell = |word: &Expr| matches!(word, Expr::Literal(it) if !it.as_str().starts_with('-') && self.runs_files(it.as_str()));
         if self.dialect != Dialect::Bash
             || !call.environment.is_empty()
             || Program::named_by(name).is_none_or(is_followed)
-            || (!Trait::OnlyPrints.is_of(name.as_str()) && arguments.iter().any(is_shell))
+            || (!self.policy.programs.has(Trait::OnlyPrints, name.as_str())
+                && arguments.iter().any(is_shell))
         {
             return false;
         }
         let name = program_name(name.as_str());
-        self.facts.definitions.read(&name).is_empty()
-            && self.facts.renames.read(&name).is_empty()
-            && (Trait::OnlyPrints.is_of(&name)
-                || self.facts.variables.read(&"PATH".to_owned()).is_empty())
+        self.functions.definitions.read(&name).is_empty()
+            && self.written.renames.read(&name).is_empty()
+            && (self.policy.programs.has(Trait::OnlyPrints, &name)
+                || !self.variables.is_set("PATH"))
     }
 
     /// Walks only the commands in the arguments of such a call.
     pub(super) fn pass_over(&mut self, call: &Call, input: &[Text]) -> Limited<Vec<Text>> {
         let mut words = Vec::new();
         for word in &call.words {
-            if self.is_output_used || has_commands(word) {
+            if self.streams.is_output_used || has_commands(word) {
                 words.extend(
                     self.evaluate(word, input)?
                         .into_iter()
@@ -139,9 +144,13 @@ impl Interpreter<'_> {
             }
         }
         if let Some((program, arguments)) = words.split_first() {
-            self.note_listing(program.as_str(), arguments);
+            self.written
+                .note_listing(&self.ledger, program.as_str(), arguments);
         }
-        Ok(vec![self.widen(Hole::Computed, words.iter().chain(input))?])
+        Ok(vec![
+            self.ledger
+                .widen(Hole::Computed, words.iter().chain(input))?,
+        ])
     }
 
     /// Walks something whose output goes into a value, a pipe or a file.
@@ -149,9 +158,9 @@ impl Interpreter<'_> {
         &mut self,
         walk: impl FnOnce(&mut Self) -> Limited<T>,
     ) -> Limited<T> {
-        let outer = std::mem::replace(&mut self.is_output_used, true);
+        let outer = std::mem::replace(&mut self.streams.is_output_used, true);
         let result = walk(self);
-        self.is_output_used = outer;
+        self.streams.is_output_used = outer;
         result
     }
 }

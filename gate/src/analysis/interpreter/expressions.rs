@@ -1,8 +1,9 @@
 //! Works out what expressions yield, and walks the commands inside them.
 
-use super::facts::Channel;
-use super::values::{Fields, Value, push_new, words_of};
-use super::{Interpreter, Limited, globs};
+use super::{Interpreter, Limited};
+use crate::analysis::globs;
+use crate::analysis::ledger::{Channel, Flag};
+use crate::analysis::values::{Fields, Value, push_new, words_of};
 use crate::programs::Form;
 use crate::rules::shapes::Place;
 use crate::syntax::{Dialect, Expr, Node};
@@ -49,7 +50,7 @@ impl Interpreter<'_> {
                 }
                 vec![Fields {
                     form: Form::Splat,
-                    ..self.widen(Hole::Words, words_of(&value))?.into()
+                    ..self.ledger.widen(Hole::Words, words_of(&value))?.into()
                 }]
             }
             Expr::Number(operands, span) => {
@@ -84,7 +85,7 @@ impl Interpreter<'_> {
             }
             Expr::InputFile(nodes, span) => {
                 let output = self.run_later(nodes)?;
-                self.store(&output)?;
+                self.ledger.store(&output)?;
                 one(self.write_pipe(&[], *span)?)
             }
             Expr::Block(nodes, span) => {
@@ -92,8 +93,8 @@ impl Interpreter<'_> {
                 one(self.block(&output, *span)?)
             }
             Expr::Type(name) => {
-                self.allow_in(name, Place::Name)?;
-                one(self.widen(Hole::Computed, [])?)
+                self.ledger.allow_in(name, Place::Name)?;
+                one(self.ledger.widen(Hole::Computed, [])?)
             }
             Expr::Access(target, steps, span) => self.access(target, steps, *span, input)?,
         })
@@ -114,7 +115,7 @@ impl Interpreter<'_> {
     /// A script block that gives `output` when it is called.
     pub(super) fn block(&self, output: &[Text], span: Span) -> Limited<Text> {
         let mut block = Text::hole(Hole::Block, span.start);
-        block.append(&self.widen(Hole::Computed, output)?);
+        block.append(&self.ledger.widen(Hole::Computed, output)?);
         Ok(block)
     }
 
@@ -127,7 +128,7 @@ impl Interpreter<'_> {
     ) -> Limited<Value> {
         let values = self.evaluate_all(parts, input)?;
         let mut value = Vec::new();
-        for combination in self.combinations(values)? {
+        for combination in self.ledger.combinations(values)? {
             let mut whole = Fields {
                 form,
                 ..Fields::default()
@@ -174,12 +175,12 @@ impl Interpreter<'_> {
         }
         let value = self.evaluate_all(operands, input)?.concat();
         for word in words_of(&value) {
-            self.allow_in(word, Place::Expression)?;
+            self.ledger.allow_in(word, Place::Expression)?;
         }
         // Any PowerShell operator may give an array, and bash's keep one that they are given.
         let is_single =
             self.dialect != Dialect::PowerShell && value.iter().all(|case| case.single().is_some());
-        self.widen(
+        self.ledger.widen(
             if is_single {
                 Hole::Computed
             } else {
@@ -196,9 +197,9 @@ impl Interpreter<'_> {
             // Of an array bash takes the first word, and zsh and PowerShell join them all.
             words => {
                 for word in words {
-                    self.allow_in(word, Place::Expression)?;
+                    self.ledger.allow_in(word, Place::Expression)?;
                 }
-                self.widen(Hole::Computed, words)?
+                self.ledger.widen(Hole::Computed, words)?
             }
         };
         Ok(vec![word.into()])
@@ -206,8 +207,8 @@ impl Interpreter<'_> {
 
     fn split(&mut self, case: Fields) -> Limited<Value> {
         let is_numeric = |word: &Text| word.as_str().chars().all(|it| it == Hole::Number.marker());
-        if !case.words.iter().all(is_numeric) && self.facts.is_on(Channel::Separators) {
-            return Ok(vec![self.widen(Hole::Words, &case.words)?.into()]);
+        if !case.words.iter().all(is_numeric) && self.ledger.is_raised(Flag::Separators) {
+            return Ok(vec![self.ledger.widen(Hole::Words, &case.words)?.into()]);
         }
         let is_space = |character: char| matches!(character, ' ' | '\t' | '\n');
         let mut whole = Text::join(&case.words, " ").with_holes(Hole::Computed, Hole::Words);
@@ -216,7 +217,7 @@ impl Interpreter<'_> {
             whole = whole.with_holes(Hole::Matched, Hole::Words);
         }
         // The command may have entered a folder whose name it chose.
-        let is_chosen = self.facts.is_on(Channel::FileName);
+        let is_chosen = self.ledger.is_on(Channel::FileName);
         whole = whole.with_holes(
             Hole::Inherited,
             if is_chosen {
@@ -246,14 +247,14 @@ impl Interpreter<'_> {
         let mut is_aimed = false;
         for (word, target) in case.words.iter_mut().zip(&mut aimed.words) {
             if globs::has_wildcards(word) {
-                self.allow_in(word, Place::Expression)?;
+                self.ledger.allow_in(word, Place::Expression)?;
                 let guarded = globs::aimed_at_guarded(&self.policy.guard, word);
                 is_aimed |= guarded.is_some();
                 let matches_any_name = word.as_str().ends_with('*');
                 *word = globs::with_holes(word);
-                if matches_any_name && self.facts.is_on(Channel::FileName) {
-                    let names = self.facts.on(Channel::FileName);
-                    word.append(&self.widen(Hole::Words, &names)?);
+                if matches_any_name && self.ledger.is_on(Channel::FileName) {
+                    let names = self.ledger.on(Channel::FileName);
+                    word.append(&self.ledger.widen(Hole::Words, &names)?);
                 }
                 *target = guarded.unwrap_or_else(|| word.clone());
             }
@@ -268,17 +269,17 @@ impl Interpreter<'_> {
     /// What commands print, as a value. They may also fail and print nothing.
     fn capture(&mut self, nodes: &[Node], span: Span, input: &[Text]) -> Limited<Value> {
         let mut value = Vec::new();
-        let folders = self.folders.clone();
+        let folders = self.paths.folders.clone();
         let mut outputs = self.using_output(|this| this.run_apart(nodes, input))?;
         if self.is_lenient() && self.dialect != Dialect::PowerShell {
-            self.folders = folders;
+            self.paths.folders = folders;
         }
         if outputs.is_empty() || !self.is_lenient() {
             outputs.push(Text::new("", span.start));
         }
         for output in &outputs {
-            if self.captured.is_none() {
-                self.captured = self.ledger.live_mention(output)?;
+            if self.streams.captured.is_none() {
+                self.streams.captured = self.ledger.live_mention(output)?;
             }
             let text = output.slice(0..output.as_str().trim_end_matches('\n').len());
             // The command chose the file, and so the value.
@@ -286,7 +287,7 @@ impl Interpreter<'_> {
             let word = match self.dialect {
                 // Each line becomes an element of an array.
                 Dialect::PowerShell if text.as_str().contains('\n') => {
-                    self.widen(Hole::Words, [&text])?
+                    self.ledger.widen(Hole::Words, [&text])?
                 }
                 Dialect::PowerShell if text.has_unknown_start() => {
                     text.with_holes(Hole::Computed, Hole::Words)

@@ -1,34 +1,28 @@
 //! Arithmetic in bash and zsh. Both evaluate the value of each name in it as arithmetic again, and
 //! run any substitution that they find in a subscript.
 
-use super::facts::Channel;
-use super::values::words_of;
-use super::variables::{in_environment, is_name_character};
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::{Channel, has_substitution};
+use crate::analysis::values::words_of;
+use crate::analysis::variables::{in_environment, is_name_character};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::rules::shapes::Place;
 use crate::text::{Hole, Span, Text};
 
-fn has_substitution(text: &str) -> bool {
-    ["$(", "${", "$\\", "`"]
-        .iter()
-        .any(|opener| text.contains(opener))
-}
-
 impl Interpreter<'_> {
     /// Checks text that is evaluated as arithmetic, and the values of the names in it.
     pub(super) fn arithmetic(&mut self, text: &Text, span: Span) -> Limited<()> {
-        self.allow_in(text, Place::Name)?;
+        self.ledger.allow_in(text, Place::Name)?;
         let mut seen: Vec<Text> = Vec::new();
         let mut pending = vec![text.clone()];
         while let Some(text) = pending.pop() {
             let source = text.as_str();
             // The concession that inline programs get, too.
             if has_substitution(source)
-                || (text.is_computed() && self.facts.is_on(Channel::Ambient))
+                || (text.is_computed() && self.ledger.is_on(Channel::Ambient))
             {
-                self.opaque_at(span, Cause::Arithmetic);
+                self.ledger.opaque_at(span, Cause::Arithmetic);
             }
             let assigns = ["=", "++", "--"]
                 .iter()
@@ -51,19 +45,5 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
-    }
-
-    /// zsh takes a value for arithmetic in more places than can be listed. So a word such as
-    /// `a[$(…)]` is refused as soon as the shell keeps it.
-    pub(super) fn refuse_latent_subscript(&mut self, word: &Text) {
-        let mut parts = word.as_str().split('[');
-        let mut before = parts.next().unwrap_or_default();
-        for part in parts {
-            let subscript = part.split(']').next().unwrap_or_default();
-            if before.ends_with(is_name_character) && has_substitution(subscript) {
-                self.opaque_at(word.span(), Cause::Arithmetic);
-            }
-            before = part;
-        }
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::disk::Gap;
-use super::files::may_be_special;
-use super::jobs::{Part, Script, Task};
+use super::jobs::Task;
 use super::lookup::language_of;
-use super::{Interpreter, Limited, globs};
+use super::{Interpreter, Limited};
+use crate::analysis::disk::Gap;
+use crate::analysis::globs;
+use crate::analysis::script::{Part, Script};
+use crate::analysis::written::may_be_special;
 use crate::cause::Cause;
-use crate::files::{Entry, ancestors, join};
+use crate::path::Path;
 use crate::program_name::Program;
 use crate::programs::Evaluator;
-use crate::programs::Trait;
+use crate::programs::{CHECKS, Trait};
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::tasks::{make, package};
@@ -25,32 +27,40 @@ pub(super) fn is_installed(path: &str) -> bool {
     INSTALLED.iter().any(|folder| path.contains(folder))
 }
 
-/// Whether a program runs what a project's files say.
-pub(super) fn runs_tasks(name: &str) -> bool {
-    [
-        Trait::RunsMakefile,
-        Trait::RunsPackage,
-        Trait::RunsFirstScript,
-    ]
-    .iter()
-    .any(|it| it.is_of(name))
-}
-
 impl Interpreter<'_> {
+    /// Whether a program runs what a project's files say.
+    pub(super) fn runs_tasks(&self, name: &str) -> bool {
+        use Trait::{RunsEachScript, RunsFirstScript, RunsMakefile, RunsPackage, StartsManager};
+        let traits = [
+            RunsMakefile,
+            RunsPackage,
+            RunsEachScript,
+            StartsManager,
+            RunsFirstScript,
+        ];
+        self.policy.programs.has_any(&traits, name)
+    }
+
     pub(super) fn run_project(
         &mut self,
         program: &Program,
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<()> {
-        let folders = self.folders.clone();
-        if Trait::RunsMakefile.is_of(&program.name) {
+        let folders = self.paths.folders.clone();
+        if self.policy.programs.has(Trait::RunsMakefile, &program.name) {
             self.run_make(make::Call::new(arguments), input)?;
-        } else if let Some(call) = package::Call::new(&program.name, arguments) {
+        } else if let Some(call) =
+            package::Call::new(&self.policy.programs, &program.name, arguments)
+        {
             self.run_package(call)?;
         }
-        self.folders = folders;
-        if Trait::RunsFirstScript.is_of(&program.name) {
+        self.paths.folders = folders;
+        if self
+            .policy
+            .programs
+            .has(Trait::RunsFirstScript, &program.name)
+        {
             self.run_first_script(arguments)?;
         }
         Ok(())
@@ -58,8 +68,7 @@ impl Interpreter<'_> {
 
     fn run_first_script(&mut self, arguments: &[Text]) -> Limited<()> {
         // With these, what follows is a tool and the files that it checks.
-        let is_tool =
-            |word: &Text| word.as_str() == "-m" || package::CHECKS.contains(word.as_str());
+        let is_tool = |word: &Text| word.as_str() == "-m" || CHECKS.contains(word.as_str());
         let mut words = arguments.iter().take_while(|word| !is_tool(word));
         match words.find(|word| language_of(word).is_some() || word.as_str().starts_with("./")) {
             Some(file) if let Some(language) = language_of(file) => {
@@ -70,21 +79,11 @@ impl Interpreter<'_> {
         }
     }
 
-    fn open_all(&mut self, entries: Vec<Entry>) -> Limited<Vec<Rc<SourceFile>>> {
-        let mut files = Vec::new();
-        for entry in entries {
-            if let Entry::File(path) = entry {
-                files.extend(self.open(&path)?);
-            }
-        }
-        Ok(files)
-    }
-
     /// Enters the folder that an option names. A runner gives up if that is not there.
     fn enter_for_task(&mut self, folder: &Text) -> Limited<()> {
         if folder.is_known() {
-            self.note_spelled_word(folder);
-            self.folders = self.located(folder).into();
+            self.finder().note_spelled_word(folder);
+            self.paths.folders = self.paths.located(folder).into();
             return Ok(());
         }
         self.enter(folder)
@@ -94,14 +93,20 @@ impl Interpreter<'_> {
         call.folders
             .iter()
             .try_for_each(|it| self.enter_for_task(it))?;
-        if let Some(script) = &self.script {
+        if let Some(script) = &self.ledger.script {
             // In a file, what is not known is no evidence of any target or makefile.
             let has_targets = !call.targets.is_empty();
             call.targets.retain(|it| !it.contains(Hole::is_marker));
             call.is_query |= has_targets && call.targets.is_empty();
             let is_found =
-                |it: &&String| script.part != Part::Recipe || !it.contains(Hole::is_marker);
-            self.folders = self.folders.iter().filter(is_found).cloned().collect();
+                |it: &&Path| script.part != Part::Recipe || !it.contains(Hole::is_marker);
+            self.paths.folders = self
+                .paths
+                .folders
+                .iter()
+                .filter(is_found)
+                .cloned()
+                .collect();
         }
         if call.is_query {
             return Ok(());
@@ -112,43 +117,49 @@ impl Interpreter<'_> {
         } else {
             &call.files
         } {
-            self.note_spelled_word(name);
-            let found = if self.script.is_none() && call.folders.is_empty() {
-                self.find_on_disk(name)?
+            self.finder().note_spelled_word(name);
+            let found = if self.ledger.script.is_none() && call.folders.is_empty() {
+                self.finder().find_on_disk(name)?
             } else {
-                self.find_from(&self.folders.clone(), name)?
+                self.finder().find_here(name)?
             };
-            let mut files = self.open_all(found)?;
+            let mut files = self.finder().open_all(found)?;
             let is_input = name.as_str() == "-" || may_be_special(name);
             let texts = if is_input {
                 input.to_vec()
             } else {
-                self.written_to(name)?
+                self.written.to(&self.ledger, name)?
             };
             if is_input && !texts.iter().all(Text::is_known) {
-                self.opaque(Cause::ComputedMakeRules);
+                self.ledger.opaque(Cause::ComputedMakeRules);
             }
             files.extend(self.supplied(name, &texts));
-            let folders = self.folders.clone();
+            let folders = self.paths.folders.clone();
             for file in files {
                 // Each makefile that is found by its usual name runs in its own folder.
-                let own = join(&file.path, "..");
+                let own = file.path.parent();
                 let is_own = call.files.is_empty() && folders.contains(&own);
-                self.folders = if is_own {
+                self.paths.folders = if is_own {
                     [own].into()
                 } else {
                     folders.clone()
                 };
                 self.start_job(file, Task::Make(call.clone()), &[])?;
             }
-            self.folders = folders;
+            self.paths.folders = folders;
         }
         Ok(())
     }
 
     /// What the command itself supplies in place of a file on disk.
     fn supplied(&self, name: &Text, texts: &[Text]) -> Vec<Rc<SourceFile>> {
-        let path = || self.spelled(name).pop().unwrap_or_default();
+        let path = || {
+            self.paths
+                .spelled(name)
+                .pop()
+                .map(String::from)
+                .unwrap_or_default()
+        };
         let known = texts.iter().filter(|it| it.is_known());
         known
             .map(|text| SourceFile::new(&path(), text.as_str()))
@@ -158,12 +169,14 @@ impl Interpreter<'_> {
     pub(super) fn run_makefile(&mut self, file: &Rc<SourceFile>, call: &make::Call) -> Limited<()> {
         let mut makefile = make::Makefile::new(self.budget, call);
         makefile.read(file, call, &mut |name| {
-            let found = self.find_on_disk(&globs::with_holes(&Text::new(name, 0)))?;
-            self.open_all(found)
+            let found = self
+                .finder()
+                .find_on_disk(&globs::with_holes(&Text::new(name, 0)))?;
+            self.finder().open_all(found)
         })?;
         let commands = makefile.commands(call);
         if makefile.has_dropped_values() {
-            self.leave_unread(&file.path, Gap::Values);
+            self.finder().leave_unread(&file.path, Gap::Values);
         }
         commands?.iter().try_for_each(|(command, location)| {
             let script = Script {
@@ -196,19 +209,22 @@ impl Interpreter<'_> {
             .take()
             .iter()
             .try_for_each(|it| self.enter_for_task(it))?;
-        if self.script.is_some() {
+        if self.ledger.script.is_some() {
             // In a file, an unknown name is no evidence of any script.
             call.scripts.retain(|it| !it.starts_with(Hole::is_marker));
         }
         let name = Text::new(package::MANIFEST, 0);
-        let written = self.written_to(&name)?;
+        let written = self.written.to(&self.ledger, &name)?;
         for file in self.supplied(&name, &written) {
             self.start_job(file, Task::Package(call.clone()), &[])?;
         }
-        let (folders, picks) = (self.folders.clone(), std::mem::take(&mut call.packages));
+        let (folders, picks) = (
+            self.paths.folders.clone(),
+            std::mem::take(&mut call.packages),
+        );
         for folder in folders.iter() {
             for file in self.manifests(folder, &picks)? {
-                self.folders = [join(&file.path, "..")].into();
+                self.paths.folders = [file.path.parent()].into();
                 self.start_job(file, Task::Package(call.clone()), &[])?;
             }
         }
@@ -216,13 +232,15 @@ impl Interpreter<'_> {
     }
 
     /// The nearest package at or above a folder, or else those that are picked from its workspace.
-    fn manifests(&mut self, folder: &str, picks: &[Text]) -> Limited<Vec<Rc<SourceFile>>> {
+    fn manifests(&mut self, folder: &Path, picks: &[Text]) -> Limited<Vec<Rc<SourceFile>>> {
         let name = Text::new(package::MANIFEST, 0);
         let mut nearest = Vec::new();
-        for above in ancestors(folder) {
-            let found = self.find_from(std::slice::from_ref(&above), &name)?;
+        for above in folder.ancestors() {
+            let found = self
+                .finder()
+                .find_from(std::slice::from_ref(&above), &name)?;
             let is_last = !found.is_empty() && picks.is_empty();
-            let files = self.open_all(found)?;
+            let files = self.finder().open_all(found)?;
             let members = if picks.is_empty() {
                 None
             } else {
@@ -233,11 +251,11 @@ impl Interpreter<'_> {
             } else if nearest.is_empty() {
                 nearest = files;
             }
-            if is_last || (!picks.is_empty() && !self.disk.may_open(&join(&above, ".."))) {
+            if is_last || (!picks.is_empty() && !self.paths.disk.may_open(&above.parent())) {
                 break;
             }
         }
-        match nearest.first().map(|it| join(&it.path, "..")) {
+        match nearest.first().map(|it| it.path.parent()) {
             // Without a list of members, pnpm takes every package below.
             Some(root) if !picks.is_empty() => {
                 self.picked(&root, &["**".to_owned()], nearest, picks)
@@ -249,11 +267,14 @@ impl Interpreter<'_> {
     /// The patterns for the packages of the workspace whose root is `folder`, if it is one.
     fn members(
         &mut self,
-        folder: &str,
+        folder: &Path,
         manifests: &[Rc<SourceFile>],
     ) -> Limited<Option<Vec<String>>> {
-        let found = self.find_from(&[folder.to_owned()], &Text::new(package::PNPM_WORKSPACE, 0))?;
-        let listed = self.open_all(found)?;
+        let found = self.finder().find_from(
+            std::slice::from_ref(folder),
+            &Text::new(package::PNPM_WORKSPACE, 0),
+        )?;
+        let listed = self.finder().open_all(found)?;
         let mut patterns: Vec<String> = listed
             .iter()
             .flat_map(|it| package::pnpm_members(&it.text))
@@ -268,22 +289,24 @@ impl Interpreter<'_> {
 
     fn picked(
         &mut self,
-        root: &str,
+        root: &Path,
         members: &[String],
         mut files: Vec<Rc<SourceFile>>,
         picks: &[Text],
     ) -> Limited<Vec<Rc<SourceFile>>> {
         for pattern in members.iter().filter(|it| !it.starts_with('!')) {
             let pattern = Text::new(&format!("{pattern}/{}", package::MANIFEST), 0);
-            let found = self.find_from(&[root.to_owned()], &globs::with_holes(&pattern))?;
-            files.extend(self.open_all(found)?);
+            let found = self
+                .finder()
+                .find_from(std::slice::from_ref(root), &globs::with_holes(&pattern))?;
+            files.extend(self.finder().open_all(found)?);
         }
         let mut seen = BTreeSet::new();
         files.retain(|file| {
-            let folder = join(&file.path, "..");
+            let folder = file.path.parent();
             let is_picked = |pick: &Text| {
                 pick.is_blank()
-                    || join(root, pick.as_str()) == folder
+                    || root.join(pick.as_str()) == folder
                     || package::Manifest::read(&file.text).fits(pick)
             };
             seen.insert(folder.clone()) && !is_installed(&file.path) && picks.iter().any(is_picked)

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::files::{extension, key};
-use super::folders::distinct;
 use super::jobs::Task;
-use super::{Interpreter, Limited, globs};
+use super::{Interpreter, Limited};
+use crate::analysis::paths::distinct;
+use crate::analysis::written::{extension, key};
 use crate::files::Entry;
 use crate::languages::Language;
+use crate::path::Path;
 use crate::program_name::{Program, program_name, split_path};
-use crate::programs::Trait;
 use crate::programs::{Evaluator, Launcher};
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
@@ -33,11 +33,11 @@ impl Interpreter<'_> {
         // The system's own programs are unknown programs, even those that are scripts.
         let is_standard = Program::named_by(name).is_some_and(|it| it.is_standard);
         // `uv run` and its kin take a script by its bare name.
-        let is_run = self.may_be_elsewhere && language_of(name).is_some();
+        let is_run = self.paths.may_be_elsewhere && language_of(name).is_some();
         if (has_folder && !is_standard)
             || is_run
             || (!has_folder && self.dialect == Dialect::Cmd)
-            || (name.has(Hole::Matched) && self.script.is_none())
+            || (name.has(Hole::Matched) && self.ledger.script.is_none())
         {
             names.push(name.clone());
         }
@@ -50,9 +50,9 @@ impl Interpreter<'_> {
             let program = program_name(&path);
             if program != program_name(name.as_str()) && self.policy.guard.covers(&program) {
                 self.start_guarded(&target, arguments, &[])?;
-            } else if self.is_interpreter(&path) && !self.disk.may_open(&path) {
+            } else if self.is_interpreter(&path) && !self.paths.disk.may_open(&path) {
                 // A virtual environment's `python` is a link to the system's.
-            } else if let Some(file) = self.open(&path)? {
+            } else if let Some(file) = self.finder().open(&path)? {
                 self.start_file(
                     file,
                     self.is_lenient() || name.has(Hole::Matched),
@@ -79,7 +79,7 @@ impl Interpreter<'_> {
         let mut names = self.on_search_path(file);
         names.push(file.clone());
         if file.is_blank() && file.is_computed() {
-            names.extend_from_slice(self.facts.listed.read(&()));
+            names.extend_from_slice(self.written.listed.read(&()));
         }
         let module = format!("/{}.psm1", split_path(file.as_str()).1);
         let endings: &[&str] = match evaluator {
@@ -98,7 +98,7 @@ impl Interpreter<'_> {
             _ => &[""],
         };
         for path in self.files_named(&names, endings)? {
-            if let Some(file) = self.open(&path)? {
+            if let Some(file) = self.finder().open(&path)? {
                 self.walk_file(file, evaluator, arguments, is_included)?;
             }
         }
@@ -111,7 +111,7 @@ impl Interpreter<'_> {
             return Vec::new();
         }
         let is_in_file = self.is_lenient();
-        let values = self.facts.variables.read(&"PATH".to_owned());
+        let values = self.variables.values.read(&"PATH".to_owned());
         let paths = values.iter().flat_map(|value| &value.words);
         // A colon after a drive's letter separates nothing.
         let folders = paths.flat_map(|path| {
@@ -130,29 +130,29 @@ impl Interpreter<'_> {
     }
 
     /// The real paths of the files with these names, or from which the command makes such files.
-    fn files_named(&mut self, names: &[Text], endings: &[&str]) -> Limited<Vec<String>> {
+    fn files_named(&mut self, names: &[Text], endings: &[&str]) -> Limited<Vec<Path>> {
         let mut candidates = Vec::new();
         for name in names {
             let endings = endings.iter().map(|ending| Text::new(ending, 0));
             candidates.extend(endings.map(|ending| Text::join([name, &ending], "")));
             if !key(name).is_empty() {
-                candidates.extend_from_slice(self.facts.originals.read(&key(name)));
+                candidates.extend_from_slice(self.written.originals.read(&key(name)));
             }
             if self
-                .written_to(name)?
+                .written
+                .to(&self.ledger, name)?
                 .iter()
                 .any(|content| content.has(Hole::Filed))
             {
-                candidates.extend_from_slice(self.facts.originals.read(&String::new()));
+                candidates.extend_from_slice(self.written.originals.read(&String::new()));
             }
         }
         let mut paths = Vec::new();
         for candidate in &candidates {
-            for entry in self.find_on_disk(candidate)? {
-                if let Entry::File(path) = entry {
-                    self.note_spelled(&path);
-                    paths.push(path);
-                }
+            let found = self.finder().find_on_disk(candidate)?;
+            for path in found.into_iter().filter_map(Entry::into_file) {
+                self.finder().note_spelled(&path);
+                paths.push(path);
             }
         }
         Ok(distinct(paths).to_vec())
@@ -180,7 +180,7 @@ impl Interpreter<'_> {
             ("cmd" | "bat", ..) => Evaluator::Shell(Dialect::Cmd),
             (_, None, line) if let Some(language) = language_of(file) => {
                 // Without a `#!` line, a shell takes it for a script of its own.
-                if line.is_none() && !self.may_be_elsewhere && !needs_sign {
+                if line.is_none() && !self.paths.may_be_elsewhere && !needs_sign {
                     self.walk_file(
                         source.clone(),
                         Evaluator::Shell(Dialect::Bash),
@@ -199,31 +199,5 @@ impl Interpreter<'_> {
         // The reader does not tell PowerShell's dot from its ampersand.
         let is_included = evaluator == Evaluator::Shell(Dialect::PowerShell);
         self.walk_file(source, evaluator, arguments, is_included)
-    }
-
-    /// Notes the files whose names `ls` or `find` may print, since a shell may then be given them.
-    pub(super) fn note_listing(&mut self, program: &str, arguments: &[Text]) {
-        let is_operand = |word: &&Text| !word.as_str().starts_with(['-', '!', '(']);
-        let mut listed = Vec::new();
-        if Trait::ListsTree.is_of(program) {
-            let any = Text::new("*", 0);
-            let name = arguments
-                .iter()
-                .skip_while(|it| it.as_str() != "-name")
-                .nth(1)
-                .unwrap_or(&any);
-            for start in arguments.iter().take_while(is_operand) {
-                listed.push(globs::with_holes(&Text::join([start, name], "/**/")));
-            }
-        } else if Trait::ListsOperands.is_of(program) {
-            listed.extend(arguments.iter().filter(is_operand).cloned());
-        }
-        // In a file, a listing of an unknown folder is no evidence of any script.
-        listed.retain(|it| !self.is_lenient() || !it.as_str().starts_with(Hole::is_marker));
-        for path in listed {
-            if self.facts.keeps_detail(self.facts.listed.count(&())) {
-                self.facts.listed.add((), path);
-            }
-        }
     }
 }

@@ -1,28 +1,14 @@
 //! Hands text to whoever receives it, and finds the shape that vouches for its mentions there.
 
-use super::facts::Channel;
-use super::values::Stream;
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::{Channel, Flag};
 use crate::cause::Cause;
 use crate::program_name::program_name;
 use crate::programs::Invocation;
-use crate::rules::shapes::{Matcher, Place, Selector, Shape};
-use crate::text::{Hole, Text};
+use crate::rules::shapes::{Matcher, Selector, Shape};
+use crate::text::Text;
 
 impl<'a> Interpreter<'a> {
-    /// Hands text to shell code that is walked elsewhere, and finds it in `$1` or `$args`.
-    pub(super) fn hand_to_shell(&mut self, arguments: &[Text], input: &[Text]) -> Limited<Stream> {
-        for text in arguments.iter().chain(input) {
-            self.allow_in(text, Place::Stored)?;
-        }
-        for argument in arguments {
-            self.refuse_latent_subscript(argument);
-        }
-        Ok(vec![
-            self.widen(Hole::Computed, arguments.iter().chain(input))?,
-        ])
-    }
-
     /// Hands `arguments` and the input to a program that does with them whatever it does.
     pub(super) fn hand_to_program(
         &mut self,
@@ -30,12 +16,12 @@ impl<'a> Interpreter<'a> {
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<()> {
-        self.protect_from_program(invocation)?;
+        self.protection().check_program(invocation)?;
         if let Some(shape) = self.own_shape_for(invocation) {
             arguments
                 .iter()
                 .chain(input)
-                .try_for_each(|text| self.grant(text, Some(shape)))?;
+                .try_for_each(|text| self.ledger.grant(text, Some(shape)))?;
             return self.hand_to_unknown(&[], &[]);
         }
         let row = self.shape_of_program(invocation);
@@ -43,14 +29,14 @@ impl<'a> Interpreter<'a> {
         match row.map(|row| &row.matcher) {
             Some(Matcher::Operand) if !self.may_shadow_programs() => {
                 let mut texts = arguments.iter().chain(input);
-                texts.try_for_each(|text| self.grant(text, shape))
+                texts.try_for_each(|text| self.ledger.grant(text, shape))
             }
             Some(Matcher::Selector(selector)) => {
                 let mut others = Vec::new();
                 let mut previous = None;
                 for argument in arguments {
                     if selects(selector, argument, previous) {
-                        self.grant(argument, shape)?;
+                        self.ledger.grant(argument, shape)?;
                     } else {
                         others.push(argument.clone());
                     }
@@ -61,7 +47,7 @@ impl<'a> Interpreter<'a> {
             matcher => {
                 // Unlike any other unknown program, this one may be a shell of the command's making.
                 if matcher.is_some() && arguments.iter().any(Text::has_unknown_start) {
-                    self.opaque(Cause::ComputedWordToReplaced);
+                    self.ledger.opaque(Cause::ComputedWordToReplaced);
                 }
                 self.hand_to_unknown(arguments, input)?;
                 self.guess_launchers(invocation, arguments, input)
@@ -72,10 +58,10 @@ impl<'a> Interpreter<'a> {
     /// With a folder of its choice in front, a well-known name may be any program that the command
     /// has put there.
     fn may_shadow_programs(&mut self) -> bool {
-        let mut values = self.facts.variables.read(&"PATH".to_owned()).to_vec();
-        values.extend_from_slice(self.facts.variables.read(&"path".to_owned()));
+        let mut values = self.variables.values.read(&"PATH".to_owned()).to_vec();
+        values.extend_from_slice(self.variables.values.read(&"path".to_owned()));
         !values.is_empty()
-            && (self.facts.is_on(Channel::MadeFile) || self.facts.is_on(Channel::Edited))
+            && (self.ledger.is_raised(Flag::MadeFile) || self.ledger.is_on(Channel::Edited))
     }
 
     /// The user's shape that vouches for the arguments of a program which is not guarded.
@@ -95,7 +81,7 @@ impl<'a> Interpreter<'a> {
             subcommand.map_or("", Text::as_str),
         ]
         .concat();
-        let ids = [&program.name, &qualified].map(|name| self.policy.launchers.shape_of(name));
+        let ids = [&program.name, &qualified].map(|name| self.policy.programs.shape_of(name));
         self.policy
             .shapes
             .iter()
@@ -107,34 +93,27 @@ impl<'a> Interpreter<'a> {
             })
     }
 
-    pub(super) fn grant(&mut self, text: &Text, shape: Option<&'a str>) -> Limited<()> {
-        if let Some(mention) = self.ledger.account(text, shape, Cause::StrayMention)? {
-            self.facts.put(Channel::Ambient, mention);
-        }
-        Ok(())
-    }
-
     /// An unknown program may run anything that it is given or can find.
     pub(super) fn hand_to_unknown(&mut self, arguments: &[Text], input: &[Text]) -> Limited<()> {
         if self.is_lenient() {
             return Ok(());
         }
         for text in arguments.iter().chain(input) {
-            self.refuse(text)?;
+            self.ledger.refuse(text)?;
         }
         for argument in arguments {
             let mut behind = self
-                .facts
+                .written
                 .renames
                 .read(&program_name(argument.as_str()))
                 .to_vec();
-            behind.extend(self.written_to(argument)?);
-            behind.extend(self.prose_named_in(argument)?);
-            self.refuse_within_reach(&behind)?;
+            behind.extend(self.written.to(&self.ledger, argument)?);
+            behind.extend(self.ledger.prose_named_in(argument)?);
+            self.ledger.refuse_within_reach(&behind)?;
         }
         self.run_stand_ins()?;
-        self.refuse_channel(Channel::Stored)?;
-        self.refuse_channel(Channel::Edited)
+        self.ledger.refuse_channel(Channel::Stored)?;
+        self.ledger.refuse_channel(Channel::Edited)
     }
 
     /// On a changed search path, a program may find a written script under the name of a helper
@@ -143,62 +122,21 @@ impl<'a> Interpreter<'a> {
         if !self.may_shadow_programs() {
             return Ok(());
         }
-        self.budget.spend(self.facts.files.keys())?;
+        self.budget.spend(self.written.contents.keys())?;
         let is_script = |name: &str, contents: &[Text]| {
             !name.is_empty() && !name.contains('.') && contents.iter().any(Text::is_known)
         };
         let scripts = self
-            .facts
-            .files
+            .written
+            .contents
             .read_all()
             .filter(|(name, contents)| is_script(name, contents));
         let names: Vec<Text> = scripts
-            .map(|(name, _)| Text::new(name, self.site.start))
+            .map(|(name, _)| Text::new(name, self.ledger.site.start))
             .collect();
         names
             .iter()
             .try_for_each(|name| self.run_written(name, None, &[], &[]).map(drop))
-    }
-
-    /// Refuses the mentions in text that a program might run, or give to a shell.
-    pub(super) fn refuse(&mut self, text: &Text) -> Limited<()> {
-        let disguised = self.ledger.disguised_mention(text)?;
-        for text in [text].into_iter().chain(&disguised) {
-            self.ledger.account(text, None, Cause::MentionToProgram)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn refuse_channel(&mut self, channel: Channel) -> Limited<()> {
-        let mentions = self.facts.on(channel);
-        self.refuse_within_reach(&mentions)
-    }
-
-    pub(super) fn refuse_within_reach(&mut self, texts: &[Text]) -> Limited<()> {
-        let cause = Cause::MentionStored;
-        texts
-            .iter()
-            .try_for_each(|text| self.ledger.account(text, None, cause).map(drop))
-    }
-
-    /// Notes that `texts` are put where an unknown program could find them.
-    pub(super) fn store(&mut self, texts: &[Text]) -> Limited<()> {
-        self.store_on(Channel::Stored, texts)
-    }
-
-    pub(super) fn store_on(&mut self, channel: Channel, texts: &[Text]) -> Limited<()> {
-        if self.is_lenient() {
-            return Ok(());
-        }
-        for text in texts {
-            let mut mentions = Vec::from_iter(self.allow_in(text, Place::Stored)?);
-            mentions.extend(self.ledger.disguised_mention(text)?);
-            mentions.extend(self.prose_named_in(text)?);
-            for mention in mentions {
-                self.facts.put(channel, mention);
-            }
-        }
-        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! What any cmdlet can do through its arguments: assign variables by its common parameters, and
 //! define commands through the drives `function:` and `alias:`.
 
-use super::facts::Channel;
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::Flag;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::names::Names;
@@ -29,7 +29,7 @@ impl Interpreter<'_> {
         let values = arguments.iter().filter(|it| it.form != Form::Parameter);
         let values: Vec<&Text> = values.flat_map(|it| &it.words).collect();
         let has_block = values.iter().any(|value| value.has(Hole::Block));
-        if Trait::CallsMember.is_of(&command) {
+        if self.policy.programs.has(Trait::CallsMember, &command) {
             // Without a script block any value may be the member's name. With one, only a first
             // value can be another block.
             let suspects = if has_block { 1 } else { values.len() };
@@ -39,27 +39,29 @@ impl Interpreter<'_> {
             let assigns =
                 argument.form == Form::Parameter && argument.words.iter().any(names_a_variable);
             if assigns || argument.form == Form::Splat {
-                self.facts.put(Channel::Clobbered, Text::default());
+                self.ledger.raise(Flag::Clobbered);
             }
         }
         let drives: Vec<String> = values.iter().map(|value| drive(value)).collect();
         let uses = |names| drives.iter().any(|drive| Names(names).contains(drive));
         // A variable can be assigned through the item that stands for it.
-        let looks = Trait::LooksAtDrives.is_of(&command);
+        let looks = self.policy.programs.has(Trait::LooksAtDrives, &command);
         if uses("variable") || (uses("env environment") && !looks) {
-            self.facts.put(Channel::Clobbered, Text::default());
-            self.store(words)?;
+            self.ledger.raise(Flag::Clobbered);
+            self.ledger.store(words)?;
         }
         if uses("function") {
-            self.facts.put(Channel::RemovedFunction, Text::default());
+            self.ledger.raise(Flag::RemovedFunction);
         }
         if uses("function alias") && !looks {
             let is_known = |value: &&Text| value.is_known() || value.has(Hole::Block);
-            if Trait::DefinesItem.is_of(&command) && input.is_empty() && values.iter().all(is_known)
+            if self.policy.programs.has(Trait::DefinesItem, &command)
+                && input.is_empty()
+                && values.iter().all(is_known)
             {
                 self.define_on_drive(&values, uses("function"))?;
             } else {
-                self.opaque(Cause::FunctionDrive);
+                self.ledger.opaque(Cause::FunctionDrive);
             }
         }
         Ok(())
@@ -82,10 +84,11 @@ impl Interpreter<'_> {
                 continue;
             }
             if name.as_str().contains('-') && !drive(value).is_empty() {
-                self.opaque(Cause::AliasAsCmdlet);
+                self.ledger.opaque(Cause::AliasAsCmdlet);
             }
             for other in values.iter().filter(|other| *other != value) {
-                self.rename(
+                self.written.rename(
+                    &mut self.ledger,
                     other,
                     if drive(value).is_empty() {
                         value

@@ -1,8 +1,8 @@
 //! PowerShell's member accesses, some of which start a program or evaluate text.
 
-use super::facts::Channel;
-use super::values::{Fields, Value, words_of};
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::{Channel, Flag};
+use crate::analysis::values::{Fields, Value, words_of};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::programs::Form;
@@ -65,7 +65,7 @@ impl Interpreter<'_> {
         input: &[Text],
     ) -> Limited<Value> {
         let mut value = self.evaluate(target, input)?;
-        let outer = std::mem::replace(&mut self.site, span);
+        let outer = std::mem::replace(&mut self.ledger.site, span);
         let mut class = match target {
             Expr::Type(name) => Some(class_name(name)),
             _ => None,
@@ -75,7 +75,7 @@ impl Interpreter<'_> {
             value = match step {
                 Step::Index(index) => {
                     value.extend(self.evaluate(index, input)?);
-                    self.computed_from(&value)?
+                    self.ledger.computed_from(&value)?
                 }
                 Step::Property(name) => {
                     let name = self.member_name(name, input)?;
@@ -88,25 +88,18 @@ impl Interpreter<'_> {
                 }
             };
         }
-        self.site = outer;
+        self.ledger.site = outer;
         Ok(value)
     }
 
     fn member_name(&mut self, name: &Expr, input: &[Text]) -> Limited<Option<String>> {
         if let Expr::Literal(name) = name {
-            self.allow_in(name, Place::Name)?;
+            self.ledger.allow_in(name, Place::Name)?;
             let name = name.as_str().to_lowercase();
             return Ok(Some(name.strip_prefix("get_").unwrap_or(&name).to_owned()));
         }
         let value = self.evaluate(name, input)?;
-        self.computed_from(&value).map(|_| None)
-    }
-
-    fn computed_from(&mut self, value: &[Fields]) -> Limited<Value> {
-        for word in words_of(value) {
-            self.allow_in(word, Place::Expression)?;
-        }
-        Ok(vec![self.widen(Hole::Words, words_of(value))?.into()])
+        self.ledger.computed_from(&value).map(|_| None)
     }
 
     fn property(&mut self, is_static: bool, name: Option<&str>, target: Value) -> Limited<Value> {
@@ -119,10 +112,10 @@ impl Interpreter<'_> {
             None => is_static,
         };
         match name {
-            _ if launches => self.opaque(Cause::LaunchingMember),
+            _ if launches => self.ledger.opaque(Cause::LaunchingMember),
             // The target may be a type in a variable.
-            Some("start") => self.opaque_if_mentioned(Cause::LaunchingMember),
-            Some("psvariable") => self.facts.put(Channel::Clobbered, Text::default()),
+            Some("start") => self.ledger.opaque_if_mentioned(Cause::LaunchingMember),
+            Some("psvariable") => self.ledger.raise(Flag::Clobbered),
             _ => {}
         }
         // `Get-Command` and `Resolve-Path` are taken to give paths, and these properties hold them.
@@ -130,7 +123,7 @@ impl Interpreter<'_> {
         if matches!(name, Some("source" | "path" | "fullname")) && target.iter().all(is_path) {
             return Ok(target);
         }
-        self.computed_from(&target)
+        self.ledger.computed_from(&target)
     }
 
     fn method(
@@ -144,22 +137,22 @@ impl Interpreter<'_> {
         let is_block =
             |word: &Text| word.is_empty() || word.as_str().starts_with(Hole::Block.marker());
         let Some(name) = name else {
-            self.opaque(Cause::LaunchingMember);
-            return self.computed_from(&[]);
+            self.ledger.opaque(Cause::LaunchingMember);
+            return self.ledger.computed_from(&[]);
         };
         self.follow_side_effects(name, &given)?;
         match (class.unwrap_or_default(), name) {
             ("process", "start") => {
-                for combination in self.combinations(arguments)? {
+                for combination in self.ledger.combinations(arguments)? {
                     self.start_process(&combination)?;
                 }
-                return self.computed_from(&[]);
+                return self.ledger.computed_from(&[]);
             }
             ("scriptblock", "create") => return self.create_block(&arguments.concat()),
             ("", "invoke") if words_of(target).all(is_block) => {}
             (class, "create") if CREATING_CLASSES.contains(class) => {}
             _ if LAUNCHING_METHODS.contains(name) || LAUNCHING_PROPERTIES.contains(name) => {
-                self.opaque(Cause::LaunchingMember);
+                self.ledger.opaque(Cause::LaunchingMember);
             }
             (_, "foreach" | "psforeach") => {
                 self.check_member_names(words_of(arguments.first().map_or(&[], Vec::as_slice)));
@@ -171,7 +164,7 @@ impl Interpreter<'_> {
             | (_, "copyto" | "moveto") => self.copy_by_method(target, &given)?,
             (class, _) if INERT_CLASSES.contains(class) || INERT_METHODS.contains(name) => {}
             // The target may be a stream to any file.
-            _ if name.starts_with("write") => self.store_on(Channel::Edited, &given)?,
+            _ if name.starts_with("write") => self.ledger.store_on(Channel::Edited, &given)?,
             _ => {
                 for word in &given {
                     self.ledger.account(word, None, Cause::MentionToMethod)?;
@@ -180,10 +173,15 @@ impl Interpreter<'_> {
         }
         let mut sources = target.to_vec();
         for word in given {
-            sources.extend(self.written_to(&word)?.into_iter().map(Fields::from));
+            sources.extend(
+                self.written
+                    .to(&self.ledger, &word)?
+                    .into_iter()
+                    .map(Fields::from),
+            );
             sources.push(word.into());
         }
-        self.computed_from(&sources)
+        self.ledger.computed_from(&sources)
     }
 
     /// What a method does besides that which decides how its arguments are judged.
@@ -198,7 +196,7 @@ impl Interpreter<'_> {
                 _,
             ) => given
                 .iter()
-                .try_for_each(|path| self.protect_from_argument(path)),
+                .try_for_each(|path| self.protection().check_argument(path)),
             _ => Ok(()),
         }
     }
@@ -209,20 +207,20 @@ impl Interpreter<'_> {
             // The words of an array would be joined with whatever `$OFS` holds.
             let text = match case.single() {
                 Some(text) => text.clone(),
-                None => self.widen(Hole::Computed, &case.words)?,
+                None => self.ledger.widen(Hole::Computed, &case.words)?,
             };
             output.extend(self.run_text_later(Dialect::PowerShell, &text)?);
         }
-        Ok(vec![self.block(&output, self.site)?.into()])
+        Ok(vec![self.block(&output, self.ledger.site)?.into()])
     }
 
     /// Which word is the original and which the copy is not worked out.
     fn copy_by_method(&mut self, target: &[Fields], arguments: &[Text]) -> Limited<()> {
         let mut contents: Vec<Text> = words_of(target).chain(arguments).cloned().collect();
         for file in contents.clone() {
-            contents.extend(self.written_to(&file)?);
+            contents.extend(self.written.to(&self.ledger, &file)?);
         }
-        self.store_on(Channel::Edited, &contents)
+        self.ledger.store_on(Channel::Edited, &contents)
     }
 
     fn start_process(&mut self, arguments: &[Fields]) -> Limited<()> {
@@ -238,7 +236,7 @@ impl Interpreter<'_> {
             }
         }
         // The caller can write to the process's input.
-        let input = [self.ambient(Hole::Computed)?];
+        let input = [self.ledger.ambient(Hole::Computed)?];
         self.start_child(&words, &input).map(drop)
     }
 
@@ -251,7 +249,7 @@ impl Interpreter<'_> {
             .map(|it| Text::join(&it.words, "\n"))
             .collect();
         if name.ends_with("bytes") {
-            contents = self.widen_stream(&contents)?;
+            contents = self.ledger.widen_stream(&contents)?;
         }
         words_of(files).try_for_each(|file| self.write(file, &contents, name.starts_with("append")))
     }
@@ -266,7 +264,7 @@ impl Interpreter<'_> {
                 || LAUNCHING_METHODS.contains(&name)
                 || LAUNCHING_PROPERTIES.contains(&name)
             {
-                self.opaque(Cause::LaunchingMember);
+                self.ledger.opaque(Cause::LaunchingMember);
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Runs the files that the command itself wrote.
 
-use super::facts::Channel;
-use super::files::{ends_a_line, extension, key};
-use super::values::Stream;
-use super::{Interpreter, Limited};
+use super::{Followed, Interpreter, Limited};
+use crate::analysis::ledger::Channel;
+use crate::analysis::values::Stream;
+use crate::analysis::written::{ends_a_line, extension, key};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
@@ -28,7 +28,7 @@ impl Interpreter<'_> {
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<Option<Stream>> {
-        let contents = self.written_to(file)?;
+        let contents = self.written.to(&self.ledger, file)?;
         // Run by its name, a copy of some file on disk could be any program.
         if contents
             .iter()
@@ -36,14 +36,14 @@ impl Interpreter<'_> {
         {
             return Ok(None);
         }
-        self.refuse_channel(Channel::Edited)?;
+        self.ledger.refuse_channel(Channel::Edited)?;
         // The pieces are read one by one, which is right only if none runs on into the next.
         let may_be_appended =
-            key(file).is_empty() || !self.facts.appended.read(&key(file)).is_empty();
+            key(file).is_empty() || !self.written.appended.read(&key(file)).is_empty();
         if may_be_appended && contents.len() > 1 && !contents.iter().all(ends_a_line) {
-            self.opaque(Cause::ScriptInPieces);
+            self.ledger.opaque(Cause::ScriptInPieces);
         }
-        let output = self.follow(format!("file {}", key(file)), |this| {
+        let output = self.follow(Followed::Written(key(file)), |this| {
             let mut output = Vec::new();
             let evaluators = match evaluator {
                 Some(evaluator) => vec![evaluator],
@@ -56,12 +56,17 @@ impl Interpreter<'_> {
             }
             Ok(output)
         })?;
-        self.widen_stream(&output).map(Some)
+        self.ledger.widen_stream(&output).map(Some)
     }
 
     pub(super) fn run_startup_files(&mut self, evaluator: Evaluator) -> Limited<()> {
         for name in STARTUP_FILES.iter() {
-            self.run_written(&Text::new(name, self.site.start), Some(evaluator), &[], &[])?;
+            self.run_written(
+                &Text::new(name, self.ledger.site.start),
+                Some(evaluator),
+                &[],
+                &[],
+            )?;
         }
         Ok(())
     }
@@ -88,9 +93,11 @@ impl Interpreter<'_> {
     }
 
     fn evaluator_of_shebang(&self, line: &str) -> Evaluator {
-        let mut words = line
-            .split_whitespace()
-            .skip_while(|word| Trait::FindsInterpreter.is_of(&program_name(word)));
+        let mut words = line.split_whitespace().skip_while(|word| {
+            self.policy
+                .programs
+                .has(Trait::FindsInterpreter, &program_name(word))
+        });
         let interpreter = words.next().and_then(|word| self.launcher_named(word));
         // Any other option could be code, or make the interpreter run something else.
         let is_plain =

@@ -1,15 +1,20 @@
-//! Keeps account of a walk: the worst finding, and the shape that allowed each mention.
+//! Keeps account of a walk: where it is, the worst finding, and what became of each mention.
 
-use std::ops::Range;
+mod channels;
+mod mentions;
+mod widening;
 
 use super::Limited;
-use crate::budget::{Budget, NODE_COST};
+use super::facts::Facts;
+use super::script::Script;
+use crate::budget::Budget;
 use crate::cause::Cause;
 use crate::rules::policy::Policy;
-use crate::rules::shapes::{Matcher, Mention};
 use crate::source::Location;
 use crate::text::{Span, Text};
 use crate::verdict::{Denial, Grant, Ground, Pass, Step, Unread, Verdict};
+pub(super) use channels::{Channel, Flag};
+pub(super) use mentions::has_substitution;
 
 /// A reason not to let the command pass.
 #[derive(Clone, Debug)]
@@ -39,10 +44,19 @@ impl Finding {
 }
 
 pub(super) struct Ledger<'a> {
-    policy: &'a Policy,
-    budget: &'a Budget,
-    /// Whether only calls count, and neither mentions nor doubts do.
-    is_lenient: bool,
+    pub(super) policy: &'a Policy,
+    pub(super) budget: &'a Budget,
+    /// Whether a file on disk is being walked in which only calls count, and neither mentions nor
+    /// doubts do. Channels and flags then stay empty.
+    pub(super) is_lenient: bool,
+    /// The innermost command being walked, at which findings point.
+    pub(super) site: Span,
+    /// The file on disk that is being walked, unless it is the command itself.
+    pub(super) script: Option<Script>,
+    channels: Facts<Channel, Text>,
+    flags: Facts<Flag, ()>,
+    /// The live mention in each written file that nothing runs unless it is told the name.
+    prose: Facts<String, Text>,
     grants: Vec<(Span, &'a str)>,
     pub(super) worst: Option<Finding>,
     /// Whether a finding made the walk pass over some of the text.
@@ -55,10 +69,25 @@ impl<'a> Ledger<'a> {
             policy,
             budget,
             is_lenient,
+            site: Span::default(),
+            script: None,
+            channels: Facts::default(),
+            flags: Facts::default(),
+            prose: Facts::default(),
             grants: Vec::new(),
             worst: None,
             has_gaps: false,
         }
+    }
+
+    pub(super) fn settle(&mut self) -> bool {
+        self.channels.settle() & self.flags.settle() & self.prose.settle()
+    }
+
+    /// Forgets all but the facts, for another walk.
+    pub(super) fn restart(&mut self) {
+        self.grants.clear();
+        (self.worst, self.has_gaps) = (None, false);
     }
 
     pub(super) fn finding(&self, ground: Ground, span: Span, cause: Cause) -> Finding {
@@ -92,6 +121,38 @@ impl<'a> Ledger<'a> {
         self.record(self.finding(ground, span, cause));
     }
 
+    pub(super) fn opaque(&mut self, cause: Cause) {
+        self.opaque_at(self.site, cause);
+    }
+
+    /// For what is too common to refuse outright, and cannot run a name that is spelled nowhere
+    /// unless the command goes to the trouble of computing it.
+    pub(super) fn opaque_if_mentioned(&mut self, cause: Cause) {
+        if self.is_on(Channel::Ambient) {
+            self.opaque(cause);
+        }
+    }
+
+    pub(super) fn opaque_at(&mut self, span: Span, cause: Cause) {
+        self.find(Ground::Opaque, span, cause);
+    }
+
+    /// The places in files that lead to the present one, and that one.
+    pub(super) fn chain(&self) -> Vec<Location> {
+        self.script
+            .iter()
+            .flat_map(|it| it.chain_to(self.site))
+            .collect()
+    }
+
+    pub(super) fn locate_finding(&mut self) {
+        if let Some((finding, script)) = self.worst.as_mut().zip(self.script.as_ref())
+            && finding.chain.is_empty()
+        {
+            finding.chain = script.chain_to(finding.span);
+        }
+    }
+
     /// The first finding of the highest rank is the one that the agent hears of.
     pub(super) fn record(&mut self, finding: Finding) {
         if self.is_lenient && !matches!(finding.ground, Ground::Runs | Ground::Input) {
@@ -109,104 +170,10 @@ impl<'a> Ledger<'a> {
     }
 
     /// Whether no further finding could change the verdict.
-    pub(super) fn is_settled(&self) -> bool {
+    pub(super) fn is_decided(&self) -> bool {
         self.worst
             .as_ref()
             .is_some_and(|it| it.ground == Ground::Runs && !it.asks)
-    }
-
-    fn mentions<'t>(&self, text: &'t str) -> impl Iterator<Item = Range<usize>> + use<'a, 't>
-    where
-        'a: 't,
-    {
-        self.policy
-            .guard
-            .mentions(if self.is_lenient { "" } else { text })
-    }
-
-    /// The first *live* mention in `text`: one that no spelling makes another word.
-    pub(super) fn live_mention(&self, text: &Text) -> Limited<Option<Text>> {
-        self.budget.spend(text.len())?;
-        for at in self.mentions(text.as_str()) {
-            if self.spelling(text, at.clone())?.is_none() {
-                return Ok(Some(text.slice(at)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Grants each mention in `text` by its spelling, or else by the shape with this id. Without a
-    /// shape, a live mention is a finding with the given cause. Returns the first live mention.
-    pub(super) fn account(
-        &mut self,
-        text: &Text,
-        shape: Option<&'a str>,
-        cause: Cause,
-    ) -> Limited<Option<Text>> {
-        self.budget.spend(text.len())?;
-        let mut first_live = None;
-        for at in self.mentions(text.as_str()) {
-            let spelling = self.spelling(text, at.clone())?;
-            if spelling.is_none() && first_live.is_none() {
-                first_live = Some(text.slice(at.clone()));
-            }
-            self.settle(text, at, spelling.or(shape), cause);
-        }
-        Ok(first_live)
-    }
-
-    fn settle(&mut self, text: &Text, at: Range<usize>, shape: Option<&'a str>, cause: Cause) {
-        let span = text.span_of(at.clone());
-        if let Some(shape) = shape {
-            return self.grants.push((span, shape));
-        }
-        let name = text.as_str().get(at).unwrap_or_default();
-        self.record(self.finding_on(name, Ground::Mention, span, cause));
-    }
-
-    /// A live mention that appears only when a shell takes the quotes and escapes out of `text`.
-    pub(super) fn disguised_mention(&self, text: &Text) -> Limited<Option<Text>> {
-        let is_quoting = |character: char| matches!(character, '\'' | '"' | '\\' | '`' | '^');
-        self.budget.spend(text.len())?;
-        if self.is_lenient || !text.as_str().contains(is_quoting) {
-            return Ok(None);
-        }
-        let bare = text.as_str().replace(is_quoting, "");
-        if self.mentions(&bare).count() == self.mentions(text.as_str()).count() {
-            return Ok(None);
-        }
-        self.budget
-            .spend((text.len() - bare.len()) * size_of::<Text>())?;
-        self.live_mention(&Text::join(&text.split(is_quoting), ""))
-    }
-
-    fn spelling(&self, text: &Text, at: Range<usize>) -> Limited<Option<&'a str>> {
-        self.budget.spend(NODE_COST)?;
-        let mention = Mention::new(&self.policy.guard, text.as_str(), at);
-        let mut shapes = self.policy.shapes.iter();
-        let shape =
-            shapes.find(|it| matches!(it.matcher, Matcher::Spelling(fits) if fits(&mention)));
-        Ok(shape.map(|shape| shape.id))
-    }
-
-    /// Scans the raw text once more without any parser, so that a mention which the walk never came
-    /// across is a finding as well.
-    pub(super) fn rescan(&mut self, source: &Text) -> Limited<()> {
-        self.grants.sort_by_key(|(span, _)| span.start);
-        let walked = self.grants.len();
-        // What a finding hid from the walk belongs to that finding.
-        let unseen = if self.has_gaps { "" } else { source.as_str() };
-        for at in self.mentions(unseen) {
-            let granted = self.grants.get(..walked).unwrap_or_default();
-            if granted
-                .binary_search_by_key(&at.start, |(span, _)| span.start)
-                .is_err()
-            {
-                let spelling = self.spelling(source, at.clone())?;
-                self.settle(source, at, spelling, Cause::StrayMention);
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn verdict(mut self, command: &Text, unread: Vec<Unread>) -> Limited<Verdict> {
@@ -222,7 +189,7 @@ impl<'a> Ledger<'a> {
                 Verdict::Deny
             };
             let step = |it: &Location| Step {
-                file: it.file.path.clone(),
+                file: it.file.path.to_string(),
                 line: it.line(),
             };
             let mut chain: Vec<Step> = finding.chain.iter().map(step).collect();

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::disk::Gap;
-use super::functions::Called;
-use super::jobs::{Script, Task};
-use super::{Interpreter, Limited};
+use super::jobs::Task;
+use super::{Followed, Interpreter, Limited};
+use crate::analysis::disk::Gap;
+use crate::analysis::script::Script;
 use crate::budget::QUICK_WORK;
 use crate::cause::Cause;
 use crate::programs::Evaluator;
@@ -32,14 +32,14 @@ impl Interpreter<'_> {
                     .map(drop);
             }
             Evaluator::Foreign if self.policy.is_strict() => {
-                self.opaque(Cause::ForeignScript);
+                self.ledger.opaque(Cause::ForeignScript);
                 return Ok(());
             }
             // Its plain calls look as they do in bash.
             Evaluator::Foreign => Dialect::Bash,
         };
         if is_included && self.is_lenient() {
-            return self.include(&file, dialect, arguments, self.chain());
+            return self.include(&file, dialect, arguments, self.ledger.chain());
         }
         let task = if is_included {
             Task::Library(dialect)
@@ -63,21 +63,21 @@ impl Interpreter<'_> {
         arguments: &[Text],
         chain: Vec<Location>,
     ) -> Limited<()> {
-        let inherited = self.script.as_ref().filter(|_| arguments.is_empty());
+        let inherited = self.ledger.script.as_ref().filter(|_| arguments.is_empty());
         let handed = inherited.map_or(arguments, |it| &it.handed);
         let script = Script::new(file, handed, chain);
         let call = (
             file.path.clone(),
             script.handed.clone(),
-            self.folders.clone(),
+            self.paths.folders.clone(),
         );
-        if self.calls.insert(call, Called::default()).is_some() {
+        if !self.calls.included.insert(call) {
             return Ok(());
         }
         self.budget.spend(file.text.len())?;
         self.within(script, |this| {
             let walk = |it: &mut Self| it.run_whole(dialect, file).map(|()| Vec::new());
-            this.follow(format!("included {}", file.path), walk)
+            this.follow(Followed::Included(file.path.clone()), walk)
                 .map(drop)
         })
     }
@@ -92,7 +92,7 @@ impl Interpreter<'_> {
                 return Ok(());
             }
         }
-        self.leave_unread(&file.path, Gap::Excerpt);
+        self.finder().leave_unread(&file.path, Gap::Excerpt);
         let read = |this: &mut Self| {
             let excerpt =
                 syntax::excerpt(file.code().as_str(), &mut |line| this.line_leads_on(line));
@@ -100,7 +100,7 @@ impl Interpreter<'_> {
         };
         // The excerpt is kept under a name of its own.
         if let Err(limit) = self.run_parsed(dialect, &SourceFile::new(&file.path, ""), read) {
-            self.leave_unread(&file.path, limit.into());
+            self.finder().leave_unread(&file.path, limit.into());
         }
         Ok(())
     }
@@ -113,14 +113,14 @@ impl Interpreter<'_> {
     ) -> Limited<()> {
         let _own_work = self.budget.apart(QUICK_WORK);
         let key = (file.clone(), dialect);
-        let script = match self.disk.scripts.get(&key) {
+        let script = match self.caches.scripts.get(&key) {
             Some(script) => script,
-            None => self.disk.scripts.set(key, Rc::new(read(self)?)),
+            None => self.caches.scripts.set(key, Rc::new(read(self)?)),
         };
-        let folders = self.folders.clone();
+        let folders = self.paths.folders.clone();
         let result = self.run_nodes(dialect, &script, &[]);
         if result.is_err() {
-            self.folders = folders;
+            self.paths.folders = folders;
         }
         result.map(drop)
     }

@@ -1,8 +1,9 @@
 //! Decides what a command's words start: a guarded program, a launcher or something else.
 
-use super::facts::Channel;
-use super::values::{Stream, push_new};
-use super::{Interpreter, Limited};
+use super::{Followed, Interpreter, Limited};
+use crate::analysis::ledger::{Channel, Flag};
+use crate::analysis::values::{Stream, push_new};
+use crate::analysis::variables::Binding;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::programs::Trait;
@@ -18,9 +19,9 @@ const LOOKUP_COST: usize = 8 * NODE_COST;
 
 impl Interpreter<'_> {
     pub(super) fn run_call(&mut self, call: &Call, input: &[Text]) -> Limited<Stream> {
-        let outer = std::mem::replace(&mut self.site, call.span);
+        let outer = std::mem::replace(&mut self.ledger.site, call.span);
         let output = self.scoped_call(call, input);
-        self.site = outer;
+        self.ledger.site = outer;
         output
     }
 
@@ -28,9 +29,9 @@ impl Interpreter<'_> {
         if self.is_lenient() && self.leads_nowhere(call) {
             return self.pass_over(call, input);
         }
-        let substitutions = self.substitutions;
+        let substitutions = self.streams.substitutions;
         let values = self.evaluate_all(&call.words, input)?;
-        let reads = matches!(call.words.first(), Some(Expr::Literal(name)) if Trait::CutsOneLine.is_of(name.as_str()));
+        let reads = matches!(call.words.first(), Some(Expr::Literal(name)) if self.policy.programs.has(Trait::CutsOneLine, name.as_str()));
         for assignment in &call.environment {
             // `IFS=… read` changes nothing but how that one line is cut.
             if !(reads
@@ -41,25 +42,25 @@ impl Interpreter<'_> {
                 self.export(&assignment.variable.name)?;
             }
         }
-        let input = if self.substitutions == substitutions {
+        let input = if self.streams.substitutions == substitutions {
             input.to_vec()
         } else {
-            self.widen_stream(input)?
+            self.ledger.widen_stream(input)?
         };
 
-        let combinations = self.combinations(values)?;
+        let combinations = self.ledger.combinations(values)?;
         let is_certain = combinations.len() == 1;
         let mut output = Vec::new();
-        let (before, mut after) = (self.folders.clone(), Vec::new());
+        let (before, mut after) = (self.paths.folders.clone(), Vec::new());
         for combination in combinations {
             let arguments: Vec<Argument> = combination.into_iter().map(Argument::from).collect();
             let printed = if is_certain {
                 self.start_in_shell(&arguments, &input)?
             } else if self.is_lenient() {
                 // Exactly one of them runs.
-                self.folders = before.clone();
+                self.paths.folders = before.clone();
                 let printed = self.start_in_shell(&arguments, &input)?;
-                after.push(self.folders.clone());
+                after.push(self.paths.folders.clone());
                 printed
             } else {
                 self.scoped(|this| this.start_in_shell(&arguments, &input))?
@@ -69,7 +70,7 @@ impl Interpreter<'_> {
             }
         }
         for folders in &after {
-            self.may_still_be_in(folders);
+            self.paths.may_still_be_in(folders);
         }
         Ok(output)
     }
@@ -86,13 +87,14 @@ impl Interpreter<'_> {
         if let Some((name, arguments)) = words.split_first()
             && self.is_certainly_function(name)?
         {
-            self.allow_in(name, Place::Name)?;
+            self.ledger.allow_in(name, Place::Name)?;
             // A file that was sourced since may have defined it anew.
             let printed = self.call_function(&program_name(name.as_str()), arguments)?;
-            self.hand_to_shell(arguments, input)?;
-            let mentions = self.facts.on(Channel::Ambient);
+            self.ledger.hand_to_shell(arguments, input)?;
+            let mentions = self.ledger.on(Channel::Ambient);
             return Ok(vec![
-                self.widen(Hole::Computed, mentions.iter().chain(&printed))?,
+                self.ledger
+                    .widen(Hole::Computed, mentions.iter().chain(&printed))?,
             ]);
         }
         if self.dialect != Dialect::PowerShell {
@@ -121,11 +123,11 @@ impl Interpreter<'_> {
         self.budget.spend(LOOKUP_COST + size)?;
         let Some((name, arguments)) = words.split_first() else {
             // zsh runs `cat` for a command that has only redirections.
-            return self.hand_to_shell(&[], input);
+            return self.ledger.hand_to_shell(&[], input);
         };
         let is_nameless = name.is_empty() && self.dialect == Dialect::PowerShell;
         if is_nameless || name.as_str().starts_with(Hole::Block.marker()) {
-            return self.hand_to_shell(words, input);
+            return self.ledger.hand_to_shell(words, input);
         }
         let program = Program::named_by(name).filter(|_| !name.has(Hole::Words));
         if self.policy.guard.covers(&program_name(name.as_str())) {
@@ -135,10 +137,10 @@ impl Interpreter<'_> {
             return self.start_guarded(name, arguments, input);
         }
         let Some(program) = program else {
-            self.opaque(Cause::ComputedProgram);
+            self.ledger.opaque(Cause::ComputedProgram);
             self.start_on_disk(name, arguments)?;
             self.guess_call(name, arguments)?;
-            return self.unknown_output();
+            return self.ledger.unknown_output();
         };
         self.ledger.account(name, None, Cause::MentionInName)?;
         self.check_unread_script(&program, input)?;
@@ -146,18 +148,19 @@ impl Interpreter<'_> {
         let mut output = self.start_redefinitions(&program, words, grouped, input)?;
         let is_redefined = !output.is_empty();
         let mut sources = Vec::new();
-        if Trait::FindsFiles.is_of(&program.name) {
-            sources.extend(self.facts.on(Channel::FileName));
-            self.note_listing(&program.name, arguments);
+        if self.policy.programs.has(Trait::FindsFiles, &program.name) {
+            sources.extend(self.ledger.on(Channel::FileName));
+            self.written
+                .note_listing(&self.ledger, &program.name, arguments);
         }
         for argument in arguments {
-            sources.extend(self.written_to(argument)?);
+            sources.extend(self.written.to(&self.ledger, argument)?);
         }
-        let unknown = self.widen(
+        let unknown = self.ledger.widen(
             Hole::Computed,
             arguments.iter().chain(input).chain(&sources),
         )?;
-        let unknown_input = self.widen(Hole::Computed, input)?;
+        let unknown_input = self.ledger.widen(Hole::Computed, input)?;
         let invocation = Invocation {
             program: &program,
             arguments,
@@ -168,47 +171,52 @@ impl Interpreter<'_> {
             dialect: self.dialect,
         };
         self.run_project(&program, arguments, input)?;
-        let assigned = self.assigned.len();
-        let was_elsewhere = self.may_be_elsewhere;
-        self.may_be_elsewhere |= !Trait::StaysInPlace.is_of(&program.name);
+        let assigned = self.variables.scope.bindings.len();
+        let was_elsewhere = self.paths.may_be_elsewhere;
+        self.paths.may_be_elsewhere |=
+            !self.policy.programs.has(Trait::StaysInPlace, &program.name);
         output.extend(self.carry_out(self.launcher_for(&program), &invocation, input)?);
-        self.may_be_elsewhere = was_elsewhere;
+        self.paths.may_be_elsewhere = was_elsewhere;
         if is_redefined {
-            self.assigned.truncate(assigned);
-            return self.widen_stream(&output);
+            self.variables.scope.bindings.truncate(assigned);
+            return self.ledger.widen_stream(&output);
         }
         Ok(output)
     }
 
-    /// How a function of the script being walked is listed among what is certainly assigned.
-    fn function_key(&self, name: &Text) -> String {
-        format!("{}() in script {}", name.as_str(), self.scripts)
+    fn function_binding(&self, name: &Text) -> Binding {
+        Binding::Function(name.as_str().to_owned(), self.variables.scope.depth)
     }
 
     /// Whether `name` can only mean a function, whose body is judged where it stands. A name that
     /// could start anything else that the gate knows of is never taken for one.
     fn is_certainly_function(&mut self, name: &Text) -> Limited<bool> {
         let Some(program) =
-            Program::named_by(name).filter(|it| !self.facts.functions.read(&it.name).is_empty())
+            Program::named_by(name).filter(|it| !self.functions.names.read(&it.name).is_empty())
         else {
             return Ok(false);
         };
-        self.budget.spend(self.assigned.len())?;
-        Ok(self.assigned.contains(&self.function_key(name))
-            && !self.facts.is_on(Channel::RemovedFunction)
+        self.budget.spend(self.variables.scope.bindings.len())?;
+        Ok(self
+            .variables
+            .scope
+            .bindings
+            .contains(&Some(self.function_binding(name)))
+            && !self.ledger.is_raised(Flag::RemovedFunction)
             && !self.policy.guard.covers(&program.name)
             && self.launcher_for(&program).is_none()
-            && self.facts.renames.read(&program.name).is_empty()
-            && self.written_to(name)?.is_empty())
+            && self.written.renames.read(&program.name).is_empty()
+            && self.written.to(&self.ledger, name)?.is_empty())
     }
 
     pub(super) fn define_function(&mut self, name: &Text) {
-        self.assigned.push(self.function_key(name));
+        let binding = self.function_binding(name);
+        self.variables.scope.bindings.push(Some(binding));
         let name = program_name(name.as_str());
-        if Trait::HasKnownOutput.is_of(&name) {
-            self.opaque(Cause::RedefinedCmdlet);
+        if self.policy.programs.has(Trait::HasKnownOutput, &name) {
+            self.ledger.opaque(Cause::RedefinedCmdlet);
         }
-        self.facts.functions.add(name, ());
+        self.functions.names.add(name, ());
     }
 
     /// Walks what else the command has given this name: a function, an alias, a copy or a script.
@@ -225,13 +233,13 @@ impl Interpreter<'_> {
         self.call_function(&program.name, arguments)?;
         self.start_on_disk(name, arguments)?;
         let mut output = Vec::new();
-        if !self.facts.functions.read(&program.name).is_empty() {
-            self.hand_to_shell(arguments, input)?;
-            output.push(self.ambient(Hole::Computed)?);
+        if !self.functions.names.read(&program.name).is_empty() {
+            self.ledger.hand_to_shell(arguments, input)?;
+            output.push(self.ledger.ambient(Hole::Computed)?);
         }
-        for target in self.facts.renames.read(&program.name).to_vec() {
+        for target in self.written.renames.read(&program.name).to_vec() {
             let renamed = [&[target], arguments].concat();
-            output.extend(self.follow(format!("name {}", program.name), |it| {
+            output.extend(self.follow(Followed::Renamed(program.name.clone()), |it| {
                 it.start(&renamed, grouped, input)
             })?);
             output.push(Text::default());
@@ -243,7 +251,7 @@ impl Interpreter<'_> {
         );
         // PowerShell finds `job.ps1` as `./job`.
         if self.dialect == Dialect::PowerShell {
-            let script = Text::new(&format!("{}.ps1", program.name), self.site.start);
+            let script = Text::new(&format!("{}.ps1", program.name), self.ledger.site.start);
             output.extend(
                 self.run_written(&script, None, arguments, input)?
                     .into_iter()
@@ -256,11 +264,11 @@ impl Interpreter<'_> {
     /// Walks something that may lead back to itself, unless it is being walked already.
     pub(super) fn follow(
         &mut self,
-        what: String,
+        what: Followed,
         walk: impl FnOnce(&mut Self) -> Limited<Stream>,
     ) -> Limited<Stream> {
         if self.following.contains(&what) {
-            return Ok(vec![self.ambient(Hole::Computed)?]);
+            return Ok(vec![self.ledger.ambient(Hole::Computed)?]);
         }
         let _level = self.budget.nest()?;
         self.following.push(what);
@@ -272,12 +280,21 @@ impl Interpreter<'_> {
     /// A command in a script that comes from standard input can eat a part of that script, and the
     /// shell then goes on from the middle of a comment or a quotation.
     fn check_unread_script(&mut self, program: &Program, input: &[Text]) -> Limited<()> {
-        let Some(script) = self.unread_script.clone().filter(|_| input.is_empty()) else {
+        let Some(script) = self
+            .streams
+            .unread_script
+            .clone()
+            .filter(|_| input.is_empty())
+        else {
             return Ok(());
         };
-        if Trait::TakesPartOfInput.is_of(&program.name) {
-            self.opaque(Cause::ReadsOwnScript);
-        } else if !Trait::LeavesInput.is_of(&program.name) {
+        if self
+            .policy
+            .programs
+            .has(Trait::TakesPartOfInput, &program.name)
+        {
+            self.ledger.opaque(Cause::ReadsOwnScript);
+        } else if !self.policy.programs.has(Trait::LeavesInput, &program.name) {
             self.ledger
                 .account(&script, None, Cause::MentionInOwnInput)?;
         }
@@ -285,7 +302,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn launcher_for(&self, program: &Program) -> Option<&'static Launcher> {
-        programs::find(&self.policy.launchers, program, self.dialect)
+        programs::find(&self.policy.programs, program, self.dialect)
     }
 
     pub(super) fn launcher_named(&self, word: &str) -> Option<&'static Launcher> {

@@ -1,7 +1,7 @@
 //! Walks a script's structure, and follows text through pipes and redirections.
 
-use super::values::{Stream, words_of};
 use super::{Interpreter, Limited};
+use crate::analysis::values::{Stream, words_of};
 use crate::rules::shapes::Place;
 use crate::syntax::{Expr, Node, Redirect};
 use crate::text::{Hole, Text};
@@ -18,18 +18,18 @@ impl Interpreter<'_> {
             Node::Then(nodes) if self.is_lenient() => self.run_all(nodes, input),
             Node::Maybe(nodes) | Node::Subshell(nodes) | Node::Then(nodes) => {
                 let output = self.run_apart(nodes, input)?;
-                self.widen_stream(&output)
+                self.ledger.widen_stream(&output)
             }
             Node::Pipeline(stages) => self.using_output(|this| this.pipeline(stages, input)),
             Node::Redirected(inner, redirects) => self.redirected(inner, redirects, input, false),
             Node::Call(call) => self.run_call(call, input),
             Node::Assign(assignment) => {
                 self.assign(assignment, input)?;
-                self.mark_assigned(&assignment.variable);
+                self.variables.mark_assigned(&assignment.variable);
                 Ok(Vec::new())
             }
             Node::Function { name, body } => {
-                self.allow_in(name, Place::Name)?;
+                self.ledger.allow_in(name, Place::Name)?;
                 self.define_function(name);
                 if self.is_lenient() {
                     self.keep_function(name, body);
@@ -50,35 +50,35 @@ impl Interpreter<'_> {
             return self.run(only, input);
         }
         // Each command may take any part of the input, and add any part of the output.
-        let input = self.widen_stream(input)?;
+        let input = self.ledger.widen_stream(input)?;
         let mut output = Vec::new();
         for node in nodes {
             let printed = self.run(node, &input)?;
-            output.extend(self.widen_stream(&printed)?);
+            output.extend(self.ledger.widen_stream(&printed)?);
         }
-        self.widen_stream(&output)
+        self.ledger.widen_stream(&output)
     }
 
     /// Walks nodes that may run any number of times, or in a subshell.
     pub(super) fn run_apart(&mut self, nodes: &[Node], input: &[Text]) -> Limited<Stream> {
-        self.substitutions += 1;
-        let input = self.widen_stream(input)?;
+        self.streams.substitutions += 1;
+        let input = self.ledger.widen_stream(input)?;
         self.scoped(|this| this.run_all(nodes, &input))
     }
 
     /// Walks nodes that run at an unknown time, with unknown input.
     pub(super) fn run_later(&mut self, nodes: &[Node]) -> Limited<Stream> {
-        let input = self.ambient(Hole::Computed)?;
+        let input = self.ledger.ambient(Hole::Computed)?;
         self.in_any_folder(|this| this.run_apart(nodes, &[input]))
     }
 
     /// Walks something whose assignments and changes of folder are not certain afterwards.
     pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> Limited<T>) -> Limited<T> {
-        let assigned = self.assigned.len();
-        let folders = self.folders.clone();
+        let assigned = self.variables.scope.bindings.len();
+        let folders = self.paths.folders.clone();
         let result = walk(self);
-        self.assigned.truncate(assigned);
-        self.may_still_be_in(&folders);
+        self.variables.scope.bindings.truncate(assigned);
+        self.paths.may_still_be_in(&folders);
         result
     }
 
@@ -113,7 +113,7 @@ impl Interpreter<'_> {
         let mut stream = Vec::new();
         for case in self.evaluate(expression, input)? {
             for word in &case.words {
-                self.allow_in(word, place)?;
+                self.ledger.allow_in(word, place)?;
             }
             stream.push(Text::join(&case.words, "\n").into_line());
         }
@@ -135,10 +135,10 @@ impl Interpreter<'_> {
         let fed = match sources.as_slice() {
             [] => input.to_vec(),
             [only] => only.clone(),
-            several => self.widen_stream(&several.concat())?,
+            several => self.ledger.widen_stream(&several.concat())?,
         };
         // The command does not run if a redirection fails.
-        let outer = self.captured.take();
+        let outer = self.streams.captured.take();
         let writes = redirects
             .iter()
             .any(|it| matches!(it, Redirect::Write { whole: true, .. }));
@@ -148,8 +148,10 @@ impl Interpreter<'_> {
         } else {
             run(self)
         }?;
-        let with_errors = [self.widen(Hole::Computed, output.iter().chain(&self.captured))?];
-        self.captured = outer.or(self.captured.take());
+        let with_errors = [self
+            .ledger
+            .widen(Hole::Computed, output.iter().chain(&self.streams.captured))?];
+        self.streams.captured = outer.or(self.streams.captured.take());
         let keeps_streams_apart =
             |it: &Redirect| !matches!(it, Redirect::Merge | Redirect::Descriptor(_));
         if !redirects.iter().all(keeps_streams_apart) {
@@ -172,7 +174,7 @@ impl Interpreter<'_> {
         Ok(Some(match redirect {
             Redirect::Read(file) => {
                 let files = self.file_names(file, input)?;
-                self.read_files(&files, input)?
+                self.written.read_files(&mut self.ledger, &files, input)?
             }
             Redirect::Feed(document) => {
                 let value = document
@@ -182,7 +184,7 @@ impl Interpreter<'_> {
                 let cases = value.unwrap_or_default().into_iter();
                 let texts: Stream = cases.map(|case| Text::join(&case.words, " ")).collect();
                 for text in &texts {
-                    self.allow_in(text, Place::Document)?;
+                    self.ledger.allow_in(text, Place::Document)?;
                 }
                 texts
             }
@@ -190,8 +192,8 @@ impl Interpreter<'_> {
                 let Some(text) = self.source(inner, input)? else {
                     return Ok(None);
                 };
-                self.store(&text)?;
-                vec![self.ambient(Hole::Computed)?]
+                self.ledger.store(&text)?;
+                vec![self.ledger.ambient(Hole::Computed)?]
             }
             Redirect::Write { .. } | Redirect::Merge => return Ok(None),
         }))
@@ -208,7 +210,7 @@ impl Interpreter<'_> {
             Redirect::Descriptor(inner) => {
                 // `<>` opens for writing too, and any later command may write to the descriptor.
                 if let Redirect::Write { file, .. } | Redirect::Read(file) = &**inner {
-                    let anything = [self.ambient(Hole::Computed)?];
+                    let anything = [self.ledger.ambient(Hole::Computed)?];
                     for file in self.file_names(file, input)? {
                         self.write(&file, &anything, true)?;
                     }
@@ -222,7 +224,7 @@ impl Interpreter<'_> {
     fn file_names(&mut self, file: &Expr, input: &[Text]) -> Limited<Vec<Text>> {
         let names: Vec<Text> = words_of(&self.evaluate(file, input)?).cloned().collect();
         for name in &names {
-            self.allow_in(name, Place::Redirection)?;
+            self.ledger.allow_in(name, Place::Redirection)?;
         }
         Ok(names)
     }

@@ -1,12 +1,14 @@
 //! Holds a call of a guarded program to the shapes that the policy permits.
 
-use super::ledger::Finding;
-use super::values::Stream;
 use super::{Interpreter, Limited};
+use crate::analysis::ledger::Finding;
+use crate::analysis::repositories::{self, Surroundings};
+use crate::analysis::script::Part;
+use crate::analysis::values::Stream;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::program_name::{Program, program_name};
-use crate::rules::packs;
+use crate::rules::packs::{self, Pack};
 use crate::rules::shapes::{Mismatch, Usage};
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
@@ -27,7 +29,7 @@ impl<'a> Interpreter<'a> {
         input: &[Text],
     ) -> Limited<Stream> {
         let program = program_name(name.as_str());
-        self.leads += 1;
+        self.calls.leads += 1;
         let is_plain = Program::named_by(name).is_some() && !name.may_split();
         let pack = packs::named(&program);
         let in_file = pack.filter(|_| self.is_lenient());
@@ -44,13 +46,15 @@ impl<'a> Interpreter<'a> {
                 // The last word of a command stays in `$_`.
                 let last = arguments.is_empty().then_some(name);
                 for text in arguments.iter().chain(input).chain(last) {
-                    self.grant(text, Some(shape))?;
+                    self.ledger.grant(text, Some(shape))?;
                 }
             }
             Ok(_) => self.refuse_call(&program, &call(), Cause::ComputedWord),
             Err((_, cause)) => self.refuse_call(&program, &call(), cause),
         }
-        let mut output = self.widen(Hole::Computed, arguments.iter().chain(input))?;
+        let mut output = self
+            .ledger
+            .widen(Hole::Computed, arguments.iter().chain(input))?;
         if let Some(paths) = pack.map(|it| &it.paths)
             && let Some(repository) = paths.repository
             && arguments
@@ -62,12 +66,78 @@ impl<'a> Interpreter<'a> {
         Ok(vec![output])
     }
 
+    /// The call's arguments, with those that the file was handed in place of a `"$@"`.
+    fn with_handed(&mut self, pack: &'static Pack, arguments: &[Text]) -> Vec<Text> {
+        self.calls.runs_arguments |= repositories::Call::new(pack, arguments)
+            .words
+            .first()
+            .is_some_and(Text::is_blank);
+        let handed = self.ledger.script.iter().flat_map(|it| &it.handed);
+        let is_start = |word: &&Text| {
+            Some(word.as_str()) == pack.options.folder || pack.subcommands.contains(word.as_str())
+        };
+        let mut handed = handed.skip_while(|it| !is_start(it)).peekable();
+        let (globals, rest) = arguments
+            .split_at(arguments.len() - repositories::Call::new(pack, arguments).words.len());
+        match rest.split_first() {
+            Some((first, others)) if first.is_blank() && handed.peek().is_some() => globals
+                .iter()
+                .chain(handed)
+                .chain(others)
+                .cloned()
+                .collect(),
+            _ => arguments.to_vec(),
+        }
+    }
+
+    fn spares_project(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<bool> {
+        let call = repositories::Call::new(pack, arguments);
+        // An unquoted folder may be empty, and its option then takes the subcommand for it.
+        let is_shifted = call
+            .folders
+            .last()
+            .is_some_and(|it| pack.subcommands.contains(it.as_str()));
+        let subcommand = call
+            .words
+            .first()
+            .filter(|it| it.is_known())
+            .map(Text::as_str);
+        let Some(subcommand) = subcommand.filter(|it| !is_shifted || pack.subcommands.contains(it))
+        else {
+            return Ok(true);
+        };
+        let hides_call = |it: &Text| {
+            self.policy.guard.mentions(it.as_str()).next().is_some() && it.as_str().contains(' ')
+        };
+        if call.settings.iter().any(hides_call) {
+            return Ok(false);
+        } else if call.inspects(subcommand)
+            && pack
+                .variables
+                .running
+                .iter()
+                .all(|it| !self.variables.is_set(it))
+        {
+            return Ok(true);
+        }
+        self.in_own_process(|this| {
+            call.folders.iter().try_for_each(|it| this.enter(it))?;
+            let mut surroundings = Surroundings {
+                paths: &this.paths,
+                variables: &mut this.variables,
+                repositories: &mut this.repositories,
+                is_shell: this.ledger.script.iter().all(|it| it.part != Part::Launch),
+            };
+            Ok(surroundings.stays_in_scratch(subcommand, &call))
+        })
+    }
+
     fn refuse_call(&mut self, program: &str, words: &[Text], cause: Cause) {
         let finding = self
             .ledger
-            .finding_on(program, Ground::Runs, self.site, cause);
+            .finding_on(program, Ground::Runs, self.ledger.site, cause);
         let spelled = |_| Text::join(words, " ").filled("…").as_str().to_owned();
-        let call = self.script.as_ref().map(spelled);
+        let call = self.ledger.script.as_ref().map(spelled);
         self.ledger.record(Finding { call, ..finding });
     }
 
@@ -108,15 +178,18 @@ impl<'a> Interpreter<'a> {
         input: &[Text],
     ) -> Limited<()> {
         let arguments = words.get(1..).unwrap_or_default();
-        self.budget.spend(self.facts.variables.keys() * NODE_COST)?;
-        if packs::named(program).is_some_and(|pack| self.steers(pack, usage.changes)) {
+        self.budget
+            .spend(self.variables.values.keys() * NODE_COST)?;
+        if packs::named(program)
+            .is_some_and(|pack| self.variables.steer(&mut self.ledger, pack, usage.changes))
+        {
             self.refuse_call(program, words, Cause::SteeringVariable);
         }
         if !usage.changes {
             return Ok(());
         }
         for argument in arguments.iter().filter(|it| !it.as_str().contains(' ')) {
-            self.protect_hooks(argument);
+            self.protection().check_hooks(argument);
         }
         // Hooks and editors are unknown programs, and an editor takes its commands from the input.
         let is_input = |word: &Text| {

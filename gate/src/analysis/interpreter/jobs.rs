@@ -10,26 +10,38 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::disk::Gap;
-use super::facts::Facts;
-use super::folders::is_temporary;
-use super::functions::Library;
-use super::ledger::Finding;
-use super::repositories::Repository;
-use super::values::Fields;
+use super::modules::Imported;
 use super::{Interpreter, Limited};
+use crate::analysis::disk::{Cache, Gap};
+use crate::analysis::functions::Library;
+use crate::analysis::ledger::{Finding, Ledger};
+use crate::analysis::paths::{Folders, is_temporary};
+use crate::analysis::repositories::Repository;
+use crate::analysis::script::Script;
+use crate::analysis::values::Fields;
 use crate::budget::MAX_WORK;
-use crate::files::join;
 use crate::languages::Language;
+use crate::languages::modules::Module;
+use crate::path::Path;
 use crate::rules::packs::PACKS;
 use crate::source::{Location, SourceFile};
-use crate::syntax::Dialect;
+use crate::syntax::{self, Dialect};
 use crate::tasks::{make, package};
 use crate::text::{Hole, Span, Text};
 use crate::verdict::Ground;
 
 /// How many walks of files one command gets.
 const MAX_JOBS: usize = 10_000;
+
+/// What one decision has worked out of its files.
+#[derive(Default)]
+pub(super) struct Caches {
+    pub(super) scripts: Cache<(Rc<SourceFile>, Dialect), Rc<syntax::Script>>,
+    pub(super) modules: Cache<(Path, Language), Rc<Module>>,
+    /// The file that each import of a module loads, by the module and the folders that are searched.
+    pub(super) imports: Cache<(Path, Vec<Path>), Imported>,
+    outcomes: Cache<Rc<Job>, Rc<Outcome>>,
+}
 
 /// What is done with a file.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +66,7 @@ pub(super) struct Job {
     file: Rc<SourceFile>,
     task: Task,
     arguments: Vec<Text>,
-    folders: Rc<[String]>,
+    folders: Folders,
     may_be_elsewhere: bool,
     environment: Vec<(String, Fields)>,
     repositories: Vec<Repository>,
@@ -91,81 +103,23 @@ pub(super) struct Outcome {
     pub(super) changes_folder: bool,
 }
 
-/// The part of a file that is being walked.
-#[derive(Clone)]
-pub(super) struct Script {
-    pub(super) file: Rc<SourceFile>,
-    /// The arguments of the file, or of the function in it.
-    pub(super) handed: Vec<Text>,
-    /// Where the text stands in the file, if its origins do not tell.
-    pub(super) offset: Option<usize>,
-    /// The places that lead here within this walk.
-    pub(super) chain: Vec<Location>,
-    pub(super) part: Part,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
-    Shell,
-    Recipe,
-    /// A call that a program in another language makes.
-    Launch,
-}
-
-impl Script {
-    pub(super) fn new(file: &Rc<SourceFile>, handed: &[Text], chain: Vec<Location>) -> Self {
-        Self {
-            file: file.clone(),
-            handed: handed.to_vec(),
-            offset: None,
-            chain,
-            part: Part::Shell,
-        }
-    }
-
-    /// Text that was put together from what stands at `location`.
-    pub(super) fn at(location: &Location, chain: Vec<Location>) -> Self {
-        Self {
-            offset: Some(location.offset),
-            ..Self::new(&location.file, &[], chain)
-        }
-    }
-
-    fn chain_to(&self, site: Span) -> Vec<Location> {
-        let here = self.file.at(self.offset.unwrap_or(site.start));
-        [self.chain.as_slice(), &[here]].concat()
-    }
-}
-
 impl Interpreter<'_> {
-    /// The places in files that lead to the present one, and that one.
-    pub(super) fn chain(&self) -> Vec<Location> {
-        self.script
-            .iter()
-            .flat_map(|it| it.chain_to(self.site))
-            .collect()
-    }
-
     /// Walks a part of a file.
     pub(super) fn within<T>(
         &mut self,
         script: Script,
         walk: impl FnOnce(&mut Self) -> Limited<T>,
     ) -> Limited<T> {
-        self.locate_finding();
-        let outer = (self.script.replace(script), self.site, self.dialect);
+        self.ledger.locate_finding();
+        let outer = (
+            self.ledger.script.replace(script),
+            self.ledger.site,
+            self.dialect,
+        );
         let result = walk(self);
-        self.locate_finding();
-        (self.script, self.site, self.dialect) = outer;
+        self.ledger.locate_finding();
+        (self.ledger.script, self.ledger.site, self.dialect) = outer;
         result
-    }
-
-    fn locate_finding(&mut self) {
-        if let Some((finding, script)) = self.ledger.worst.as_mut().zip(self.script.as_ref())
-            && finding.chain.is_empty()
-        {
-            finding.chain = script.chain_to(finding.span);
-        }
     }
 
     /// Asks for the walk of a file.
@@ -175,30 +129,30 @@ impl Interpreter<'_> {
         task: Task,
         arguments: &[Text],
     ) -> Limited<Rc<Job>> {
-        self.leads += 1;
-        let environment = self.environment();
+        self.calls.leads += 1;
+        let environment = self.variables.environment();
         let values = environment.iter().flat_map(|(_, value)| &value.words);
         for word in values.chain(arguments) {
             self.budget.spend(word.len() + size_of::<Text>())?;
-            if self.script.is_none() {
+            if self.ledger.script.is_none() {
                 word.split(|it| "=: ".contains(it))
                     .iter()
-                    .for_each(|it| self.note_spelled_word(it));
+                    .for_each(|it| self.finder().note_spelled_word(it));
             }
         }
         let job = Rc::new(Job {
             file,
             task,
             arguments: arguments.to_vec(),
-            folders: self.folders.clone(),
-            may_be_elsewhere: self.may_be_elsewhere,
+            folders: self.paths.folders.clone(),
+            may_be_elsewhere: self.paths.may_be_elsewhere,
             environment,
-            repositories: self.facts.repositories.read(&()).to_vec(),
+            repositories: self.repositories.read(&()).to_vec(),
         });
         self.starts.push(Start {
             job: job.clone(),
-            site: self.site,
-            chain: self.chain(),
+            site: self.ledger.site,
+            chain: self.ledger.chain(),
         });
         Ok(job)
     }
@@ -217,10 +171,10 @@ impl Interpreter<'_> {
             };
             // A second round of a cycle may see what the first one set. A third would see no more.
             let rounds = line.iter().filter(|it| it.job.repeats(job)).count();
-            if self.ledger.is_settled() || rounds > 2 || !seen.insert(self.essence(job)) {
+            if self.ledger.is_decided() || rounds > 2 || !seen.insert(self.essence(job)) {
                 continue;
             }
-            self.site = first.site;
+            self.ledger.site = first.site;
             let outcome = self.outcome(job);
             if let Some(finding) = outcome.finding.clone() {
                 let before = line.iter().rev().flat_map(|it| it.chain.iter().cloned());
@@ -245,7 +199,7 @@ impl Interpreter<'_> {
             let exists = || {
                 job.folders
                     .iter()
-                    .any(|it| self.disk.find(&join(it, path)).is_some())
+                    .any(|it| self.paths.disk.find(&it.join(path)).is_some())
             };
             let is_name = !path.starts_with('-') && !path.contains(['/', '.']);
             !word.is_empty()
@@ -291,38 +245,32 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn outcome(&mut self, job: &Rc<Job>) -> Rc<Outcome> {
-        if let Some(outcome) = self.disk.outcomes.get(job) {
+        if let Some(outcome) = self.caches.outcomes.get(job) {
             return outcome;
-        } else if self.disk.outcomes.len() >= MAX_JOBS {
-            self.leave_unread(&job.file.path, Gap::Walks);
+        } else if self.caches.outcomes.len() >= MAX_JOBS {
+            self.finder().leave_unread(&job.file.path, Gap::Walks);
             return Rc::default();
         }
         // A file that sources itself finds nothing more there.
-        self.disk.outcomes.set(job.clone(), Rc::default());
+        self.caches.outcomes.set(job.clone(), Rc::default());
         let _own_work = self.budget.apart(MAX_WORK);
-        let mut facts = Facts::about_file(!self.policy.is_strict());
+        let mut ledger = Ledger::new(self.policy, self.budget, !self.policy.is_strict());
+        ledger.script = Some(Script::new(&job.file, &job.arguments, Vec::new()));
+        let mut this = Self::new(ledger, self.paths.disk, self.caches);
         for (name, value) in job.environment.iter().cloned() {
-            facts.exported.add(name.clone(), ());
-            facts.variables.add(name, value);
+            this.variables.exported.add(name.clone(), ());
+            this.variables.values.add(name, value);
         }
-        job.repositories
-            .iter()
-            .for_each(|it| facts.repositories.add((), it.clone()));
-        let mut this = loop {
-            let mut this = Self::new(self.policy, self.budget, self.disk, facts, Dialect::Bash);
-            this.folders = job.folders.clone();
-            this.start_folders = job.folders.clone();
-            this.may_be_elsewhere = job.may_be_elsewhere;
-            this.script = Some(Script::new(&job.file, &job.arguments, Vec::new()));
-            if let Err(limit) = this.do_task(job) {
-                this.leave_unread(&job.file.path, limit.into());
-                break this;
-            } else if this.facts.settle() {
-                break this;
-            }
-            facts = this.facts;
-        };
-        self.disk
+        for repository in &job.repositories {
+            this.repositories.add((), repository.clone());
+        }
+        this.paths.folders = job.folders.clone();
+        this.paths.start_folders = job.folders.clone();
+        this.paths.may_be_elsewhere = job.may_be_elsewhere;
+        if let Err(limit) = this.until_settled(|it| it.do_task(job)) {
+            this.finder().leave_unread(&job.file.path, limit.into());
+        }
+        self.caches
             .outcomes
             .set(job.clone(), Rc::new(this.close(job)))
     }
@@ -349,23 +297,26 @@ impl Interpreter<'_> {
         let is_scanned =
             matches!(job.task, Task::Script(_) | Task::Library(_)) && !self.is_lenient();
         if is_scanned && let Err(limit) = self.ledger.rescan(&job.file.code()) {
-            self.ledger.find(Ground::Input, self.site, limit.into());
+            self.ledger
+                .find(Ground::Input, self.ledger.site, limit.into());
         }
-        self.locate_finding();
+        self.ledger.locate_finding();
         Outcome {
             finding: self.ledger.worst.take(),
             starts: std::mem::take(&mut self.starts),
-            steers: PACKS.iter().any(|pack| self.steers(pack, true)),
-            changes_folder: self.facts.folders.count(&()) > 0,
+            steers: PACKS
+                .iter()
+                .any(|pack| self.variables.steer(&mut self.ledger, pack, true)),
+            changes_folder: self.paths.entered.count(&()) > 0,
             functions: self
-                .facts
                 .functions
+                .names
                 .read_all()
                 .map(|it| it.0.clone())
                 .collect(),
             variables: self
-                .facts
                 .variables
+                .values
                 .read_all()
                 .map(|it| it.0.clone())
                 .collect(),

@@ -1,0 +1,124 @@
+//! Paths on disk, in one form for every system.
+
+use std::fmt;
+use std::ops::Deref;
+
+/// The system on which a command would run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Platform {
+    /// Linux, or any other system whose disks tell upper from lower case.
+    Linux,
+    /// macOS, whose disks ignore case by default.
+    MacOs,
+    /// Windows, whose disks do too.
+    Windows,
+}
+
+/// An absolute path with `/` between its parts, and without `.` or `..`. Its root is `/` or a
+/// drive. A part that is not known holds the marker of a [hole](crate::text::Hole).
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Path(String);
+
+impl Deref for Path {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self)
+    }
+}
+
+impl From<Path> for String {
+    fn from(path: Path) -> Self {
+        path.0
+    }
+}
+
+impl Path {
+    /// A path that is in this form already, as all are that [`Files`](crate::Files) gives.
+    pub(crate) fn new(path: impl Into<String>) -> Self {
+        Self(path.into())
+    }
+
+    /// Where `path` leads from this folder. Links are not followed.
+    pub(crate) fn join(&self, path: &str) -> Self {
+        let folder = Some(&**self).filter(|_| !is_absolute(path));
+        let parts = folder.into_iter().chain([path]);
+        let mut parts = parts.flat_map(|it| it.split(['/', '\\']));
+        let mut joined = String::with_capacity(folder.map_or(0, str::len) + path.len() + 1);
+        // The root: a drive, or nothing.
+        joined.push_str(parts.next().unwrap_or_default());
+        let root = joined.len();
+        parts.for_each(|part| match part {
+            "" | "." => {}
+            ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
+            name => joined.extend(["/", name]),
+        });
+        if joined.len() == root {
+            joined.push('/');
+        }
+        Self(joined)
+    }
+
+    pub(crate) fn parent(&self) -> Self {
+        self.join("..")
+    }
+
+    /// The path and each folder above it.
+    pub(crate) fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
+        let parent = |path: &Self| Some(path.parent()).filter(|it| it != path);
+        std::iter::successors(Some(self.clone()), parent)
+    }
+
+    /// Whether this is `folder` or lies below it.
+    pub(crate) fn is_inside(&self, folder: &str) -> bool {
+        is_inside(self, folder)
+    }
+
+    /// The same on a disk that may ignore case. Use it where a match denies.
+    pub(crate) fn may_be_inside(&self, folder: &str, platform: Platform) -> bool {
+        match platform {
+            Platform::Linux => self.is_inside(folder),
+            _ => is_inside(&self.to_lowercase(), &folder.to_lowercase()),
+        }
+    }
+}
+
+pub(crate) fn is_absolute(path: &str) -> bool {
+    matches!(
+        path.as_bytes(),
+        [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
+    )
+}
+
+pub(crate) fn is_inside(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder.trim_end_matches('/'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_tidied_by_the_rules_of_any_system() {
+        for (folder, path, expected) in [
+            ("/a/b", "../c/./d/", "/a/c/d"),
+            ("/a", "/b//c", "/b/c"),
+            ("/a", "../../..", "/"),
+            ("/", "a", "/a"),
+            ("C:/a", r"..\..\b", "C:/b"),
+            ("/a", r"D:\b", "D:/b"),
+        ] {
+            assert_eq!(&*Path::new(folder).join(path), expected);
+        }
+        let ancestors = Path::new("/a/b").ancestors().map(String::from);
+        assert_eq!(ancestors.collect::<Vec<_>>(), ["/a/b", "/a", "/"]);
+    }
+}
