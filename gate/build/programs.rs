@@ -45,7 +45,7 @@ struct Names(String);
 
 impl From<String> for Names {
     fn from(names: String) -> Self {
-        Self(Vec::from_iter(names.split_whitespace()).join(" "))
+        Self(names.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -267,7 +267,7 @@ impl Tables {
         {
             let shape = shape.map_or("Entry::NONE".to_owned(), |it| it.to_string());
             let launchers = launchers.values().copied().chain([u8::MAX; 3]);
-            let launchers = Vec::from_iter(launchers.take(3));
+            let launchers: Vec<_> = launchers.take(3).collect();
             let entry =
                 format!("Entry {{ traits: {traits}0, shape: {shape}, launchers: {launchers:?} }}");
             map.entry(name.as_str(), entry.replace(" | 0", ""));
@@ -290,7 +290,9 @@ impl Tables {
 impl Row {
     fn launcher(&self) -> Outcome<Option<String>> {
         let options = self.runs_options.iter();
-        let mut all = Vec::from_iter(options.map(|it| format!("Step::RunOptions({it:?})")));
+        let mut all: Vec<_> = options
+            .map(|it| format!("Step::RunOptions({it:?})"))
+            .collect();
         all.extend(steps(&self.does)?);
         all.extend(self.last_step()?);
         if all.is_empty() {
@@ -389,7 +391,7 @@ impl Row {
 
     /// The names that a trait or a shape is for. `gh:pr|issue` is two subcommands of `gh`.
     fn members(&self, members: &Members) -> Outcome<Vec<String>> {
-        let names = Vec::from_iter(self.names.split_whitespace().map(str::to_owned));
+        let names: Vec<_> = self.names.split_whitespace().map(str::to_owned).collect();
         let members = match members {
             Members::All(is_on) => {
                 return require(*is_on, "leave out what is `false`").map(|()| names);
@@ -425,7 +427,7 @@ impl Row {
                 )
             }
         });
-        Vec::from_iter(requests).join(", ")
+        requests.collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -130,7 +130,12 @@ pub(super) fn set(call: &Invocation<'_>) -> Plan {
 
 /// Given an element, or in zsh an array, these take words out of the array.
 pub(super) fn shorten(call: &Invocation<'_>) -> Plan {
-    let mut actions = Vec::from_iter(call.arguments.iter().cloned().map(Action::Arithmetic));
+    let mut actions: Vec<_> = call
+        .arguments
+        .iter()
+        .cloned()
+        .map(Action::Arithmetic)
+        .collect();
     actions.extend((call.program.name == "unset").then_some(Action::RemoveFunction));
     let names_array = |word: &&Text| match call.program.name.as_str() {
         "unset" => word.as_str().contains('[') || !word.is_known(),
