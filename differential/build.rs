@@ -10,11 +10,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const ORACLES: [&str; 2] = ["oracles/src", "process/src"];
 
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     "../corpus",
     "../gate/build",
     "../gate/packs",
     "../gate/programs",
+    "../gate/shapes.toml",
     "../gate/src",
     "../Cargo.lock",
     "src",

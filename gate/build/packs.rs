@@ -1,18 +1,14 @@
 //! Turns `packs/*.toml` into the table of `src/rules/packs.rs`.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::fs;
 
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-#[path = "../src/rules/shapes/schema.rs"]
-mod schema;
-
-use schema::{Example, WrittenShape, WrittenShell};
-
-type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::Outcome;
+use crate::schema::WrittenShape;
+use crate::shapes::requests;
 
 const PRESETS: [&str; 3] = ["never", "read-only", "everyday"];
 
@@ -35,10 +31,7 @@ struct Preset {
 }
 
 pub(crate) fn table() -> Outcome<String> {
-    println!("cargo::rerun-if-changed=packs");
-    let paths = fs::read_dir("packs")?.map(|entry| Ok(entry?.path()));
-    let mut paths = paths.collect::<Outcome<Vec<_>>>()?;
-    paths.sort();
+    let paths = crate::data_files("packs")?;
     let packs = paths.iter().map(|path| {
         let pack = pack(&fs::read_to_string(path)?);
         pack.map_err(|error| format!("{}: {error}", path.display()).into())
@@ -117,12 +110,6 @@ impl Shapes {
     }
 
     fn row(&self, shape: &WrittenShape, preset: &Preset) -> Outcome<String> {
-        let request = |example: &Example| match example.command(shape.shell) {
-            (WrittenShell::Bash, command) => format!("Request::new(Shell::Bash, {command:?}),"),
-            (WrittenShell::Powershell, command) => {
-                format!("Request::new(Shell::PowerShell, {command:?}),")
-            }
-        };
         let reason = shape.reason.as_ref().or(preset.reason.as_ref());
         Ok(format!(
             "Shape {{ id: {:?}, reason: {:?}, examples: &[{}], near_misses: &[{}], \
@@ -130,13 +117,8 @@ impl Shapes {
              operands: Operands::{:?}, changes: {} }}) }}",
             shape.id.get_ref(),
             reason.ok_or("a shape or its preset needs a `reason`")?,
-            shape
-                .examples
-                .get_ref()
-                .iter()
-                .map(request)
-                .collect::<String>(),
-            shape.near_misses.iter().map(request).collect::<String>(),
+            requests(shape.examples.get_ref(), shape.shell),
+            requests(&shape.near_misses, shape.shell),
             shape.command.get_ref(),
             self.options(&shape.options)?,
             self.options(&shape.requires)?,

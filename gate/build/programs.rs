@@ -2,14 +2,13 @@
 //! `programs/README.md` describes the keys.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::Outcome;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -162,13 +161,8 @@ struct Tables {
 }
 
 pub(crate) fn table() -> Outcome<String> {
-    println!("cargo::rerun-if-changed=programs");
-    let paths = fs::read_dir("programs")?.map(|entry| Ok(entry?.path()));
-    let mut paths = paths.collect::<Outcome<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|it| it == "toml"));
-    paths.sort();
     let mut tables = Tables::default();
-    for path in paths {
+    for path in crate::data_files("programs")? {
         let report = |fault: String| {
             for line in format!("{}: {fault}", path.display()).lines() {
                 println!("cargo::error={line}");
@@ -225,7 +219,7 @@ impl Tables {
         }
         let mut shapes = String::new();
         for (id, members) in &row.shapes {
-            let is_known = source("rules/shapes/programs.rs")?.contains(&format!("id: {id:?}"));
+            let is_known = fs::read_to_string("shapes.toml")?.contains(&format!("id = {id:?}"));
             require(is_known, &format!("there is no shape `{id}` for programs"))?;
             if !self.shapes.contains(id) {
                 self.shapes.push(id.clone());

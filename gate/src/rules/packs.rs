@@ -3,7 +3,7 @@
 
 use super::shapes::{Matcher, Operands, Shape, Usage};
 use crate::names::Names;
-use crate::verdict::{Request, Shell};
+use crate::verdict::{bash, pwsh};
 
 #[allow(clippy::needless_update, reason = "a file may give every key")]
 pub(crate) static PACKS: &[Pack] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));

@@ -6,8 +6,6 @@
 #[cfg(feature = "lab")]
 mod damage;
 mod operands;
-mod places;
-mod programs;
 pub(super) mod schema;
 mod spellings;
 mod usage;
@@ -19,7 +17,9 @@ pub(crate) use usage::{Mismatch, Usage, is_option_entry};
 use crate::names::Names;
 use crate::rules::packs::PACKS;
 use crate::rules::policy::Preset;
-use crate::verdict::Request;
+use crate::verdict::{Request, bash, pwsh};
+
+static MENTIONS: &[Shape] = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 
 /// A row of the table.
 #[derive(Clone, Copy, Debug)]
@@ -107,8 +107,7 @@ pub(crate) enum Place {
 
 /// The shapes that a preset has beyond those of the next stricter one.
 pub(crate) fn added_by(preset: Preset) -> impl Iterator<Item = &'static Shape> {
-    let general = [spellings::SHAPES, places::SHAPES, programs::SHAPES];
-    let general = general.into_iter().filter(move |_| preset == Preset::Never);
+    let general = (preset == Preset::Never).then_some(MENTIONS).into_iter();
     let calls = PACKS
         .iter()
         .filter_map(move |pack| pack.presets.get(preset as usize));
