@@ -39,6 +39,7 @@ impl<'a> Cursor<'a> {
         self.rest().chars().nth(1)
     }
 
+    #[inline]
     pub(crate) fn sees(&self, prefix: &str) -> bool {
         // Readers try many prefixes, and the first byte settles nearly all.
         let next = self.text.as_str().as_bytes().get(self.at);

@@ -41,20 +41,28 @@ impl From<Path> for String {
 }
 
 impl Path {
-    /// A path that is in this form already, as all are that [`Files`](crate::Files) gives.
+    /// A path that is in this form already, as that of an [`Entry`](crate::Entry) is.
     pub(crate) fn new(path: impl Into<String>) -> Self {
         Self(path.into())
     }
 
+    /// Any absolute path, put in this form.
+    pub(crate) fn tidy(path: impl AsRef<str>) -> Self {
+        Self::new("/").join(path.as_ref())
+    }
+
     /// Where `path` leads from this folder. Links are not followed.
     pub(crate) fn join(&self, path: &str) -> Self {
-        let folder = Some(&**self).filter(|_| !is_absolute(path));
-        let parts = folder.into_iter().chain([path]);
-        let mut parts = parts.flat_map(|it| it.split(['/', '\\']));
-        let mut joined = String::with_capacity(folder.map_or(0, str::len) + path.len() + 1);
+        let mut parts = path.split(['/', '\\']);
+        let start = if is_absolute(path) {
+            parts.next().unwrap_or_default()
+        } else {
+            self.trim_end_matches('/')
+        };
+        let mut joined = String::with_capacity(start.len() + path.len() + 1);
+        joined.push_str(start);
         // The root: a drive, or nothing.
-        joined.push_str(parts.next().unwrap_or_default());
-        let root = joined.len();
+        let root = start.find('/').unwrap_or(start.len());
         parts.for_each(|part| match part {
             "" | "." => {}
             ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),

@@ -116,7 +116,7 @@ impl<'a> Disk<'a> {
         Self {
             files: request.files,
             platform: request.platform,
-            working_folder: Path::new(request.files.working_folder()),
+            working_folder: Path::tidy(request.files.working_folder()),
             host,
             host_folder: request.files.folder_in(host.folder_variable),
             project: OnceCell::new(),
@@ -138,7 +138,7 @@ impl<'a> Disk<'a> {
     pub(super) fn project(&self) -> &[Path] {
         self.project.get_or_init(|| {
             let session = self.files.folder_in(self.host.project_variable);
-            let session = session.map(|it| real_path(self.files, &Path::new(it)));
+            let session = session.map(|it| real_path(self.files, &Path::tidy(it)));
             let is_top = |folder: &Path| {
                 let mut names = PACKS.iter().filter_map(|pack| pack.paths.repository);
                 names.any(|it| self.find(&folder.join(it)).is_some())

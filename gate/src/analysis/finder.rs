@@ -132,7 +132,7 @@ impl Finder<'_, '_> {
         let path = self.paths.expanded(path.as_str());
         let folders = self.with_likely_folders(folders);
         let mut places = match path.find(Hole::is_marker) {
-            None if is_absolute(&path) => vec![Path::new("/").join(&path)],
+            None if is_absolute(&path) => vec![Path::tidy(&path)],
             None => folders.iter().map(|folder| folder.join(&path)).collect(),
             Some(hole) => self.matching(&folders, &path, hole)?,
         };

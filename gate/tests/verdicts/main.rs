@@ -6,7 +6,9 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use shellgate::{Policy, Request, Shell, Verdict, decide};
+use std::collections::BTreeMap;
+
+use shellgate::{Platform, Policy, Request, Shell, Verdict, decide};
 
 /// The row for a command as it would have to be written to hold.
 fn found(shell: Shell, marked: &str) -> String {
@@ -42,4 +44,14 @@ fn bash() {
 #[test]
 fn powershell() {
     check(Shell::PowerShell, include_str!("powershell.txt"));
+}
+
+#[test]
+fn the_platform_says_whether_case_tells_protected_paths_apart() {
+    let files = BTreeMap::from([("rule.toml".to_owned(), String::new())]);
+    let policy = Policy::load(Some("rule.toml"), &files).unwrap();
+    let request = Request::edit("/Project/Rule.toml").among(&files);
+    let passes = |platform| matches!(decide(&policy, &request.on(platform)), Verdict::Pass(_));
+    let platforms = [Platform::Linux, Platform::MacOs, Platform::Windows];
+    assert_eq!(platforms.map(passes), [true, false, false]);
 }

@@ -35,7 +35,7 @@ impl Policy {
                 }
             }
             (Some(choice), None) => {
-                let path = loader.resolve(&Path::new(files.working_folder()), choice);
+                let path = loader.resolve(&Path::tidy(files.working_folder()), choice);
                 let problem =
                     "there is no such file, and the presets are never, read-only and everyday";
                 let file = loader
@@ -59,7 +59,7 @@ impl Policy {
 }
 
 fn usual_folder(files: &dyn Files) -> Option<Path> {
-    let folder_in = |variable| files.folder_in(variable).map(Path::new);
+    let folder_in = |variable| files.folder_in(variable).map(Path::tidy);
     let home = || Some(folder_in("HOME")?.join(".config"));
     Some(
         folder_in("XDG_CONFIG_HOME")
@@ -86,8 +86,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files) -> Self {
-        let working_folder = real_path(files, &Path::new(files.working_folder()));
-        let project = files.folder_in(HOST.project_variable).map(Path::new);
+        let working_folder = real_path(files, &Path::tidy(files.working_folder()));
+        let project = files.folder_in(HOST.project_variable).map(Path::tidy);
         Self {
             files,
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),
@@ -110,7 +110,7 @@ impl<'a> Loader<'a> {
     /// Where a path that the user wrote leads.
     fn resolve(&self, folder: &Path, written: &str) -> Path {
         match written.strip_prefix("~/").zip(self.files.folder_in("HOME")) {
-            Some((rest, home)) => Path::new(home).join(rest),
+            Some((rest, home)) => Path::tidy(home).join(rest),
             None => folder.join(written),
         }
     }
