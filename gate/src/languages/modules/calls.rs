@@ -7,20 +7,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::callbacks::handed_to;
 use super::functions::{DEFAULT, Function, Outline, Role};
 use super::imports::Import;
-use super::tokens::{Token, is_name};
+use super::tokens::{Token, is_name, statement};
 use super::{Program, Site};
 use crate::budget::{Limit, NODE_COST};
 use crate::languages::Language;
 use crate::names::Names;
-
-/// These call the function that they are handed, where others only keep it.
-const CALLERS: Names = Names(
-    "forEach map flatMap filter reduce find some every then catch finally Promise setTimeout
-    setImmediate nextTick queueMicrotask describe it test before after beforeAll beforeEach afterAll
-    afterEach run submit Thread",
-);
 
 /// What these are handed runs only when a request comes.
 const SERVERS: Names = Names("createServer serve");
@@ -80,7 +74,7 @@ impl Program<'_> {
             Role::Class => true,
             Role::Main => is_first,
             _ if is_first && handles_requests(outline, function.start) => false,
-            Role::Callback => is_first || is_called_at_once(outline, function),
+            Role::Callback => is_first || self.is_called_at_once(module, function, 0),
             Role::Method if class.is_none() && outline.language == Language::JavaScript => is_first,
             _ => {
                 let is_decorated = decorator(outline, function.start).is_some();
@@ -109,15 +103,25 @@ impl Program<'_> {
         }
         let is_method = function.role == Role::Method;
         let mut sites = self.places_naming(module, &function.name, is_method)?;
-        if is_default_export(self.outline(module), function, &sites, module) {
-            sites.extend(self.places_naming(module, DEFAULT, false)?);
+        let outline = self.outline(module);
+        let offsets = memchr::memmem::find_iter(self.text(module).as_bytes(), &function.name);
+        let own = offsets.map(|it| outline.token_at(it));
+        let own = own
+            .filter(|it| outline.word(*it) == function.name)
+            .chain([function.start]);
+        for name in own
+            .filter_map(|it| exported_as(outline, it))
+            .collect::<BTreeSet<_>>()
+        {
+            let imported = self.places_naming(module, name, false)?.into_iter();
+            sites.extend(imported.filter(|it| it.module != module));
         }
         sites.retain(|site| {
             let outline = self.outline(site.module);
             let is_use = if counts_naming {
                 !is_listed(outline, site.token) && !handles_requests(outline, site.token)
             } else {
-                is_call(outline, site.token)
+                self.is_call(*site, 0)
             };
             is_use && !outline.is_heading(site.token)
         });
@@ -138,7 +142,10 @@ impl Program<'_> {
             let text = self.text(index);
             self.budget.spend(NODE_COST + text.len() / 64)?;
             let offsets = memchr::memmem::find_iter(text.as_bytes(), name);
-            let offsets: Vec<usize> = offsets.filter(|_| !name.is_empty()).collect();
+            // As a keyword, `default` is in most modules.
+            let is_member = |at: usize| text.get(..at).is_some_and(|it| it.ends_with('.'));
+            let may_name = |at: &usize| !name.is_empty() && (name != DEFAULT || is_member(*at));
+            let offsets: Vec<usize> = offsets.filter(may_name).collect();
             for &offset in offsets
                 .iter()
                 .filter(|it| may_be_use(text, **it..**it + name.len()))
@@ -154,15 +161,24 @@ impl Program<'_> {
                 }
             }
             // Another module can hand the name on only if it spells it, or takes all names.
-            let hands_on = !offsets.is_empty() || import.is_none_or(takes_all) || is_method;
-            if hands_on && seen.insert(index) {
-                pending.extend(self.importers(index).map(|(importer, import)| {
-                    let name = match name {
-                        DEFAULT => import.default_name(),
-                        name => import.local_name(name),
-                    };
-                    (importer, name, Some(import))
-                }));
+            let hands_on = import.is_none_or(|it| {
+                name != DEFAULT && (!offsets.is_empty() || takes_all(it) || is_method)
+            });
+            if !hands_on || !seen.insert(index) {
+                continue;
+            }
+            for (module, import) in self.importers(index) {
+                pending.push((module, import.local_name(name), Some(import)));
+                if name == DEFAULT {
+                    pending.push((module, import.default_name(), Some(import)));
+                    let close = || self.outline(module).token_at(import.at) + 1;
+                    sites.extend(
+                        import
+                            .is_called
+                            .then(close)
+                            .map(|token| Site { module, token }),
+                    );
+                }
             }
         }
         sites.sort_unstable();
@@ -171,21 +187,26 @@ impl Program<'_> {
     }
 }
 
-/// Whether one of the places that name a function, or its own heading, exports it as a whole.
-fn is_default_export(
-    outline: &Outline,
-    function: &Function,
-    sites: &[Site],
-    module: usize,
-) -> bool {
-    let own = sites
-        .iter()
-        .filter(|it| it.module == module)
-        .map(|it| it.token);
-    own.chain([function.start]).any(|at| {
-        let before = |steps: usize| outline.word(at.wrapping_sub(steps));
-        before(1) == DEFAULT || (before(2) == "exports" && outline.is(at - 1, "="))
-    })
+/// The other name under which a module exports the function at a token.
+fn exported_as(outline: &Outline, at: usize) -> Option<&str> {
+    let before = |at: usize, steps: usize| outline.word(at.wrapping_sub(steps));
+    let is_whole = |at: usize| {
+        before(at, 1) == DEFAULT || (before(at, 2) == "exports" && outline.is(at - 1, "="))
+    };
+    let list = outline.bracket_around(at).filter(|it| outline.is(*it, "{"));
+    let first = outline.word(outline.statement_start(at));
+    if is_whole(at) {
+        Some(DEFAULT)
+    } else if outline.word(at + 1) == "as" {
+        list.filter(|it| before(*it, 1) == "export")
+            .map(|_| outline.word(at + 2))
+    } else {
+        // As in `module.exports = { name: f }` and `exports.name = f`.
+        let is_entry = outline.is(at.wrapping_sub(1), ":") && list.is_some_and(is_whole);
+        let is_assigned =
+            outline.is(at.wrapping_sub(1), "=") && matches!(first, "export" | "exports" | "module");
+        ((is_entry || is_assigned) && !outline.is(at + 1, "(.")).then(|| before(at, 2))
+    }
 }
 
 /// Whether a name is a whole word, in a line that is no comment and does not only hand names on.
@@ -206,7 +227,7 @@ fn may_be_use(text: &str, name: Range<usize>) -> bool {
     !(before.ends_with(is_name) || after.starts_with(is_name) || is_idle)
 }
 
-fn takes_all(import: &Import) -> bool {
+pub(super) fn takes_all(import: &Import) -> bool {
     import.binds("require") && !import.statement.contains('=') || import.statement.contains('*')
 }
 
@@ -224,15 +245,25 @@ fn means(
     } else if matches!(outline.language, Language::Perl | Language::Ruby) {
         return true;
     }
-    let mut root = at;
-    while root >= 2 && outline.is(root - 1, ".") && !outline.is(root - 2, ".") {
-        root -= 2;
-    }
+    let root = outline.root(at);
+    // As in `import("./module").then(it => it.name())`.
+    let is_chained = |import: &Import| {
+        let after = outline.token_at(import.at) + 1;
+        let first = after
+            + outline
+                .tail(after)
+                .iter()
+                .take_while(|it| it.is(")"))
+                .count();
+        outline.is(first, ".")
+            && (first..first + statement(outline.tail(first)).len()).contains(&at)
+    };
     match import {
         _ if is_method => root != at || outline.word(at).is_empty(),
         None => root == at || matches!(outline.word(root), "exports" | "module" | "this"),
         // As in `require("./module").name()`.
-        Some(_) if outline.is(root, ")") => true,
+        Some(_) if outline.is(root, ")") && name != DEFAULT => true,
+        Some(import) if root != at && is_chained(import) => true,
         Some(import) => import.binds(outline.word(root)) || (root == at && takes_all(import)),
     }
 }
@@ -240,38 +271,6 @@ fn means(
 fn class_of<'o>(outline: &'o Outline, function: &Function) -> Option<&'o Function> {
     let parent = outline.functions.get(function.parent?);
     parent.filter(|it| it.role == Role::Class)
-}
-
-/// The opening bracket and the name of the call that has the token among its arguments.
-fn handed_to(outline: &Outline, at: usize) -> Option<(usize, &str)> {
-    let open = outline
-        .bracket_around(at)
-        .filter(|it| outline.is(*it, "("))?;
-    Some((open, outline.word(open.checked_sub(1)?)))
-}
-
-fn is_call(outline: &Outline, at: usize) -> bool {
-    let is_handed = outline.is(at + 1, ",)");
-    match outline.language {
-        _ if outline.word(at).is_empty() => false,
-        // Neither needs parentheses. A backslash or a colon makes a reference.
-        Language::Perl => !outline.is(at.wrapping_sub(2), "\\"),
-        Language::Ruby => {
-            !outline.is(at.wrapping_sub(1), ":") || outline.is(at.wrapping_sub(2), ":")
-        }
-        _ if is_handed => handed_to(outline, at).is_some_and(|(_, name)| CALLERS.contains(name)),
-        _ => outline.is(at + 1, "(<") || matches!(outline.word(at + 2), "call" | "apply"),
-    }
-}
-
-fn is_called_at_once(outline: &Outline, callback: &Function) -> bool {
-    let end = callback.body.end + usize::from(outline.is(callback.body.end, "}"));
-    let is_invoked = outline.is(end, "(") || (outline.is(end, ")") && outline.is(end + 1, "("));
-    match handed_to(outline, callback.start) {
-        Some((_, name)) if CALLERS.contains(name) => true,
-        Some((_, "" | "await" | "void")) | None => is_invoked,
-        Some(_) => false,
-    }
 }
 
 /// The first token after the `@` of the decorator above a function.

@@ -92,7 +92,15 @@ impl Outline {
             .saturating_sub(1)
     }
 
-    fn partner(&self, bracket: usize) -> Option<usize> {
+    /// The first token of the dotted name that ends at a token.
+    pub(super) fn root(&self, mut at: usize) -> usize {
+        while at >= 2 && self.is(at - 1, ".") && !self.is(at - 2, ".") {
+            at -= 2;
+        }
+        at
+    }
+
+    pub(super) fn partner(&self, bracket: usize) -> Option<usize> {
         self.links.get(bracket).copied().flatten()
     }
 
@@ -149,15 +157,63 @@ impl Outline {
         }
     }
 
-    /// The end of the lines that are indented further than the one which holds a token.
+    /// The end of the block that the statement at a token opens. Except in Ruby, that is the end of
+    /// the lines which are indented further.
     pub(super) fn block_end(&self, at: usize) -> usize {
         let indent = self.slice(0..at + 1).iter().rev().find_map(|it| it.indent);
-        let ends = |it: &Token| match it.indent {
-            Some(_) => it.indent <= indent,
-            None => self.language == Language::Ruby && it.word() == "end",
+        let mut depth = self.keyword_depth(at);
+        let ends = |(token, index): (&Token, usize)| {
+            let is_outside = token.indent.is_some() && token.indent <= indent;
+            if self.language != Language::Ruby {
+                return is_outside;
+            } else if is_outside && (depth == 0 || token.indent < indent) {
+                return true;
+            }
+            let change = token.depth() + self.keyword_depth(index);
+            depth += change;
+            depth <= 0 && (token.is(";") || (change < 0 && !token.is(")]")))
         };
         let rest = self.tail(at + 1);
-        at + 1 + rest.iter().position(ends).unwrap_or(rest.len())
+        at + 1
+            + rest
+                .iter()
+                .zip(at + 1..)
+                .position(ends)
+                .unwrap_or(rest.len())
+    }
+
+    /// By how much a token changes the depth of the blocks that Ruby closes with `end`.
+    fn keyword_depth(&self, at: usize) -> i32 {
+        let before = at.wrapping_sub(1);
+        let begins = || {
+            self.tokens.get(at).is_some_and(|it| it.indent.is_some())
+                || self.is(before, ";=(|{")
+                || matches!(self.word(before), "do" | "then" | "else")
+        };
+        let is_endless = || {
+            let name = at + if self.is(at + 2, ".") { 3 } else { 1 };
+            let close = self.partner(name + 1).filter(|_| self.is(name + 1, "("));
+            let sign = close.unwrap_or(name) + 1;
+            self.is(sign, "=") && !self.is(sign + 1, "(=")
+        };
+        let offset = |at: usize| self.tokens.get(at).map_or(0, |it| it.at);
+        let touches = |next: usize| offset(next) == offset(at) + self.word(at).len();
+        let loops = || {
+            matches!(
+                self.word(self.statement_start(at)),
+                "while" | "until" | "for"
+            )
+        };
+        match self.word(at) {
+            // A method, a symbol or a key.
+            _ if self.is(before, ".:") || (self.is(at + 1, ":") && touches(at + 1)) => 0,
+            "end" => -1,
+            "class" | "module" | "begin" | "case" => 1,
+            "def" => i32::from(!is_endless()),
+            "do" => i32::from(!loops()),
+            "if" | "unless" | "while" | "until" | "for" => i32::from(begins()),
+            _ => 0,
+        }
     }
 
     fn indented_function(&self, at: usize) -> Option<Function> {

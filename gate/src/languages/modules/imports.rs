@@ -18,6 +18,8 @@ pub(crate) struct Import {
     pub(super) at: usize,
     /// Whether it stands in no block, and so runs whenever its module is loaded.
     pub(super) is_at_top: bool,
+    /// Whether what it loads is called at once, as in `require("./module")()`.
+    pub(super) is_called: bool,
     /// The statement, which holds the names that it binds.
     pub(super) statement: String,
 }
@@ -36,18 +38,19 @@ impl Import {
 
     /// The name under which the statement takes `name`.
     pub(super) fn local_name<'a>(&'a self, name: &'a str) -> &'a str {
-        let words: Vec<&str> = self.statement.split([' ', ',', '{', '}', '\n']).collect();
-        let renamed = words.windows(3).find_map(|window| match *window {
-            [old, "as", new] if old == name => Some(new),
-            [old, new, _] if old.strip_suffix(':') == Some(name) => Some(new),
-            _ => None,
+        let renamed = self.statement.match_indices(name).find_map(|(at, _)| {
+            let (before, after) = self.statement.split_at(at);
+            let after = after.strip_prefix(name)?;
+            let new = after.strip_prefix(':').or(after.strip_prefix(" as "))?;
+            let new = new.trim_start().split(|it| !is_name(it)).next();
+            new.filter(|it| !it.is_empty() && !before.ends_with(is_name))
         });
-        renamed.unwrap_or(name).trim_end_matches(|it| !is_name(it))
+        renamed.unwrap_or(name)
     }
 
     /// The name that it gives to the module, or to what that exports by default.
     pub(super) fn default_name(&self) -> &str {
-        let word = self.statement.split([' ', ',']).nth(1);
+        let word = self.statement.split([' ', ',', '=']).nth(1);
         word.filter(|it| it.chars().all(is_name))
             .unwrap_or_default()
     }
@@ -109,6 +112,9 @@ fn by_path(before: &str, after: &str) -> Option<Import> {
         endings,
         at: before.len(),
         is_at_top: line.starts_with("import ") || keyword.ends_with("from"),
+        is_called: after
+            .get(path.len() + 2..)
+            .is_some_and(|it| it.starts_with(")(")),
         statement: line.trim().to_owned(),
     })
 }
@@ -140,6 +146,7 @@ fn by_keyword(language: Language, source: &str, keyword: usize) -> Vec<Import> {
         endings,
         at: keyword,
         is_at_top: keywords.iter().any(|it| line.starts_with(it)),
+        is_called: false,
         statement: text.trim().to_owned(),
     };
     module_names(language, statement(rest))

@@ -1,5 +1,6 @@
 //! Finds what a Python, JavaScript, Perl or Ruby program starts, across the files that it loads.
 
+mod callbacks;
 mod calls;
 mod functions;
 mod imports;

@@ -61,7 +61,7 @@ fn python() {
         ("os.system(f'a {x}'); os.system('b %s' % x); os.system('c ' + x)", "a ? | b ? | c ?"),
         ("c = ['a'] + ['b']\nrun(args=c)", "a,b"),
         ("A: str = 'a'\nrun([A, *more])", "a,?"),
-        ("run('a b'.split()); run(shlex.split('c d'))", "a b | c d"),
+        ("run('a b'.split()); run(shlex.split('c d'))", "a,b | c d"),
         ("run([sys.executable, os.path.join(here, 'x.py')])", "python,?/x.py"),
         ("c = ['a']\nc += ['b']\nc.append('c')\nrun(c)", "a,b,c"),
         ("from subprocess import run as r\nA = 'a'\nr(f'{A} b')", "a b"),

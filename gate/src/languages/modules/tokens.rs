@@ -69,13 +69,24 @@ pub(super) fn statement(tokens: &[Token]) -> &[Token] {
     let mut depth = 0;
     let goes_on = |(index, token): &(usize, &Token)| {
         let begins_line = *index > 0 && token.indent.is_some() && !token.is(".?:+|");
-        let is_modifier = matches!(token.word(), "or" | "and" | "if" | "unless" | "do");
+        let is_modifier = match token.word() {
+            "if" => depth == 0 && else_of(tokens, *index).is_none(),
+            word => matches!(word, "or" | "and" | "unless" | "do"),
+        };
         let ends = depth == 0 && (token.is(";") || begins_line || is_modifier);
         depth += token.depth();
         !ends && depth >= 0
     };
     let length = tokens.iter().enumerate().take_while(goes_on).count();
     tokens.get(..length).unwrap_or_default()
+}
+
+/// The `else` of a conditional expression such as `a if b else c`, given its `if`.
+pub(super) fn else_of(tokens: &[Token], keyword: usize) -> Option<usize> {
+    const MAX_TOKENS: usize = 64;
+    let rest = tokens.iter().zip(0..).skip(keyword + 1).take(MAX_TOKENS);
+    let mut line = rest.take_while(|(it, _)| it.indent.is_none() && !it.is(";"));
+    line.find(|(it, _)| it.word() == "else").map(|(_, at)| at)
 }
 
 pub(super) fn tokens(language: Language, source: &str) -> Vec<Token> {
@@ -205,7 +216,12 @@ impl<'a> Lexer<'a> {
                 let after = self.rest.get(start..).unwrap_or_default();
                 let length = after.find(|it| !is_name(it)).unwrap_or(after.len());
                 let word = self.skip(start + length);
-                self.push(Kind::Word(word.into()));
+                if word == "or" && self.language == Language::Python {
+                    self.push(Kind::Sign('|'));
+                    self.push(Kind::Sign('|'));
+                } else {
+                    self.push(Kind::Word(word.into()));
+                }
             }
             _ => {
                 self.note_document();

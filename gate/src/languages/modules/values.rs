@@ -4,8 +4,8 @@
 use std::cell::Cell;
 
 use super::functions::{Outline, Role};
-use super::tokens::{Kind, Token, split, statement, tokens};
-use super::variables::{Argument, Binding, argument, expression, is_temporary};
+use super::tokens::{Kind, Token, else_of, split, statement, tokens};
+use super::variables::{Argument, Binding, argument, expression, is_temporary, shifted};
 use super::{Program, Site};
 use crate::languages::Language;
 use crate::names::Names;
@@ -203,7 +203,7 @@ impl<'p> Values<'p> {
         let builds_on_it = |(binding, value, _): &Bound<'_>| {
             *binding == Binding::Appended || value.iter().any(|it| it.word() == name.word())
         };
-        let given = self.parameter(function, name.word(), scope);
+        let given = self.parameter(function, name, scope);
         // Any other assignment to a parameter is for a call that leaves it out.
         if given.iter().any(|(.., from)| from.level > scope.level) {
             found.retain(builds_on_it);
@@ -217,7 +217,7 @@ impl<'p> Values<'p> {
         found
     }
 
-    fn parameter(&self, index: usize, name: &str, scope: Scope) -> Vec<Bound<'p>> {
+    fn parameter(&self, index: usize, name: &Token, scope: Scope) -> Vec<Bound<'p>> {
         let outline = self.outline(scope);
         let Some(function) = outline.functions.get(index) else {
             return Vec::new();
@@ -237,7 +237,16 @@ impl<'p> Values<'p> {
             return Vec::new();
         };
         let items = split(statement(self.program.arguments(call.site)), ",");
-        match argument(outline, function, name, &items).filter(|_| call.callee == Some(index)) {
+        let given = match outline.language {
+            Language::Perl => Some(shifted(
+                outline,
+                function,
+                outline.token_at(name.at),
+                &items,
+            )),
+            _ => argument(outline, function, name.word(), &items),
+        };
+        match given.filter(|_| call.callee == Some(index)) {
             Some(Argument::Default(value)) => vec![(Binding::Assigned, value, scope)],
             Some(Argument::Given(items)) => {
                 let bindings = [Binding::Assigned]
@@ -271,6 +280,20 @@ impl<'p> Values<'p> {
             .partition(is_appended);
         let mut words = match self.choose(&values) {
             Some((Binding::Assigned, value, scope)) => self.words(value, scope),
+            Some((binding @ (Binding::Item(position) | Binding::Rest(position)), list, scope)) => {
+                let items = self.words(list, scope);
+                let count = if binding == Binding::Item(position) {
+                    1
+                } else {
+                    items.len()
+                };
+                if items.len() <= position
+                    && items.last().is_none_or(|it| it.ends_with(Hole::is_marker))
+                {
+                    return self.derived(|| items);
+                }
+                items.into_iter().skip(position).take(count).collect()
+            }
             Some((_, whole, scope)) => return self.derived(|| self.words(whole, scope)),
             None => return unknown(),
         };
@@ -298,6 +321,17 @@ impl<'p> Values<'p> {
                 _ => self.choose(branches).unwrap_or_default(),
             };
             return self.words(branch, scope);
+        }
+        let mut depth = 0;
+        let keyword = expression.iter().position(|it| {
+            depth += it.depth();
+            depth == 0 && it.word() == "if"
+        });
+        if let Some(keyword) = keyword
+            && let Some(otherwise) = else_of(expression, keyword)
+        {
+            let branches = [expression.get(..keyword), expression.get(otherwise + 1..)];
+            return self.words(self.choose(&branches).flatten().unwrap_or_default(), scope);
         }
         let has_default = |pair: &[Token]| matches!(pair, [a, b] if a.is("|?") && b.is("|?"));
         if let [value, default, ..] = parts("|?").as_slice()
@@ -381,6 +415,17 @@ impl<'p> Values<'p> {
         } else if OWN_PLACE.contains(name) || name == "cwd" {
             return own_place();
         }
+        let reads_environment = name == "getenv"
+            || object
+                .and_then(<[_]>::last)
+                .is_some_and(|it| matches!(it.word(), "environ" | "ENV"));
+        match (name, items_of(items).as_slice()) {
+            (_, [_, default]) if reads_environment => return self.words(default, scope),
+            ("map", [[function], list @ ..]) if matches!(function.word(), "str" | "String") => {
+                return self.words(list.first().copied().or(object).unwrap_or_default(), scope);
+            }
+            _ => {}
+        }
         let is_known =
             KEEPING.contains(name) || PATHS.contains(name) || matches!(name, "format" | "concat");
         match (
@@ -395,6 +440,11 @@ impl<'p> Values<'p> {
             ("join", Some((_, list))) => vec![list.join(" ")],
             ("format", Some((_, template))) => filled(&template, "{}", arguments()),
             ("concat", Some((_, list))) => [list, arguments()].concat(),
+            ("split", Some((_, line))) if arguments().concat().trim().is_empty() => line
+                .join(" ")
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect(),
             ("split" | "quote" | "list", None) => arguments(),
             ("which", _) => vec![[unknown(), arguments()].concat().join("/")],
             (_, Some((_, words))) if KEEPING.contains(name) => words,

@@ -7,6 +7,7 @@ use compact_str::CompactString;
 use super::functions::{Function, Outline, Role};
 use super::tokens::{Token, split, statement};
 use crate::languages::Language;
+use crate::names::Names;
 
 /// How many of the values that a name gets elsewhere in its module are considered.
 const MAX_BINDINGS: usize = 8;
@@ -20,6 +21,10 @@ pub(super) enum Binding {
     Appended,
     /// The name gets some part of the value, as in a loop.
     Part,
+    /// It gets the item at this position in a list.
+    Item(usize),
+    /// It gets the items from this position on.
+    Rest(usize),
 }
 
 /// Whether a name gives a temporary folder.
@@ -51,11 +56,21 @@ impl Variables {
             let Some((binding, names, value)) = binding_at(outline, at) else {
                 continue;
             };
-            for name in names.iter().map(Token::word).filter(|it| !it.is_empty()) {
-                variables
-                    .entry(name.into())
-                    .or_default()
-                    .push((binding, value));
+            for (position, item) in split(names, ",").into_iter().enumerate() {
+                let is_rest = |it: &Token| it.is("*.") || it.word().starts_with('@');
+                let binding = match binding {
+                    Binding::Item(_) if item.first().is_some_and(is_rest) => {
+                        Binding::Rest(position)
+                    }
+                    Binding::Item(_) => Binding::Item(position),
+                    other => other,
+                };
+                for name in item.iter().map(Token::word).filter(|it| !it.is_empty()) {
+                    variables
+                        .entry(name.into())
+                        .or_default()
+                        .push((binding, value));
+                }
             }
         }
         Self {
@@ -90,7 +105,8 @@ impl Variables {
                 .filter(|(_, it)| function.body.contains(it) && *it < used);
             let inside: Vec<_> = inside.collect();
             let parameters = outline.slice(function.parameters.clone());
-            let is_parameter = split(parameters, ",").iter().any(|it| declares(it, name));
+            let is_parameter = split(parameters, ",").iter().any(|it| declares(it, name))
+                || (outline.language == Language::Perl && matches!(name, "@_" | "shift"));
             if is_parameter || inside.iter().any(|(it, _)| *it != Binding::Appended) {
                 return (inside, is_parameter.then_some(index));
             }
@@ -157,7 +173,17 @@ fn binding_at(outline: &Outline, at: usize) -> Option<(Binding, &[Token], usize)
             let target = outline.slice(outline.statement_start(at)..at);
             // A type may follow the name.
             let target = *split(target, ":").first()?;
-            Some(match target {
+            let pattern = match target {
+                [first, ..] if first.word() == "def" => return None,
+                [first, rest @ ..] if Names("const let var my").contains(first.word()) => rest,
+                _ => target,
+            };
+            let is_name = |it: &Token| it.is(",*") || !it.word().is_empty();
+            Some(match pattern {
+                [open, names @ .., _] if open.is("([") => (Binding::Item(0), names, at + 1),
+                [_, comma, ..] if comma.is(",") && pattern.iter().all(is_name) => {
+                    (Binding::Item(0), pattern, at + 1)
+                }
                 [.., last] if last.is(")]}") => (Binding::Part, target, at + 1),
                 _ => (Binding::Assigned, target.get(target.len() - 1..)?, at + 1),
             })
@@ -171,6 +197,25 @@ pub(super) enum Argument<'t> {
     Given(Vec<&'t [Token]>),
     /// Nothing, so that this expression in the function's heading counts. It may be empty.
     Default(&'t [Token]),
+}
+
+/// What `items`, the arguments of a call, give for Perl's `@_` or `shift` at the token `used`.
+pub(super) fn shifted<'t>(
+    outline: &Outline,
+    function: &Function,
+    used: usize,
+    items: &[&'t [Token]],
+) -> Argument<'t> {
+    let earlier = outline.slice(function.body.start..used).iter();
+    let rest = items
+        .iter()
+        .skip(earlier.filter(|it| it.word() == "shift").count());
+    let count = if outline.word(used) == "shift" {
+        1
+    } else {
+        items.len()
+    };
+    Argument::Given(rest.take(count).copied().collect())
 }
 
 /// What `items`, the arguments of a call, give for the parameter `name`.
