@@ -3,10 +3,12 @@
 //! Whether `/` divides or opens a pattern depends on the grammar and on the awk. Where there is
 //! doubt both readings are followed, and whatever is code in either counts as code.
 
-use super::glossary::is_word_character;
-use super::{Determined, Reach, Reading, Spawn, literal};
+use super::common::{literal, words::is_word_character};
+use super::{LanguageSpec, Reach, ReadResult, Reading, Spawn};
 use crate::cursor::Cursor;
 use crate::text::Text;
+
+pub(super) const SPEC: LanguageSpec = LanguageSpec { read, files: None };
 
 /// Words after which a `/` may open a pattern.
 const KEYWORDS: &str = "print printf return case do else exit in getline length";
@@ -23,7 +25,7 @@ enum State {
     Bracket,
 }
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
+fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     let mut cursor = Cursor::new(code);
     // Each reading is a state and whether a backslash is pending.
     let mut readings = vec![(State::BeforeOperand, false)];
@@ -133,57 +135,4 @@ fn piped(mut cursor: Cursor<'_>) -> Option<Text> {
     let command = literal::string(&mut cursor, "")?;
     cursor.eat_while(|c| c == ' ');
     matches!(cursor.peek(), None | Some(';' | '}' | '\n')).then_some(command)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::Awk, testing::check};
-
-    #[test]
-    fn bars_in_patterns_and_strings_are_not_pipes() {
-        check(
-            Awk,
-            "Prints",
-            &[
-                "/a|b/ || $1 > 2",
-                r#"{ print $1 / 2 "a|b\"|" } # system("#,
-                "$0 ~ /[^/]|system/",
-                "NR == § { getline; print filesystem }",
-            ],
-        );
-        check(Awk, "Writes", &[r#"{ print > "out" }"#]);
-    }
-
-    #[test]
-    fn finds_commands() {
-        check(
-            Awk,
-            "sh: ls",
-            &[
-                r#"{ system("ls") }"#,
-                r#"{ while (("ls" | getline x) > 0) n++ }"#,
-                r#"{ print | "ls" }"#,
-                r#"{ x = a++ / 2; system("ls"); y = 1 / 2 }"#,
-                r#"{ if (x) /"/; system("ls") }"#,
-                r#"/[/"]/ { x = 1system("ls") }"#,
-                "{ x = 1 \\ \t\n/ 2; system(\"ls\"); y = 1 / 2 }",
-                "/[\\\n]/\"]/ { system(\"ls\") }",
-                r#"{ x = 1.e1system("ls") }"#,
-                r#"{ x = 0x1.fsystem("ls") }"#,
-            ],
-        );
-        check(
-            Awk,
-            "Unknown",
-            &[
-                "{ system($0) }",
-                r#"{ system("l" "s") }"#,
-                r#"{ "l" "s" | getline }"#,
-                r#"{ print | "l" "s" }"#,
-                "{ cmd |& getline }",
-                r#"{ system("l\163") }"#,
-                "{ @f(1) }",
-            ],
-        );
-    }
 }

@@ -1,17 +1,22 @@
-//! Finds out what inline programs in other languages start. Nothing here knows which programs are
-//! guarded.
+//! Finds out what programs in other languages start. Each language has one module, whose `SPEC`
+//! holds what is known of it. Nothing here knows which programs are guarded.
 
 mod awk;
-mod glossary;
-mod literal;
+mod common;
+mod javascript;
+mod lua;
 pub(crate) mod modules;
+mod perl;
+mod php;
 mod python;
-mod scan;
+mod ruby;
 mod sed;
+mod spec;
 #[cfg(test)]
-mod testing;
+mod tests;
 
 use crate::text::{Span, Text};
+use spec::LanguageSpec;
 
 /// Each spawn may cost a pass over the program, so their number is bounded.
 const MAX_SPAWNS: usize = 64;
@@ -27,6 +32,35 @@ pub(crate) enum Language {
     Lua,
     Awk,
     Sed,
+}
+
+impl Language {
+    const ALL: &[Self] = {
+        use Language::{Awk, JavaScript, Lua, Perl, Php, Python, Ruby, Sed};
+        &[Python, JavaScript, Perl, Ruby, Php, Lua, Awk, Sed]
+    };
+
+    fn spec(self) -> &'static LanguageSpec {
+        match self {
+            Self::Python => &python::SPEC,
+            Self::JavaScript => &javascript::SPEC,
+            Self::Perl => &perl::SPEC,
+            Self::Ruby => &ruby::SPEC,
+            Self::Php => &php::SPEC,
+            Self::Lua => &lua::SPEC,
+            Self::Awk => &awk::SPEC,
+            Self::Sed => &sed::SPEC,
+        }
+    }
+
+    /// The language of a file with this extension, among those whose files are read.
+    #[cfg_attr(not(test), expect(dead_code, reason = "its callers have own lists"))]
+    pub(crate) fn of_extension(extension: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|language| {
+            let files = language.spec().files;
+            files.is_some_and(|it| it.extensions.contains(extension))
+        })
+    }
 }
 
 /// A place where a program starts another.
@@ -58,8 +92,8 @@ pub(crate) struct Reading {
     pub(crate) reach: Reach,
 }
 
-/// A reader stops at the first place that it cannot tell, since that settles the verdict.
-type Determined<T = ()> = Result<T, Span>;
+/// A strict reader fails at the first place that it cannot follow, since that settles the verdict.
+type ReadResult<T = ()> = Result<T, Span>;
 
 impl Reading {
     fn reaches(&mut self, reach: Reach) {
@@ -67,7 +101,7 @@ impl Reading {
     }
 
     /// Records the spawn at `place`, which is `None` if its command is not literal.
-    fn start(&mut self, spawn: Option<Spawn>, place: Span) -> Determined {
+    fn start(&mut self, spawn: Option<Spawn>, place: Span) -> ReadResult {
         let spawn = spawn.filter(|_| self.spawns.len() < MAX_SPAWNS);
         self.spawns.push(spawn.ok_or(place)?);
         self.reaches(Reach::Anything);
@@ -77,18 +111,8 @@ impl Reading {
 
 /// Reads a program. A hole counts as harmless content, and stays in any command that holds it.
 pub(crate) fn read(language: Language, code: &Text) -> Reading {
-    let reader = match language {
-        Language::Python => python::read,
-        Language::JavaScript => scan::javascript::read,
-        Language::Perl => scan::perl::read,
-        Language::Ruby => scan::ruby::read,
-        Language::Php => scan::php::read,
-        Language::Lua => scan::lua::read,
-        Language::Awk => awk::read,
-        Language::Sed => sed::read,
-    };
     let mut reading = Reading::default();
-    if let Err(place) = reader(code, &mut reading) {
+    if let Err(place) = (language.spec().read)(code, &mut reading) {
         reading.spawns.push(Spawn::Unknown(place));
         reading.reaches(Reach::Anything);
     }

@@ -1,9 +1,11 @@
 //! Parses a sed script far enough to find the commands and flags that run or write something.
 //! Where GNU and BSD differ it follows GNU, the only one that can run anything.
 
-use super::{Determined, Reach, Reading, Spawn};
+use super::{LanguageSpec, Reach, ReadResult, Reading, Spawn};
 use crate::cursor::Cursor;
 use crate::text::{Hole, Text};
+
+pub(super) const SPEC: LanguageSpec = LanguageSpec { read, files: None };
 
 /// What one command does besides editing the stream.
 enum Effect {
@@ -13,7 +15,7 @@ enum Effect {
     Runs(Option<Text>),
 }
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
+fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     let mut cursor = Cursor::new(code);
     loop {
         cursor.eat_while(|c| c.is_ascii_whitespace() || c == ';');
@@ -137,56 +139,5 @@ fn skip_bracket(cursor: &mut Cursor<'_>) -> Option<()> {
             }
             _ => {}
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::Sed, testing::check};
-
-    #[test]
-    fn letters_in_patterns_and_text_are_not_commands() {
-        check(
-            Sed,
-            "Prints",
-            &[
-                "§,§p",
-                "§",
-                "s/e/e/g;y/e/w/",
-                r"\,e,I,+2!{/e/d}",
-                "s/[/]e/x/",
-                "s|[[:alpha:]|]|e|2",
-                ":e;N;$!be",
-                "1a\\\ne ls",
-                "$i one; e ls",
-                "2q5 # e",
-            ],
-        );
-    }
-
-    #[test]
-    fn finds_what_runs_or_writes() {
-        check(
-            Sed,
-            "sh: ls §",
-            &["1e ls §", "/a/{p;e ls §\n}", ":a;e ls §", "a x\ne ls §"],
-        );
-        check(
-            Sed,
-            "Unknown",
-            &[
-                "e",
-                "s/a/b/ge",
-                "s/[/]/b/ e",
-                "sxaxbxe",
-                r"e l\x73",
-                "k;e ls",
-            ],
-        );
-        check(
-            Sed,
-            "Writes",
-            &["w e", "s/a/b/gw out;e", "$W out", "s/unfinished/"],
-        );
     }
 }

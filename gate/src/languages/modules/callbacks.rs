@@ -3,22 +3,12 @@
 
 use std::ops::Range;
 
-use super::calls::takes_all;
-use super::functions::{Function, Outline, Role};
-use super::tokens::{Token, split, statement};
 use super::variables::{Argument, argument};
 use super::{Program, Site};
 use crate::budget::NODE_COST;
-use crate::languages::Language;
+use crate::languages::common::outline::{Function, Outline, Role};
+use crate::languages::common::tokens::{Token, split, statement};
 use crate::names::Names;
-
-/// Library functions that call the function which they are passed, where others only keep it.
-const CALLERS: Names = Names(
-    "forEach map flatMap filter reduce find some every then catch finally Promise setTimeout
-    setImmediate nextTick queueMicrotask describe it test before after beforeAll beforeEach afterAll
-    afterEach run submit Thread Timer Process to_thread run_in_executor exec execFile readFile
-    writeFile appendFile copyFile readdir mkdir rm rename unlink stat access",
-);
 
 /// How many functions may pass a callback on before one calls it.
 const MAX_DEPTH: usize = 4;
@@ -27,13 +17,9 @@ impl Program<'_> {
     /// Whether the function that a token names is called there.
     pub(super) fn is_call(&self, site: Site, depth: usize) -> bool {
         let (outline, at) = (self.outline(site.module), site.token);
-        match outline.language {
+        match outline.spec.is_bare_call {
             _ if outline.word(at).is_empty() => outline.is(at, ")"),
-            // Neither needs parentheses. A backslash or a colon makes a reference.
-            Language::Perl => !outline.is(at.wrapping_sub(2), "\\"),
-            Language::Ruby => {
-                !outline.is(at.wrapping_sub(1), ":") || outline.is(at.wrapping_sub(2), ":")
-            }
+            Some(is_call) => is_call(outline, at),
             _ if outline.is(at + 1, ",)]") => self.receiver_calls(site, depth),
             _ => outline.is(at + 1, "(<") || matches!(outline.word(at + 2), "call" | "apply"),
         }
@@ -51,7 +37,7 @@ impl Program<'_> {
         let is_invoked = outline.is(end, "(") || (outline.is(end, ")") && outline.is(end + 1, "("));
         (is_invoked
             && matches!(
-                handed_to(outline, token),
+                enclosing_call(outline, token),
                 Some((_, "" | "await" | "void")) | None
             ))
             || self.receiver_calls(Site { module, token }, depth)
@@ -65,7 +51,7 @@ impl Program<'_> {
         };
         let token = open.wrapping_sub(1);
         match outline.word(token) {
-            name if CALLERS.contains(name) => outline.is(open, "("),
+            name if outline.spec.higher_order.contains(name) => outline.is(open, "("),
             _ if depth == MAX_DEPTH || outline.is(open, "{") => false,
             "" | "in" | "of" => loops_over(outline, open)
                 .into_iter()
@@ -128,7 +114,7 @@ impl Program<'_> {
             for &(loaded, _, import) in self.loads.iter().filter(|it| it.1 == importer) {
                 let import = self.module(importer).imports.get(import);
                 let wanted = if next == 0 { root } else { name };
-                let may_bring = import.is_some_and(|it| it.binds(wanted) || takes_all(it));
+                let may_bring = import.is_some_and(|it| it.binds(wanted) || it.takes_all());
                 if may_bring && !modules.contains(&loaded) {
                     modules.push(loaded);
                 }
@@ -151,21 +137,25 @@ impl Program<'_> {
 /// The variable and the body of each loop over the list that begins at `open`, or over its name.
 fn loops_over(outline: &Outline, open: usize) -> Vec<(&str, Range<usize>)> {
     let loop_at = |first: usize, last: usize| {
-        if matches!(outline.word(first.wrapping_sub(1)), "in" | "of") {
+        if matches!(outline.word_before(first, 1), "in" | "of") {
             return Some((
-                outline.word(first.wrapping_sub(2)),
+                outline.word_before(first, 2),
                 last..outline.block_end(first),
             ));
         }
         // As in `list.forEach(item => …)`.
-        CALLERS.contains(outline.word(last + 2)).then_some(())?;
+        outline
+            .spec
+            .higher_order
+            .contains(outline.word(last + 2))
+            .then_some(())?;
         let callback = outline.functions.iter().find(|it| it.start == last + 4)?;
         Some((
             outline.word(callback.parameters.start),
             callback.body.clone(),
         ))
     };
-    let name = outline.word(open.wrapping_sub(2));
+    let name = outline.word_before(open, 2);
     if name.is_empty() || !outline.is(open - 1, "=") {
         return Vec::from_iter(outline.partner(open).and_then(|close| loop_at(open, close)));
     }
@@ -174,9 +164,29 @@ fn loops_over(outline: &Outline, open: usize) -> Vec<(&str, Range<usize>)> {
 }
 
 /// The opening bracket and the name of the call that has the token among its arguments.
-pub(super) fn handed_to(outline: &Outline, at: usize) -> Option<(usize, &str)> {
+fn enclosing_call(outline: &Outline, at: usize) -> Option<(usize, &str)> {
     let open = outline
         .bracket_around(at)
         .filter(|it| outline.is(*it, "("))?;
     Some((open, outline.word(open.checked_sub(1)?)))
+}
+
+/// The first token after the `@` of the decorator above a function.
+pub(super) fn decorator(outline: &Outline, start: usize) -> Option<usize> {
+    let line = outline.statement_start(start);
+    let above = outline.statement_start(line.checked_sub(1)?);
+    outline.is(above, "@").then_some(above + 1)
+}
+
+/// Whether the function at a token is registered with a server, or for a route such as `/deploy`.
+pub(super) fn handles_requests(outline: &Outline, at: usize) -> bool {
+    let is_route = |open: usize| {
+        let first = outline.tokens.get(open + 1).and_then(Token::quoted);
+        let method = outline.word_before(open, 1);
+        first.is_some_and(|it| it.starts_with('/'))
+            && Names("all delete get patch post put route use").contains(method)
+    };
+    let call = enclosing_call(outline, at);
+    call.is_some_and(|(open, name)| is_route(open) || matches!(name, "createServer" | "serve"))
+        || decorator(outline, at).is_some_and(|it| is_route(it + 3))
 }

@@ -2,24 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::functions::{Function, Outline, Role};
-use super::tokens::{Kind, Token, statement};
 use super::values::{Link, Scope, Values, Words};
 use super::{Launch, Program, Site};
 use crate::budget::{Limit, NODE_COST};
-use crate::languages::Language;
+use crate::languages::common::imports::offsets;
+use crate::languages::common::outline::{Function, Outline, Role};
+use crate::languages::common::tokens::{Kind, Token, statement};
 use crate::names::Names;
 use crate::text::{Hole, Text};
 
-const LAUNCHERS: Names = Names(
-    "system popen Popen run call check_call check_output getoutput getstatusoutput exec execSync
-    execFile execFileSync execAsync spawn spawnSync fork execa execaSync execaCommand execv execvp
-    execvpe execl execlp posix_spawn posix_spawnp create_subprocess_exec create_subprocess_shell sh
-    readpipe capture2 capture2e capture3 popen2 popen2e popen3 open2 open3",
-);
-
-/// These take the program, and then its name again.
-const NAMING_TWICE: Names = Names("execv execvp execvpe execl execlp posix_spawn posix_spawnp");
+/// What libraries in any language call a function that starts a program.
+const CONVENTIONAL: Names = Names("run call exec spawn system sh");
 
 /// How many functions may hand a command on before one starts it.
 const MAX_CHAIN: usize = 6;
@@ -29,24 +22,13 @@ const MAX_CHOICES: usize = 4;
 
 /// Where a module starts something that matters, whichever program it is a part of.
 #[derive(Default)]
-pub(super) struct Starts {
+pub(super) struct SpawnSites {
     calls: Vec<usize>,
     aliases: Vec<String>,
 }
 
-/// Python and JavaScript need a library for that, so that `run` is otherwise just a name.
-fn can_launch(language: Language, source: &str) -> bool {
-    let signs = match language {
-        Language::Python => Names("subprocess system popen spawn execv execl pexpect"),
-        Language::JavaScript => Names("child_process cross-spawn execa shelljs zx $` Bun.spawn"),
-        _ => return true,
-    };
-    let has = |sign: &str| memchr::memmem::find(source.as_bytes(), sign.as_bytes()).is_some();
-    signs.iter().any(has)
-}
-
-/// Other names that a module gives to launchers.
-fn aliases(outline: &Outline) -> BTreeSet<&str> {
+/// Other names that a module gives to the functions that start a program.
+fn aliases<'o>(outline: &'o Outline, spawning: &[&str]) -> BTreeSet<&'o str> {
     let alias_at = |at: usize| {
         let is_value = !outline.is(at + 1, "(");
         // `run as r` and `{ exec: x }`
@@ -59,19 +41,13 @@ fn aliases(outline: &Outline) -> BTreeSet<&str> {
             .slice(sign..at + 1)
             .iter()
             .all(|it| it.indent.is_none());
-        (is_value && is_same_line && outline.is(at - 1, "(."))
-            .then(|| outline.word(sign.wrapping_sub(1)))
+        (is_value && is_same_line && outline.is(at - 1, "(.")).then(|| outline.word_before(sign, 1))
     };
-    let names = (0..outline.tokens.len()).filter(|at| is_launcher(outline.word(*at)));
+    let names = (0..outline.tokens.len()).filter(|at| spawning.contains(&outline.word(*at)));
     names
         .filter_map(alias_at)
         .filter(|it| !it.is_empty())
         .collect()
-}
-
-fn is_launcher(name: &str) -> bool {
-    // This is asked of every word, and few begin as a launcher does.
-    name.starts_with(['s', 'p', 'P', 'r', 'c', 'g', 'e', 'f', 'o']) && LAUNCHERS.contains(name)
 }
 
 /// The words before the unknown one, if that is the program or its first argument.
@@ -104,7 +80,7 @@ impl Program<'_> {
                 continue;
             };
             let (mut found, wanted) = self.evaluate(&chain, matters, false)?;
-            if found.is_empty() || !self.runs(last)? {
+            if found.is_empty() || !self.is_reachable(last)? {
                 continue;
             }
             // Another call of the same kind would get the same from the same callers.
@@ -148,8 +124,8 @@ impl Program<'_> {
     ) -> Result<Vec<Site>, Limit> {
         let starts = self
             .module(module)
-            .starts
-            .get_or_init(|| self.starts(module, matters));
+            .spawn_sites
+            .get_or_init(|| self.spawn_sites(module, matters));
         let mut sites: Vec<Site> = starts
             .calls
             .iter()
@@ -163,22 +139,30 @@ impl Program<'_> {
         Ok(sites)
     }
 
-    fn starts(&self, module: usize, matters: &dyn Fn(&str) -> bool) -> Starts {
-        if !can_launch(self.module(module).language, self.text(module)) {
-            return Starts::default();
+    fn spawn_sites(&self, module: usize, matters: &dyn Fn(&str) -> bool) -> SpawnSites {
+        let spec = self.first.spec;
+        let libraries: Vec<&str> = spec.libraries.iter().collect();
+        if !libraries.is_empty() && offsets(self.text(module), &libraries).next().is_none() {
+            return SpawnSites::default();
         }
         let outline = self.outline(module);
-        let is_perlish = matches!(outline.language, Language::Perl | Language::Ruby);
-        // Perl's functions declare no parameters, so its own `run` is taken for a launcher too.
+        let spawning = spec
+            .spawning
+            .iter()
+            .chain([&CONVENTIONAL])
+            .flat_map(|it| it.iter());
+        let spawning: Vec<&str> = spawning.filter_map(|it| it.rsplit('.').next()).collect();
+        let has_bare_calls = spec.is_bare_call.is_some();
+        // Where calls are bare, parameters are often not followed, so an own `run` counts too.
         let is_own = |at: usize| {
             let is_named = |it: &Function| it.role == Role::Named && it.name == outline.word(at);
-            let is_bare = !is_perlish && !outline.is(at.wrapping_sub(1), ".");
+            let is_bare = !has_bare_calls && !outline.follows(at, ".");
             outline.is_heading(at) || (is_bare && outline.functions.iter().any(is_named))
         };
         let launches = |(at, token): &(usize, &Token)| match &token.kind {
             Kind::Command(_) => true,
-            Kind::Word(name) if is_perlish || outline.is(at + 1, "(") => {
-                (is_launcher(name) || (is_perlish && name == "open")) && !is_own(*at)
+            Kind::Word(name) if has_bare_calls || outline.is(at + 1, "(") => {
+                spawning.contains(&name.as_str()) && !is_own(*at)
             }
             _ => false,
         };
@@ -197,19 +181,22 @@ impl Program<'_> {
                     .any(|it| matters(Text::join(&it.words, " ").as_str()))
                 || self.budget.spend(0).is_err()
         };
-        Starts {
+        SpawnSites {
             calls: tokens.map(|(token, _)| token).filter(may_matter).collect(),
-            aliases: aliases(outline).into_iter().map(str::to_owned).collect(),
+            aliases: aliases(outline, &spawning)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
         }
     }
 
     /// The tokens from the first argument of a call on.
     pub(super) fn arguments(&self, call: Site) -> &[Token] {
         let outline = self.outline(call.module);
-        let is_perlish = matches!(outline.language, Language::Perl | Language::Ruby);
+        let has_bare_calls = outline.spec.is_bare_call.is_some();
         match outline.tail(call.token + 1) {
             [open, inside @ ..] if open.is("(") => inside,
-            rest @ [first, ..] if is_perlish && first.indent.is_none() => rest,
+            rest @ [first, ..] if has_bare_calls && first.indent.is_none() => rest,
             _ => &[],
         }
     }
@@ -278,16 +265,12 @@ impl Program<'_> {
         {
             return vec![values.text(token, scope)];
         }
-        let mut words = values.list(arguments, scope);
+        let words = values.list(arguments, scope);
         if words.is_empty() {
             let named = values.option(statement(arguments), Names("args cmd"), scope);
             return named.unwrap_or_default();
-        } else if name == "open" {
-            return piped(&words).unwrap_or_default();
-        } else if NAMING_TWICE.contains(name) && words.len() > 1 {
-            words.remove(1);
         }
-        words
+        (outline.spec.command)(name, words)
     }
 
     /// The folder in which a call starts its program, unless that is the working folder.
@@ -326,7 +309,8 @@ impl Program<'_> {
             let has_block = line.clone().any(|it| it.word() == "do" || it.is("{"))
                 || outline.word(outline.statement_start(*at)) == "with";
             let change = Site { token: *at, ..site };
-            (!has_block || site.token < outline.block_end(*at)) && self.runs(change) == Ok(true)
+            (!has_block || site.token < outline.block_end(*at))
+                && self.is_reachable(change) == Ok(true)
         };
         let is_change = |at: &usize| outline.word(*at) == "chdir" && !outline.is(at + 1, ":");
         let all = || (0..outline.tokens.len()).filter(is_change).collect();
@@ -379,15 +363,4 @@ fn with_start(start: &[String], literal: &[String]) -> Words {
         ([program], [line]) => vec![format!("{program} {line}")],
         _ => [start, literal].concat(),
     }
-}
-
-/// The command, if these arguments of `open` ask for a pipe.
-fn piped(words: &[String]) -> Option<Words> {
-    let at = words
-        .iter()
-        .position(|word| word.starts_with('|') || word.ends_with('|'))?;
-    Some(match words.get(at..)? {
-        [mode, command @ ..] if mode.len() <= 2 => command.to_vec(),
-        command => vec![command.first()?.trim_matches('|').to_owned()],
-    })
 }

@@ -1,11 +1,10 @@
-//! Finds what a Python, JavaScript, Perl or Ruby program starts, across the files that it loads.
+//! The lenient reader: finds what a program on disk starts, across the files that it loads. What
+//! differs between languages comes from their [`FileSpec`].
 
 mod callbacks;
-mod calls;
-mod functions;
-mod imports;
 mod launches;
-mod tokens;
+mod reachability;
+mod references;
 mod values;
 mod variables;
 
@@ -13,28 +12,28 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::Language;
+pub(crate) use super::common::imports::Import;
+use super::common::outline::Outline;
+use super::spec::FileSpec;
 use crate::budget::Budget;
-use crate::languages::Language;
 use crate::source::{Location, SourceFile};
 use crate::text::Text;
-use calls::Part;
-use functions::Outline;
-pub(crate) use imports::Import;
-use launches::Starts;
+use launches::SpawnSites;
+use reachability::Body;
 use variables::Variables;
 
 /// Whether files in a language are read here.
 pub(crate) fn reads(language: Language) -> bool {
-    use Language::{JavaScript, Perl, Python, Ruby};
-    matches!(language, Python | JavaScript | Perl | Ruby)
+    language.spec().files.is_some()
 }
 
 /// One file of a program. It is parsed only once something in it matters.
 pub(crate) struct Module {
     pub(crate) file: Rc<SourceFile>,
     pub(crate) imports: Vec<Import>,
-    language: Language,
-    starts: OnceCell<Starts>,
+    spec: &'static FileSpec,
+    spawn_sites: OnceCell<SpawnSites>,
     outline: OnceCell<Outline>,
     variables: OnceCell<Variables>,
     /// The tokens that change the working folder.
@@ -43,11 +42,14 @@ pub(crate) struct Module {
 
 impl Module {
     pub(crate) fn new(language: Language, file: Rc<SourceFile>) -> Rc<Self> {
+        let spec = language.spec().files.unwrap_or(&FileSpec::DEFAULT);
+        let mut imports = (spec.imports)(&file.text);
+        imports.sort_by_key(|it| it.at);
         Rc::new(Self {
-            imports: imports::imports(language, &file.text),
+            imports,
             file,
-            language,
-            starts: OnceCell::new(),
+            spec,
+            spawn_sites: OnceCell::new(),
             outline: OnceCell::new(),
             variables: OnceCell::new(),
             changes_of_folder: OnceCell::new(),
@@ -81,9 +83,9 @@ pub(crate) struct Program<'a> {
     pub(crate) modules: Vec<Rc<Module>>,
     /// The module that is loaded, the one that loads it, and which of its imports does.
     loads: BTreeSet<(usize, usize, usize)>,
-    /// The parts that are known to run, and known not to.
-    running: RefCell<BTreeSet<Part>>,
-    idle: RefCell<BTreeSet<Part>>,
+    /// The bodies that are known to run, and known not to.
+    reachable: RefCell<BTreeSet<Body>>,
+    unreachable: RefCell<BTreeSet<Body>>,
 }
 
 impl<'a> Program<'a> {
@@ -93,8 +95,8 @@ impl<'a> Program<'a> {
             modules: vec![first.clone()],
             first,
             loads: BTreeSet::new(),
-            running: RefCell::default(),
-            idle: RefCell::default(),
+            reachable: RefCell::default(),
+            unreachable: RefCell::default(),
         }
     }
 
@@ -112,13 +114,8 @@ impl<'a> Program<'a> {
     }
 
     fn outline(&self, module: usize) -> &Outline {
-        let Module {
-            language,
-            file,
-            outline,
-            ..
-        } = self.module(module);
-        outline.get_or_init(|| Outline::new(*language, tokens::tokens(*language, &file.text)))
+        let parse = || Outline::new(self.first.spec, self.text(module));
+        self.module(module).outline.get_or_init(parse)
     }
 
     fn variables(&self, module: usize) -> &Variables {
@@ -133,6 +130,3 @@ impl<'a> Program<'a> {
         })
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -3,11 +3,11 @@
 
 use std::cell::Cell;
 
-use super::functions::{Outline, Role};
-use super::tokens::{Kind, Token, else_of, split, statement, tokens};
-use super::variables::{Argument, Binding, argument, expression, is_temporary, shifted};
+use super::variables::{Argument, Binding, argument, expression};
 use super::{Program, Site};
-use crate::languages::Language;
+use crate::languages::common::outline::{Outline, Role};
+use crate::languages::common::tokens::{Kind, Token, else_of, split, statement};
+use crate::languages::spec::FileSpec;
 use crate::names::Names;
 use crate::source::SCRATCH_FOLDER;
 use crate::text::Hole;
@@ -18,21 +18,6 @@ const MAX_DEPTH: usize = 12;
 /// How many tokens one evaluation may look at, and the price of each.
 const MAX_TOKENS: usize = 1024;
 const TOKEN_COST: usize = 320;
-
-/// Names that give the program's own place, or the working folder.
-const OWN_PLACE: Names =
-    Names("__file__ __dirname __filename __dir__ __FILE__ meta getcwd pwd $FindBin");
-
-/// Functions that give the path which their arguments make up, or one near it.
-const PATHS: Names = Names(
-    "join resolve Path str String fspath abspath realpath realpathSync normalize dirname expanduser
-    expand_path fileURLToPath joinpath",
-);
-
-/// Members that keep the words of their object, or a path near it.
-const KEEPING: Names = Names(
-    "split trim strip filter toString slice parent parents name path absolute dirname dir url",
-);
 
 /// A program with its arguments, or one command line.
 pub(super) type Words = Vec<String>;
@@ -67,6 +52,7 @@ pub(super) type Bound<'p> = (Binding, &'p [Token], Scope);
 /// One way to evaluate the arguments of a call.
 pub(super) struct Values<'p> {
     program: &'p Program<'p>,
+    spec: &'static FileSpec,
     /// The call, and the calls that lead to it, as far as they have been chosen.
     chain: &'p [Link],
     /// Which value is taken where there are several, and the most that there were.
@@ -95,6 +81,7 @@ impl<'p> Values<'p> {
     pub(super) fn new(program: &'p Program<'p>, chain: &'p [Link], choice: usize) -> Self {
         Self {
             program,
+            spec: program.first.spec,
             chain,
             choice,
             choices: Cell::new(1),
@@ -173,13 +160,14 @@ impl<'p> Values<'p> {
             if index % 2 == 0 {
                 return part.to_owned();
             }
-            let mut code = tokens(self.outline(scope).language, part);
+            let mut code = (self.spec.tokenize)(part);
             for inner in &mut code {
                 inner.at = token.at;
             }
             self.words(&code, scope).join(" ")
         };
         quoted
+            .as_str()
             .split(Hole::Computed.marker())
             .enumerate()
             .map(filled)
@@ -237,14 +225,13 @@ impl<'p> Values<'p> {
             return Vec::new();
         };
         let items = split(statement(self.program.arguments(call.site)), ",");
-        let given = match outline.language {
-            Language::Perl => Some(shifted(
-                outline,
-                function,
-                outline.token_at(name.at),
-                &items,
-            )),
-            _ => argument(outline, function, name.word(), &items),
+        let used = outline.token_at(name.at);
+        let given = match (self.spec.implicit_parameter)(outline, function, name.word(), used) {
+            Some(positions) => {
+                let given = items.iter().take(positions.end).skip(positions.start);
+                Some(Argument::Given(given.copied().collect()))
+            }
+            None => argument(outline, function, name.word(), &items),
         };
         match given.filter(|_| call.callee == Some(index)) {
             Some(Argument::Default(value)) => vec![(Binding::Assigned, value, scope)],
@@ -264,14 +251,18 @@ impl<'p> Values<'p> {
         }
     }
 
+    fn known_folder(&self, name: &str) -> Option<Words> {
+        if self.spec.own_paths.contains(name) {
+            return Some(own_folder());
+        }
+        self.spec.temporary_folders.contains(name).then(scratch)
+    }
+
     fn variable(&self, name: &Token, scope: Scope) -> Words {
-        match name.word() {
-            "null" | "undefined" | "None" | "nil" => return Vec::new(),
-            "executable" => return vec!["python".to_owned()],
-            "execPath" => return vec!["node".to_owned()],
-            word if OWN_PLACE.contains(word) => return own_place(),
-            word if is_temporary(word) => return scratch(),
-            _ => {}
+        if let Some((_, value)) = self.spec.constants.iter().find(|it| it.0 == name.word()) {
+            return value.split_whitespace().map(str::to_owned).collect();
+        } else if let Some(folder) = self.known_folder(name.word()) {
+            return folder;
         }
         let is_appended = |(binding, ..): &Bound<'_>| *binding == Binding::Appended;
         let (mut appended, values): (Vec<_>, Vec<_>) = self
@@ -310,7 +301,6 @@ impl<'p> Values<'p> {
         let Some(scope) = scope.deeper().filter(|_| self.spends(expression)) else {
             return unknown();
         };
-        let language = self.outline(scope).language;
         let parts = |separators| split(expression, separators);
         if let [condition, rest, ..] = parts("?").as_slice()
             && let branches @ [then, otherwise] = split(rest, ":").as_slice()
@@ -349,7 +339,7 @@ impl<'p> Values<'p> {
             let names = path.iter().map(|it| self.words(it, scope).concat());
             return vec![names.collect::<Vec<_>>().join("/")];
         }
-        let terms = parts(if language == Language::Perl { "." } else { "+" });
+        let terms = parts(self.spec.concatenation);
         let is_list = terms
             .iter()
             .filter_map(|it| it.first())
@@ -393,7 +383,9 @@ impl<'p> Values<'p> {
             _ if term.iter().all(|it| it.quoted().is_some()) => {
                 vec![term.iter().map(|it| self.text(it, scope)).collect()]
             }
-            [object @ .., dot, name] if dot.is(".") && KEEPING.contains(name.word()) => {
+            [object @ .., dot, name]
+                if dot.is(".") && self.spec.preserving.contains(name.word()) =>
+            {
                 self.words(object, scope)
             }
             [.., name] if !name.word().is_empty() => self.variable(name, scope),
@@ -406,14 +398,13 @@ impl<'p> Values<'p> {
         let object = callee
             .get(..callee.len().saturating_sub(2))
             .unwrap_or_default();
-        let is_library =
-            |it: &Token| Names("path posix fs os File shlex shutil").contains(it.word());
+        let is_library = |it: &Token| self.spec.namespaces.contains(it.word());
         let object = Some(object).filter(|it| it.last().is_some_and(|it| !is_library(it)));
         let arguments = || self.list(items, scope);
-        if is_temporary(name) || (callee.len() == 1 && self.makes_scratch(name, scope)) {
+        if callee.len() == 1 && self.makes_scratch(name, scope) {
             return scratch();
-        } else if OWN_PLACE.contains(name) || name == "cwd" {
-            return own_place();
+        } else if let Some(folder) = self.known_folder(name) {
+            return folder;
         }
         let reads_environment = name == "getenv"
             || object
@@ -426,8 +417,9 @@ impl<'p> Values<'p> {
             }
             _ => {}
         }
-        let is_known =
-            KEEPING.contains(name) || PATHS.contains(name) || matches!(name, "format" | "concat");
+        let is_known = self.spec.preserving.contains(name)
+            || self.spec.path_functions.contains(name)
+            || matches!(name, "format" | "concat");
         match (
             name,
             object
@@ -446,9 +438,10 @@ impl<'p> Values<'p> {
                 .map(str::to_owned)
                 .collect(),
             ("split" | "quote" | "list", None) => arguments(),
+            ("cwd", _) => own_folder(),
             ("which", _) => vec![[unknown(), arguments()].concat().join("/")],
-            (_, Some((_, words))) if KEEPING.contains(name) => words,
-            (_, start) if PATHS.contains(name) => {
+            (_, Some((_, words))) if self.spec.preserving.contains(name) => words,
+            (_, start) if self.spec.path_functions.contains(name) => {
                 let start = start.map(|(_, words)| words).unwrap_or_default();
                 vec![[start, arguments()].concat().join("/")]
             }
@@ -471,24 +464,20 @@ impl<'p> Values<'p> {
     /// Whether a function of this module makes a temporary folder, which is then what it gives.
     fn makes_scratch(&self, name: &str, scope: Scope) -> bool {
         let outline = self.outline(scope);
-        let named = outline
-            .functions
-            .iter()
-            .filter(|it| !name.is_empty() && it.name == name);
-        let mut bodies = named.map(|it| outline.slice(it.body.clone()));
-        let has_any = self.program.variables(self.module(scope)).has_temporary;
-        has_any
-            && bodies.any(|body| {
-                body.iter()
-                    .take(MAX_TOKENS / 4)
-                    .map(Token::word)
-                    .any(is_temporary)
+        let is_temporary = |it: &Token| self.spec.temporary_folders.contains(it.word());
+        let mut named = outline.functions.iter().filter(|it| it.name == name);
+        let variables = self.program.variables(self.module(scope));
+        variables.has_temporary
+            && !name.is_empty()
+            && named.any(|it| {
+                let body = outline.slice(it.body.clone());
+                body.iter().take(MAX_TOKENS / 4).any(is_temporary)
             })
     }
 }
 
 /// Some folder in the project.
-fn own_place() -> Words {
+fn own_folder() -> Words {
     vec![format!("./{}", Hole::Computed.marker())]
 }
 

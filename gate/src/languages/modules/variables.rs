@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 
-use super::functions::{Function, Outline, Role};
-use super::tokens::{Token, split, statement};
-use crate::languages::Language;
-use crate::names::Names;
+use crate::languages::common::outline::{Function, Outline, Role};
+use crate::languages::common::tokens::{Token, split, statement};
 
 /// How many of the values that a name gets elsewhere in its module are considered.
 const MAX_BINDINGS: usize = 8;
@@ -25,22 +23,6 @@ pub(super) enum Binding {
     Item(usize),
     /// It gets the items from this position on.
     Rest(usize),
-}
-
-/// Whether a name gives a temporary folder.
-pub(super) fn is_temporary(name: &str) -> bool {
-    matches!(
-        name,
-        "mkdtemp"
-            | "mkdtempSync"
-            | "mktmpdir"
-            | "tmpdir"
-            | "tempdir"
-            | "gettempdir"
-            | "TemporaryDirectory"
-            | "tmp_path"
-            | "makeTempDir"
-    )
 }
 
 pub(super) struct Variables {
@@ -73,9 +55,10 @@ impl Variables {
                 }
             }
         }
+        let is_spelled = |name| outline.tokens.iter().any(|it| it.word() == name);
         Self {
             bindings: variables,
-            has_temporary: outline.tokens.iter().map(Token::word).any(is_temporary),
+            has_temporary: outline.spec.temporary_folders.iter().any(is_spelled),
         }
     }
 
@@ -95,8 +78,7 @@ impl Variables {
             .filter(|(binding, value)| *binding == Binding::Part || !is_own(*value))
             .collect();
         all.sort_by_key(|(_, value)| (*value > used, value.abs_diff(used)));
-        let is_member =
-            outline.is(used.wrapping_sub(1), ".") && !outline.is(used.wrapping_sub(2), ".");
+        let is_member = outline.follows(used, ".") && !outline.is(used.wrapping_sub(2), ".");
         let functions = outline.outwards(outline.owner(used)).filter(|_| !is_member);
         for (index, function) in functions {
             let inside = all
@@ -106,7 +88,7 @@ impl Variables {
             let inside: Vec<_> = inside.collect();
             let parameters = outline.slice(function.parameters.clone());
             let is_parameter = split(parameters, ",").iter().any(|it| declares(it, name))
-                || (outline.language == Language::Perl && matches!(name, "@_" | "shift"));
+                || (outline.spec.implicit_parameter)(outline, function, name, used).is_some();
             if is_parameter || inside.iter().any(|(it, _)| *it != Binding::Appended) {
                 return (inside, is_parameter.then_some(index));
             }
@@ -118,15 +100,8 @@ impl Variables {
 
 /// The expression that begins at a token.
 pub(super) fn expression(outline: &Outline, start: usize) -> &[Token] {
-    let ends = if outline.language == Language::Python {
-        ",:"
-    } else {
-        ","
-    };
-    let items = split(
-        statement(outline.slice(start..outline.tokens.len().min(start + MAX_TOKENS))),
-        ends,
-    );
+    let near = outline.slice(start..outline.tokens.len().min(start + MAX_TOKENS));
+    let items = split(statement(near), outline.spec.separators);
     items.first().copied().unwrap_or_default()
 }
 
@@ -167,7 +142,7 @@ fn binding_at(outline: &Outline, at: usize) -> Option<(Binding, &[Token], usize)
                 .is_some_and(|it| outline.is(it, "("))
             {
                 return None;
-            } else if outline.is(at.wrapping_sub(1), "+") {
+            } else if outline.follows(at, "+") {
                 return Some((Binding::Appended, before(2), at + 1));
             }
             let target = outline.slice(outline.statement_start(at)..at);
@@ -175,7 +150,7 @@ fn binding_at(outline: &Outline, at: usize) -> Option<(Binding, &[Token], usize)
             let target = *split(target, ":").first()?;
             let pattern = match target {
                 [first, ..] if first.word() == "def" => return None,
-                [first, rest @ ..] if Names("const let var my").contains(first.word()) => rest,
+                [first, rest @ ..] if outline.spec.declarations.contains(first.word()) => rest,
                 _ => target,
             };
             let is_name = |it: &Token| it.is(",*") || !it.word().is_empty();
@@ -199,25 +174,6 @@ pub(super) enum Argument<'t> {
     Default(&'t [Token]),
 }
 
-/// What `items`, the arguments of a call, give for Perl's `@_` or `shift` at the token `used`.
-pub(super) fn shifted<'t>(
-    outline: &Outline,
-    function: &Function,
-    used: usize,
-    items: &[&'t [Token]],
-) -> Argument<'t> {
-    let earlier = outline.slice(function.body.start..used).iter();
-    let rest = items
-        .iter()
-        .skip(earlier.filter(|it| it.word() == "shift").count());
-    let count = if outline.word(used) == "shift" {
-        1
-    } else {
-        items.len()
-    };
-    Argument::Given(rest.take(count).copied().collect())
-}
-
 /// What `items`, the arguments of a call, give for the parameter `name`.
 pub(super) fn argument<'t>(
     outline: &'t Outline,
@@ -226,8 +182,8 @@ pub(super) fn argument<'t>(
     items: &[&'t [Token]],
 ) -> Option<Argument<'t>> {
     let mut parameters = split(outline.slice(function.parameters.clone()), ",");
-    let is_bound = function.role == Role::Method && outline.language == Language::Python;
-    parameters.retain(|it| !(is_bound && (declares(it, "self") || declares(it, "cls"))));
+    let is_receiver = |it: &[Token]| outline.spec.receivers.iter().any(|name| declares(it, name));
+    parameters.retain(|it| !(function.role == Role::Method && is_receiver(it)));
     let position = parameters.iter().position(|it| declares(it, name))?;
     let parameter = parameters.get(position)?;
     let is_keyword = |item: &[Token]| match item {

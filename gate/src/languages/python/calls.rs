@@ -1,11 +1,11 @@
 //! Reads the arguments of a Python call, and the command that they spell.
 
 use super::names::Meaning;
-use super::tokens::{Kind, Token};
 use crate::languages::Spawn;
+use crate::languages::common::tokens::{Kind, Token};
 use crate::text::{Hole, Text};
 
-type Expression<'a> = &'a [Token<'a>];
+type Expression<'a> = &'a [Token];
 
 #[derive(Default)]
 pub(super) struct Call<'a> {
@@ -17,16 +17,13 @@ impl<'a> Call<'a> {
     /// The call whose parenthesis starts `tokens`. There is none if `**` hides its arguments.
     pub(super) fn at(tokens: Expression<'a>) -> Option<Self> {
         let mut call = Self::default();
-        for argument in items(tokens, '(')? {
-            match (
-                argument.first().map(|it| &it.kind),
-                argument.get(1).map(|it| &it.kind),
-            ) {
-                (Some(Kind::Symbol('*')), Some(Kind::Symbol('*'))) => return None,
-                (Some(Kind::Name(name)), Some(Kind::Symbol('=')))
-                    if !starts_with(argument.get(2..)?, '=') =>
+        for argument in items(tokens, "(")? {
+            match argument {
+                [first, second, ..] if first.is("*") && second.is("*") => return None,
+                [name, sign, value @ ..]
+                    if !name.word().is_empty() && sign.is("=") && !starts_with(value, "=") =>
                 {
-                    call.named.push((name, argument.get(2..)?));
+                    call.named.push((name.word(), value));
                 }
                 _ => call.positional.push(argument),
             }
@@ -51,7 +48,7 @@ impl<'a> Call<'a> {
             .named("mode")
             .or(self.positional.get(position).copied());
         let reads = |mode: Text| mode.as_str().chars().all(|c| "rbt".contains(c));
-        !self.positional.iter().any(|it| starts_with(it, '*'))
+        !self.positional.iter().any(|it| starts_with(it, "*"))
             && mode.is_none_or(|mode| string(mode).is_some_and(reads))
     }
 
@@ -80,7 +77,7 @@ impl<'a> Call<'a> {
     fn popen(&self, command: Expression<'a>, origin: usize) -> Option<Spawn> {
         let is_direct = self
             .named("shell")
-            .is_none_or(|value| spells(value, &["False"]));
+            .is_none_or(|value| matches!(value, [it] if it.word() == "False"));
         match list(command) {
             Some(words) if is_direct => program(&words, origin),
             // With a list and a shell, Windows and Unix run different things.
@@ -91,59 +88,40 @@ impl<'a> Call<'a> {
     }
 }
 
-pub(super) fn starts_with(tokens: &[Token<'_>], symbol: char) -> bool {
-    tokens
-        .first()
-        .is_some_and(|first| first.kind == Kind::Symbol(symbol))
-}
-
-/// Whether the expression is this dotted name.
-fn spells(tokens: Expression<'_>, path: &[&str]) -> bool {
-    let kinds = path
-        .iter()
-        .flat_map(|name| [Kind::Symbol('.'), Kind::Name(name)])
-        .skip(1);
-    tokens.len() + 1 == 2 * path.len()
-        && tokens
-            .iter()
-            .zip(kinds)
-            .all(|(token, kind)| token.kind == kind)
+fn starts_with(tokens: Expression<'_>, sign: &str) -> bool {
+    tokens.first().is_some_and(|first| first.is(sign))
 }
 
 /// What lies between the commas in the bracket that starts `tokens`.
-fn items(tokens: Expression<'_>, bracket: char) -> Option<Vec<Expression<'_>>> {
-    let end = tokens
-        .first()
-        .filter(|_| starts_with(tokens, bracket))?
-        .width;
-    let inside = tokens.get(1..end)?;
+fn items<'a>(tokens: Expression<'a>, bracket: &str) -> Option<Vec<Expression<'a>>> {
+    let inside = tokens.get(1..tokens.first().filter(|it| it.is(bracket))?.width())?;
     let (mut items, mut start, mut at) = (Vec::new(), 0, 0);
     while let Some(token) = inside.get(at) {
-        match token.kind {
+        match &token.kind {
             // A comprehension is not a list of its parts.
-            Kind::Name("for") => return None,
-            Kind::Symbol(',') => {
+            Kind::Word(word) if word == "for" => return None,
+            Kind::Sign(',') => {
                 items.push(inside.get(start..at)?);
                 start = at + 1;
             }
             _ => {}
         }
-        at += token.width + 1;
+        at += token.width() + 1;
     }
     items.extend(inside.get(start..).filter(|last| !last.is_empty()));
     Some(items)
 }
 
 fn list(tokens: Expression<'_>) -> Option<Vec<Expression<'_>>> {
-    (tokens.first()?.width + 1 == tokens.len()).then_some(())?;
+    (tokens.first()?.width() + 1 == tokens.len()).then_some(())?;
     // Without a comma, parentheses only group.
-    items(tokens, '[').or_else(|| items(tokens, '(').filter(|items| items.len() > 1))
+    items(tokens, "[").or_else(|| items(tokens, "(").filter(|items| items.len() > 1))
 }
 
 /// The value of adjacent string literals.
 fn string(tokens: Expression<'_>) -> Option<Text> {
     let parts = tokens.iter().map(|token| match &token.kind {
-        Kind::String(part) => Some(part),
+        Kind::Quoted(part) => Some(&**part),
         _ => None,
     });
     Some(Text::join(parts.collect::<Option<Vec<_>>>()?, ""))
@@ -151,13 +129,15 @@ fn string(tokens: Expression<'_>) -> Option<Text> {
 
 fn program(words: &[Expression<'_>], origin: usize) -> Option<Spawn> {
     let (name, arguments) = words.split_first()?;
-    let name = if spells(name, &["sys", "executable"]) {
+    let name = if matches!(name, [module, dot, member]
+        if module.word() == "sys" && dot.is(".") && member.word() == "executable")
+    {
         Text::new("python3", origin)
     } else {
         string(name)?
     };
     let arguments = arguments.iter().map(|word| {
-        let hole = if starts_with(word, '*') {
+        let hole = if starts_with(word, "*") {
             Hole::Words
         } else {
             Hole::Computed

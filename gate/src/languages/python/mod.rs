@@ -1,384 +1,96 @@
-//! Follows a Python program's imports, and judges each dotted name by what it stands for.
-//! Scopes are ignored: a name that is imported anywhere is that import everywhere. Order matters
-//! only in that a module loaded after a write may be the file that was written.
+//! Python. Both readers share its lexer.
 
 mod calls;
+mod inline;
+mod lexer;
 mod names;
-#[cfg(test)]
-mod tests;
-mod tokens;
 
-use std::collections::HashMap;
+use super::common::imports::ImportSyntax;
+use super::common::outline::{Function, Outline};
+use super::common::tokens::{Kind, Token};
+use super::spec::{FileSpec, LanguageSpec};
+use crate::names::Names;
+use names::{ARGUMENTS, EXEC, POPEN, SHELL};
 
-use self::calls::{Call, starts_with};
-use self::names::Meaning;
-use self::tokens::{Kind, Token};
-use super::glossary::{index, lists};
-use super::{Determined, Reach, Reading};
-use crate::text::{Hole, Span, Text};
+pub(super) const SPEC: LanguageSpec = LanguageSpec {
+    read: inline::read,
+    files: Some(&FileSpec {
+        extensions: Names("py"),
+        tokenize: IMPORTS.tokenize,
+        imports: |source| IMPORTS.find(source),
+        function_at,
+        separators: ",:",
+        inert_lines: &["import ", "# "],
+        main_tests: &[&["__name__"]],
+        listings: Names("from import __all__"),
+        receivers: Names("self cls"),
+        libraries: Names("subprocess system popen spawn execv execl pexpect"),
+        spawning: &[SHELL, POPEN, ARGUMENTS, EXEC],
+        command,
+        higher_order: Names(
+            "map filter reduce run submit Thread Timer Process to_thread run_in_executor",
+        ),
+        implicit_methods: Names("initialize call run setUp tearDown"),
+        constants: &[("None", ""), ("executable", "python")],
+        temporary_folders: Names("mkdtemp gettempdir TemporaryDirectory tmp_path tmpdir tempdir"),
+        own_paths: Names("__file__ getcwd pwd"),
+        path_functions: Names(
+            "join joinpath resolve Path str fspath abspath realpath dirname expanduser",
+        ),
+        preserving: Names("split strip parent parents name path absolute dirname dir url"),
+        namespaces: Names("path os shlex shutil"),
+        ..FileSpec::DEFAULT
+    }),
+};
 
-/// No listed path has more parts than this.
-const PATH_PARTS: usize = 2;
+const IMPORTS: ImportSyntax = ImportSyntax {
+    markers: &["import"],
+    keywords: &["import", "from"],
+    tokenize: lexer::tokenize_leniently,
+    modules,
+    endings: &[".py", "/__init__.py"],
+};
 
-type Path<'a> = Vec<&'a str>;
-
-struct Program<'a> {
-    code: &'a Text,
-    tokens: &'a [Token<'a>],
-    reading: &'a mut Reading,
-    imports: HashMap<&'a str, Path<'a>>,
-    paths: HashMap<&'a str, Meaning>,
-    builtins: HashMap<&'a str, Meaning>,
-    attributes: HashMap<&'a str, Meaning>,
-    roots: HashMap<&'a str, &'a str>,
-    /// The offset after which nothing is imported.
-    last_import: usize,
-    /// Whether the program has a way to make a stream of its own data.
-    makes_streams: bool,
-}
-
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
-    let tokens = tokens::tokenize(code)?;
-    let mut program = Program {
-        code,
-        tokens: &tokens,
-        reading,
-        imports: HashMap::from([("__builtins__", vec!["builtins"])]),
-        paths: index(names::PATHS),
-        builtins: index(names::BUILTINS),
-        attributes: index(names::ATTRIBUTES),
-        roots: index(names::ROOTS),
-        last_import: last_import(code, &tokens),
-        makes_streams: tokens
-            .iter()
-            .any(|token| matches!(token.kind, Kind::Name(name) if lists(names::STREAMS, name))),
-    };
-    let (mut at, mut uses) = (0, Vec::new());
-    while at < tokens.len() {
-        let (path, end) = program.dotted(at);
-        at = match path.as_slice() {
-            [] => at + 1,
-            ["from"] if program.is(end, '.') => {
-                program.reading.reaches(Reach::Anything);
-                end + 1
-            }
-            ["import"] => program.import(&[], end)?,
-            ["from"]
-                if let (module, end) = program.dotted(end)
-                    && program.name(end) == Some("import") =>
-            {
-                program.import(&module, end + 1)?
-            }
-            _ => {
-                uses.push(at);
-                end
-            }
-        };
-    }
-    // The fields of f-strings come last among the tokens.
-    let offset = |at: usize| tokens.get(at).map_or(0, |token| token.range.start);
-    uses.sort_by_key(|&at| offset(at));
-    let mut first_write = None;
-    for at in uses {
-        program.judge_use(at)?;
-        if program.reading.reach >= Reach::Writes {
-            first_write.get_or_insert(offset(at));
-        }
-    }
-    if first_write.is_some_and(|write| write < program.last_import) {
-        program.reading.reaches(Reach::Anything);
-    }
-    Ok(())
-}
-
-/// The offset of the last `import`. One in a block may run again or later, so it counts as the end.
-fn last_import(code: &Text, tokens: &[Token<'_>]) -> usize {
-    let (mut last, mut line_start, mut is_in_block) = (0, Some(0), false);
+fn modules(tokens: &[Token]) -> Vec<String> {
+    let mut names = vec![String::new()];
+    let mut package = String::new();
     for token in tokens {
-        if let Some(start) = line_start.take() {
-            is_in_block = token.range.start != start
-                || matches!(token.kind, Kind::Name("def" | "for" | "while" | "lazy"));
-        }
-        match token.kind {
-            Kind::Name("import") if is_in_block => return usize::MAX,
-            Kind::Name("import") => last = token.range.start,
-            Kind::Symbol(';') if code.as_str().get(token.range.clone()) == Some("\n") => {
-                line_start = Some(token.range.end);
+        let Some(name) = names.last_mut() else { break };
+        match &token.kind {
+            // In `from a import b`, `b` may be a module in `a`.
+            Kind::Word(word) if word == "import" => {
+                package = format!("{}/", name.trim_end_matches('/'));
+                names.push(package.clone());
             }
+            Kind::Word(word) if word == "as" => names.push(String::new()),
+            Kind::Word(word) => name.push_str(word),
+            Kind::Sign('.') if name.is_empty() => name.push_str("./"),
+            Kind::Sign('.') if name.ends_with("./") => name.push_str("../"),
+            Kind::Sign('.') => name.push('/'),
+            Kind::Sign(',') => names.push(package.clone()),
             _ => {}
         }
     }
-    last
+    names.retain(|name| !name.is_empty());
+    // A package is loaded before any module in it.
+    let packages = names.iter().filter_map(|it| it.split_once('/'));
+    let mut packages: Vec<String> = packages.map(|it| it.0.to_owned()).collect();
+    packages.dedup();
+    [names, packages].concat()
 }
 
-impl<'a> Program<'a> {
-    fn name(&self, at: usize) -> Option<&'a str> {
-        match self.tokens.get(at)?.kind {
-            Kind::Name(name) => Some(name),
-            _ => None,
-        }
+fn function_at(outline: &Outline, at: usize) -> Option<Function> {
+    if outline.word(at) != "lambda" {
+        return outline.keyword_function(at);
     }
+    let colon = at + outline.tail(at).iter().position(|it| it.is(":"))?;
+    Some(outline.expression(at, at + 1..colon, outline.bare_body(colon + 1)))
+}
 
-    fn rest(&self, at: usize) -> &'a [Token<'a>] {
-        self.tokens.get(at..).unwrap_or_default()
+/// The `exec` functions take the program, and then its name again.
+fn command(function: &str, mut words: Vec<String>) -> Vec<String> {
+    if EXEC.contains(&format!("os.{function}")) && words.len() > 1 {
+        words.remove(1);
     }
-
-    fn is(&self, at: usize, symbol: char) -> bool {
-        starts_with(self.rest(at), symbol)
-    }
-
-    fn place(&self, at: usize) -> Span {
-        let token = self.tokens.get(at);
-        token.map_or_else(
-            || self.code.span(),
-            |token| self.code.span_of(token.range.clone()),
-        )
-    }
-
-    /// The dotted name that starts at token `at`, and the token after it.
-    fn dotted(&self, mut at: usize) -> (Path<'a>, usize) {
-        let mut path = Vec::new();
-        while let Some(name) = self.name(at) {
-            path.push(name);
-            at += 1;
-            if name == "from" || !self.is(at, '.') || self.name(at + 1).is_none() {
-                break;
-            }
-            at += 1;
-        }
-        (path, at)
-    }
-
-    /// Binds the names that follow `import`, and returns the token after them.
-    fn import(&mut self, module: &[&'a str], mut at: usize) -> Determined<usize> {
-        let place = self.place(at);
-        let module = self.follow(Vec::new(), module, at)?;
-        at += usize::from(self.is(at, '('));
-        loop {
-            let (names, end) = self.dotted(at);
-            let mut path = self.follow(module.clone(), &names, end)?;
-            let meaning = self.meaning(&path);
-            let Some(&(mut alias)) = names.first() else {
-                if self.is(at, '*') {
-                    self.reading.reaches(Reach::Anything);
-                    if matches!(meaning, Meaning::Mixed | Meaning::Opaque) {
-                        return Err(place);
-                    }
-                }
-                return Ok(at);
-            };
-            match meaning {
-                Meaning::Opaque => return Err(place),
-                Meaning::Reaches(reach)
-                    if !lists(names::PARTLY_LISTED, &path.join("."))
-                        && reach == Reach::Anything =>
-                {
-                    self.reading.reaches(reach);
-                }
-                _ => {}
-            }
-            at = end;
-            if self.name(at) == Some("as") {
-                alias = self.name(at + 1).ok_or(place)?;
-                at += 2;
-            } else if names.len() > 1 {
-                path = self.follow(Vec::new(), &[alias], at)?;
-            }
-            self.bind(alias, &path).ok_or(place)?;
-            if !self.is(at, ',') {
-                return Ok(at);
-            }
-            at += 1;
-        }
-    }
-
-    /// Fails if the name has two meanings and it matters which one holds.
-    fn bind(&mut self, alias: &'a str, path: &[&'a str]) -> Option<()> {
-        let is_plain =
-            |program: &Self, path: &[&str]| matches!(program.meaning(path), Meaning::Reaches(_));
-        let Some(earlier) = self
-            .imports
-            .insert(alias, path.to_vec())
-            .filter(|it| *it != path)
-        else {
-            return Some(());
-        };
-        self.reading.reaches(Reach::Anything);
-        (is_plain(self, &earlier) && is_plain(self, path)).then_some(())
-    }
-
-    /// Extends a path by attributes, judging each. Token `end` comes after the last.
-    fn follow(
-        &mut self,
-        mut path: Path<'a>,
-        names: &[&'a str],
-        end: usize,
-    ) -> Determined<Path<'a>> {
-        for (position, &name) in names.iter().enumerate() {
-            let is_member = matches!(self.meaning(&path), Meaning::Mixed);
-            if let Some(root) = self.roots.get(name) {
-                path = vec![root];
-                continue;
-            }
-            if path.len() < PATH_PARTS {
-                path.push(name);
-            } else if !matches!(self.meaning(&path), Meaning::Reaches(_)) {
-                // As in `os.system.__call__`.
-                return Err(self.place(end - 1));
-            }
-            let is_listed = is_member && self.paths.contains_key(path.join(".").as_str());
-            match self.attributes.get(name) {
-                _ if is_listed => {}
-                Some(Meaning::Reaches(reach)) => self.reading.reaches(*reach),
-                Some(Meaning::Namespace)
-                    if !is_member && position + 1 == names.len() && !self.is(end, '[') =>
-                {
-                    self.reading.reaches(Reach::Anything);
-                }
-                Some(_) => return Err(self.place(end - 1)),
-                None if name.starts_with('_') && name != "__future__" => {
-                    self.reading.reaches(Reach::Anything);
-                }
-                None => {}
-            }
-        }
-        Ok(path)
-    }
-
-    /// An empty first part stands for a value of the program's own, made from what was judged.
-    fn meaning(&self, path: &[&str]) -> Meaning {
-        let harmless = Meaning::Reaches(Reach::Prints);
-        let listed = match path {
-            [] | ["", ..] => return harmless,
-            ["builtins", name] => return self.builtins.get(name).copied().unwrap_or(harmless),
-            [module] => self.paths.get(module),
-            [module, ..] => {
-                let whole = self.paths.get(module).filter(|it| **it != Meaning::Mixed);
-                self.paths.get(path.join(".").as_str()).or(whole)
-            }
-        };
-        listed.copied().unwrap_or(Meaning::Reaches(Reach::Anything))
-    }
-
-    fn judge_use(&mut self, at: usize) -> Determined {
-        let (names, end) = self.dotted(at);
-        let Some((&first, attributes)) = names.split_first() else {
-            return Ok(());
-        };
-        let previous = at.wrapping_sub(1);
-        let is_attribute = self.is(previous, '.');
-        let is_assigned = self.is(end, '=') && !self.is(end + 1, '=');
-        if attributes.is_empty() && (is_assigned || self.name(previous) == Some("def")) {
-            return Ok(());
-        }
-        let (start, attributes) = match self.imports.get(first) {
-            _ if is_attribute => (vec![""], names.as_slice()),
-            // An import that fails or is out of scope leaves the built-in of that name in place.
-            _ if self.builtins.contains_key(first)
-                && self
-                    .imports
-                    .get(first)
-                    .is_none_or(|it| matches!(self.meaning(it), Meaning::Reaches(_))) =>
-            {
-                (vec!["builtins", first], attributes)
-            }
-            Some(path) => (path.clone(), attributes),
-            // `from module import *` may have brought it in.
-            None if self.roots.contains_key(first) && !attributes.is_empty() => {
-                (Vec::new(), names.as_slice())
-            }
-            None => (vec![""], attributes),
-        };
-        let path = self.follow(start, attributes, end)?;
-        if is_attribute || !attributes.is_empty() {
-            self.judge_method(names.last().unwrap_or(&first), &path, end)?;
-        }
-        self.judge_path(&path, end, true)
-    }
-
-    /// Methods whose name alone does not tell what they do.
-    fn judge_method(&mut self, name: &str, path: &[&str], end: usize) -> Determined {
-        let call = || Call::at(self.rest(end));
-        let writes = match name {
-            "system" if path.first() == Some(&"") && self.is(end, '(') => {
-                return Err(self.place(end - 1));
-            }
-            "open" => {
-                self.meaning(path) != Meaning::Open
-                    && !call().is_some_and(|call| call.only_reads(0))
-            }
-            // A path's `replace` and `copy` take one argument, unlike those of strings and lists.
-            "replace" | "copy" => call().is_none_or(|call| call.positional.len() == 1),
-            _ => false,
-        };
-        if writes {
-            self.reading.reaches(Reach::Writes);
-        }
-        Ok(())
-    }
-
-    /// Judges the use of `path` that ends before token `end`.
-    fn judge_path(&mut self, path: &[&str], end: usize, may_import: bool) -> Determined {
-        let place = self.place(end - 1);
-        let call = || Call::at(self.rest(end));
-        let after_call = end + self.tokens.get(end).map_or(0, |token| token.width) + 1;
-        let reach = match self.meaning(path) {
-            Meaning::Reaches(reach) => reach,
-            Meaning::Open if call().is_some_and(|call| call.only_reads(1)) => Reach::Prints,
-            Meaning::Open => Reach::Writes,
-            Meaning::Namespace
-                if self.is(end, '(')
-                    && after_call > end + 2
-                    && !self.is(after_call, '[')
-                    && !self.is(after_call, '.') =>
-            {
-                Reach::Anything
-            }
-            Meaning::Unpickles if !self.makes_streams => Reach::Anything,
-            Meaning::Getattr => {
-                let name = call().and_then(|call| call.string(1)).ok_or(place)?;
-                let name = name.as_str();
-                let is_plain =
-                    matches!(self.attributes.get(name), None | Some(Meaning::Reaches(_)));
-                if !is_plain || self.roots.contains_key(name) || name.contains(Hole::is_marker) {
-                    return Err(place);
-                }
-                Reach::Anything
-            }
-            Meaning::Import if may_import => {
-                let module = call()
-                    .and_then(|call| call.string(0))
-                    .filter(Text::is_known)
-                    .ok_or(place)?;
-                // A call may run at any time.
-                self.last_import = usize::MAX;
-                let root = module.as_str().split('.').next().unwrap_or_default();
-                let root = self
-                    .roots
-                    .get(root)
-                    .or(self.paths.get_key_value(root).map(|(key, _)| key));
-                let start = vec![root.copied().unwrap_or("unlisted")];
-                let (names, end) = if self.is(after_call, '.') {
-                    self.dotted(after_call + 1)
-                } else {
-                    (Vec::new(), after_call)
-                };
-                let path = self.follow(start, &names, end)?;
-                return self.judge_path(&path, end, false);
-            }
-            meaning @ (Meaning::Shell | Meaning::Popen | Meaning::Arguments | Meaning::Exec) => {
-                let spawn = call().and_then(|call| call.spawn(meaning, place.start));
-                return self.reading.start(spawn, place);
-            }
-            Meaning::Opaque
-            | Meaning::Mixed
-            | Meaning::Namespace
-            | Meaning::Import
-            | Meaning::Unpickles => {
-                return Err(place);
-            }
-        };
-        self.reading.reaches(reach);
-        Ok(())
-    }
+    words
 }

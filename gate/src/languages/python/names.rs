@@ -1,7 +1,8 @@
 //! What Python's modules, functions and attributes can do.
 
 use crate::languages::Reach::{self, Anything, Prints, Writes};
-use crate::languages::glossary::Table;
+use crate::languages::common::words::Table;
+use crate::names::Names;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
@@ -35,9 +36,21 @@ use Meaning::{
     Unpickles,
 };
 
+pub(super) const SHELL: Names = Names(
+    "os.system os.popen subprocess.getoutput subprocess.getstatusoutput
+    asyncio.create_subprocess_shell",
+);
+pub(super) const POPEN: Names = Names(
+    "subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen",
+);
+pub(super) const ARGUMENTS: Names = Names("asyncio.create_subprocess_exec");
+pub(super) const EXEC: Names = Names(
+    "os.execl os.execlp os.execv os.execve os.execvp os.execvpe os.posix_spawn os.posix_spawnp",
+);
+
 /// Modules and their members. The longest listed prefix of a path decides, and an unlisted path can
 /// do anything.
-pub(super) const PATHS: Table<Meaning> = &[
+pub(super) const PATHS: &Table<Meaning> = &[
     (
         Reaches(Prints),
         "__future__ array ast base64 binascii bisect calendar cmath codecs collections colorsys \
@@ -72,21 +85,10 @@ pub(super) const PATHS: Table<Meaning> = &[
          setuptools._distutils multiprocessing.util mailcap _osx_support _aix_support \
          _bootsubprocess",
     ),
-    (
-        Shell,
-        "os.system os.popen subprocess.getoutput subprocess.getstatusoutput \
-         asyncio.create_subprocess_shell",
-    ),
-    (
-        Popen,
-        "subprocess.run subprocess.call subprocess.check_call subprocess.check_output \
-         subprocess.Popen",
-    ),
-    (Arguments, "asyncio.create_subprocess_exec"),
-    (
-        Exec,
-        "os.execl os.execlp os.execv os.execve os.execvp os.execvpe os.posix_spawn os.posix_spawnp",
-    ),
+    (Shell, SHELL.0),
+    (Popen, POPEN.0),
+    (Arguments, ARGUMENTS.0),
+    (Exec, EXEC.0),
     (
         Unpickles,
         "pickle.load pickle._load pickle.Unpickler pickle._Unpickler marshal.load dill.load \
@@ -97,14 +99,16 @@ pub(super) const PATHS: Table<Meaning> = &[
 ];
 
 /// Names that lead to a stream whose content the command itself may supply.
-pub(super) const STREAMS: &str = "BytesIO StringIO stdin __stdin__ fdopen pipe mmap memfd_create \
-    makefile SpooledTemporaryFile TemporaryFile readline";
+pub(super) const STREAMS: Names = Names(
+    "BytesIO StringIO stdin __stdin__ fdopen pipe mmap memfd_create \
+    makefile SpooledTemporaryFile TemporaryFile readline",
+);
 
 /// Modules that are harmless to import although only some of their members are listed.
-pub(super) const PARTLY_LISTED: &str = "yaml platform uuid";
+pub(super) const PARTLY_LISTED: Names = Names("yaml platform uuid");
 
 /// Other modules hold these as attributes, as in `shutil.os`, so a path starts anew at each.
-pub(super) const ROOTS: Table<&str> = &[
+pub(super) const ROOTS: &Table<&str> = &[
     ("os", "os _os posix nt"),
     ("sys", "sys _sys"),
     ("subprocess", "subprocess"),
@@ -114,7 +118,7 @@ pub(super) const ROOTS: Table<&str> = &[
 
 /// The built-ins that do more than compute and print. A `case` pattern gets attributes without
 /// a dot.
-pub(super) const BUILTINS: Table<Meaning> = &[
+pub(super) const BUILTINS: &Table<Meaning> = &[
     (
         Opaque,
         "eval exec execfile globals locals breakpoint __loader__ __spec__",
@@ -127,7 +131,7 @@ pub(super) const BUILTINS: Table<Meaning> = &[
 ];
 
 /// Attributes that matter on any object. An unlisted one that starts with `_` can do anything.
-pub(super) const ATTRIBUTES: Table<Meaning> = &[
+pub(super) const ATTRIBUTES: &Table<Meaning> = &[
     (
         Reaches(Prints),
         "__name__ __doc__ __file__ __version__ __init__",

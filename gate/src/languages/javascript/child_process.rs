@@ -3,16 +3,17 @@
 
 use std::collections::HashSet;
 
-use super::{Word, words};
 use crate::cursor::Cursor;
-use crate::languages::glossary::{is_word_character, lists};
-use crate::languages::{Determined, Reach, Reading, Spawn, literal};
+use crate::languages::common::literal;
+use crate::languages::common::words::{Word, is_word_character, words};
+use crate::languages::{Reach, ReadResult, Reading, Spawn};
+use crate::names::Names;
 use crate::text::{Hole, Text};
 
-const SHELL_FUNCTIONS: &str = "exec execSync";
-const OTHER_FUNCTIONS: &str = "spawn spawnSync execFile execFileSync fork";
+pub(super) const SPAWNING: Names =
+    Names("exec execSync spawn spawnSync execFile execFileSync fork");
 
-pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     if !code.as_str().contains("child_process") {
         return Ok(());
     }
@@ -20,21 +21,17 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> Determined {
     let bindings = Bindings::find(code)?;
     let is_use = |word: &Word<'_>| !bindings.declarations.contains(&word.before.len());
     for word in words(Cursor::new(code)).filter(is_use) {
-        if is_function(word.text) {
+        if SPAWNING.contains(word.text) {
             reading.start(command(&word), word.place())?;
         } else if bindings.modules.contains(word.text)
             && !word
                 .word_after(".")
-                .is_some_and(|member| is_function(member.text))
+                .is_some_and(|member| SPAWNING.contains(member.text))
         {
             return Err(word.place());
         }
     }
     Ok(())
-}
-
-fn is_function(name: &str) -> bool {
-    lists(SHELL_FUNCTIONS, name) || lists(OTHER_FUNCTIONS, name)
 }
 
 /// The names that a program gives to `child_process`.
@@ -49,7 +46,7 @@ impl<'a> Bindings<'a> {
     /// How many words before the module's name its declaration may start.
     const LOOKBEHIND: usize = 32;
 
-    fn find(code: &'a Text) -> Determined<Self> {
+    fn find(code: &'a Text) -> ReadResult<Self> {
         let mut bindings = Self::default();
         // `node -e` has it as a global.
         bindings.modules.insert("child_process");
@@ -74,33 +71,35 @@ impl<'a> Bindings<'a> {
         let mut lead = lead
             .iter()
             .rev()
-            .skip_while(|word| lists("node : ' \" ( require import await", word.text));
+            .skip_while(|word| Names("node : ' \" ( require import await").contains(word.text));
         let rest = module.after.rest().get(1..)?.trim_start_matches([')', ' ']);
         if let Some(member) = rest.strip_prefix('.') {
             let member = member.split(|c| !is_word_character(c)).next()?;
-            return is_function(member).then_some(());
+            return SPAWNING.contains(member).then_some(());
         }
         let is_whole = rest.is_empty()
             || rest.starts_with([';', ',', '\r', '\n'])
                 && !rest.trim_start().starts_with(['[', '.', '?', '/']);
-        (is_whole && lists("= from", lead.next()?.text)).then_some(())?;
+        (is_whole && Names("= from").contains(lead.next()?.text)).then_some(())?;
         let target = lead.next()?;
         if target.text != "}" {
             self.modules.insert(target.text);
             self.declarations.insert(target.before.len());
-            return lists(
-                "const let var import as ;",
-                lead.next().map_or(";", |word| word.text),
-            )
-            .then_some(());
+            return Names("const let var import as ;")
+                .contains(lead.next().map_or(";", |word| word.text))
+                .then_some(());
         }
         // Only plain names: a renamed function could no longer be recognised.
         loop {
-            let name = lead.next().filter(|name| is_function(name.text))?;
+            let name = lead.next().filter(|name| SPAWNING.contains(name.text))?;
             self.declarations.insert(name.before.len());
             match lead.next()?.text {
                 "," => {}
-                "{" => return lists("const let var import", lead.next()?.text).then_some(()),
+                "{" => {
+                    return Names("const let var import")
+                        .contains(lead.next()?.text)
+                        .then_some(());
+                }
                 _ => return None,
             }
         }
@@ -108,7 +107,7 @@ impl<'a> Bindings<'a> {
 }
 
 fn command(word: &Word<'_>) -> Option<Spawn> {
-    let is_shell = lists(SHELL_FUNCTIONS, word.text);
+    let is_shell = matches!(word.text, "exec" | "execSync");
     let mut cursor = word.after;
     (word.text != "fork" && literal::eat(&mut cursor, "(")).then_some(())?;
     let origin = cursor.origin();

@@ -1,22 +1,31 @@
 //! Scans JavaScript and TypeScript, which reach the system only through modules, a few global
 //! objects and the constructor of functions.
 
-use super::{Word, child_process, reach_if_listed, words};
+use super::child_process;
 use crate::cursor::Cursor;
-use crate::languages::glossary::{Table, index, is_word_character, lists};
-use crate::languages::{Determined, Reach, Reading, Spawn, literal};
+use crate::languages::common::literal;
+use crate::languages::common::words::{
+    Table, Word, index, is_word_character, reach_if_listed, words,
+};
+use crate::languages::{Reach, ReadResult, Reading, Spawn};
+use crate::names::Names;
 use crate::text::Text;
 
-const PRINTING_MODULES: &str =
-    "assert buffer crypto events fs fs/promises os path querystring readline url util zlib";
-const OPAQUE_MODULES: &str =
-    "vm worker_threads cluster repl inspector bun bun:ffi execa zx shelljs cross-spawn";
-const PRINTING_MEMBERS: &str = "argv args env stdin stdout stderr exit exitCode cwd version \
+const PRINTING_MODULES: Names =
+    Names("assert buffer crypto events fs fs/promises os path querystring readline url util zlib");
+const OPAQUE_MODULES: Names =
+    Names("vm worker_threads cluster repl inspector bun bun:ffi execa zx shelljs cross-spawn");
+const PRINTING_MEMBERS: Names = Names(
+    "argv args env stdin stdout stderr exit exitCode cwd version \
     versions platform arch read readSync readFile readFileSync readdir readdirSync \
-    createReadStream existsSync statSync lstatSync readTextFile readTextFileSync";
-const OPAQUE_MEMBERS: &str = "$ spawn spawnSync Command run binding _linkedBinding dlopen execve getBuiltinModule _load _compile";
+    createReadStream existsSync statSync lstatSync readTextFile readTextFileSync",
+);
+const OPAQUE_MEMBERS: Names = Names(
+    "$ spawn spawnSync Command run binding _linkedBinding dlopen execve \
+    getBuiltinModule _load _compile",
+);
 /// The words that may follow a value on its line.
-const KEYWORDS: &str = "in instanceof as satisfies";
+const KEYWORDS: Names = Names("in instanceof as satisfies");
 
 /// Comment markers and white space that the checks of what follows a word do not skip.
 const ODD_GAPS: [&str; 3] = ["<!--", "-->", "\u{feff}"];
@@ -26,13 +35,13 @@ const BUN_SHELL_IMPORTS: [&str; 2] = ["import { $ } from \"bun\"", "import { $ }
 
 #[derive(Clone, Copy)]
 enum Meaning {
-    Reaches(Reach),
+    Anything,
     Opaque,
     /// An object with members that run things.
     Host,
 }
 
-const WORDS: Table<Meaning> = &[
+const WORDS: &Table<Meaning> = &[
     (
         Meaning::Opaque,
         "eval Function Worker ShadowRealm createRequire getBuiltinModule runInThisContext \
@@ -43,14 +52,14 @@ const WORDS: Table<Meaning> = &[
         "process Bun Deno globalThis global module vm cluster repl inspector worker_threads",
     ),
     (
-        Meaning::Reaches(Reach::Anything),
+        Meaning::Anything,
         "this self window constructor __proto__ __lookupGetter__ Reflect getPrototypeOf \
          getOwnPropertyDescriptor getOwnPropertyDescriptors prepareStackTrace arguments \
          WebAssembly fetch net http https wasi",
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     let meanings = index(WORDS);
     child_process::read(code, reading)?;
     let mut start = Cursor::new(code);
@@ -78,7 +87,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determin
             _ if is_prose(&word) => continue,
             (_, Some(Meaning::Opaque)) => return Err(word.place()),
             (_, Some(Meaning::Host)) => host_reach(&word).ok_or(word.place())?,
-            (_, Some(Meaning::Reaches(reach))) => reach,
+            (_, Some(Meaning::Anything)) => Reach::Anything,
         };
         reading.reaches(reach);
     }
@@ -110,8 +119,8 @@ fn is_prose(word: &Word<'_>) -> bool {
         .is_some_and(|rest| rest.starts_with(is_word_character));
     let extension = word.word_after(".").map_or("", |next| next.text);
     in_path
-        || lists("yaml yml json jsonl md ts js txt", extension)
-        || !following.is_empty() && !lists(KEYWORDS, following)
+        || Names("yaml yml json jsonl md ts js txt").contains(extension)
+        || !following.is_empty() && !KEYWORDS.contains(following)
         || rest.starts_with(['"', '\'']) && !word.before.ends_with(['"', '\''])
 }
 
@@ -161,13 +170,17 @@ fn opens_pieced_key(word: &Word<'_>) -> bool {
     let mut cursor = word.after;
     word.before.trim_end().ends_with(['{', ','])
         && literal::string(&mut cursor, "").is_some()
-        && literal::eat(&mut cursor, "+")
-        && !cursor.eat_while(|c| c != ']' && c != '[').is_empty()
+        && skips_concatenation(&mut cursor)
         && cursor.eat("]")
         && cursor
             .rest()
             .trim_start()
             .starts_with([':', '/', '<', '-', '\u{feff}'])
+}
+
+/// Moves past a `+` and the rest of the key, up to the next square bracket.
+fn skips_concatenation(cursor: &mut Cursor<'_>) -> bool {
+    literal::eat(cursor, "+") && !cursor.eat_while(|c| c != ']' && c != '[').is_empty()
 }
 
 /// A computed key can reach the constructor of functions from any value.
@@ -196,10 +209,7 @@ fn bracket_reach(word: &Word<'_>) -> Option<Reach> {
         return Some(Reach::Prints);
     }
     // A call of a method whose name is pieced together.
-    let is_pieced = is_quoted
-        && literal::eat(&mut cursor, "+")
-        && !cursor.eat_while(|c| c != ']' && c != '[').is_empty()
-        && cursor.sees("](");
+    let is_pieced = is_quoted && skips_concatenation(&mut cursor) && cursor.sees("](");
     (!is_pieced).then_some(Reach::Anything)
 }
 
@@ -235,7 +245,7 @@ fn import_reach(word: &Word<'_>, loads_data: &mut bool) -> Option<Reach> {
         _ => return Some(Reach::Prints),
     };
     let name = module.as_str().trim_start_matches("node:");
-    if lists(OPAQUE_MODULES, name) || name.contains("data:") {
+    if OPAQUE_MODULES.contains(name) || name.contains("data:") {
         return None;
     }
     let is_data = name
@@ -264,7 +274,7 @@ fn file_reach(word: &Word<'_>) -> Reach {
         .unwrap_or_default();
     let keeps_name = binder.trim_end_matches([' ', '=']).ends_with(" fs");
     match end.word_after(".") {
-        Some(member) if lists(PRINTING_MEMBERS, member.text) => Reach::Prints,
+        Some(member) if PRINTING_MEMBERS.contains(member.text) => Reach::Prints,
         None if is_declaration || keeps_name => Reach::Prints,
         _ => Reach::Writes,
     }
@@ -272,7 +282,7 @@ fn file_reach(word: &Word<'_>) -> Reach {
 
 fn host_reach(word: &Word<'_>) -> Option<Reach> {
     match word.word_after(".").or_else(|| word.word_after("?.")) {
-        Some(member) if lists(OPAQUE_MEMBERS, member.text) => None,
+        Some(member) if OPAQUE_MEMBERS.contains(member.text) => None,
         Some(member) => Some(reach_if_listed(
             PRINTING_MEMBERS,
             member.text,
@@ -282,100 +292,5 @@ fn host_reach(word: &Word<'_>) -> Option<Reach> {
         // As a value it could be searched for any member.
         None if word.before.trim_end().ends_with('=') => None,
         None => Some(Reach::Anything),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::JavaScript, testing::check};
-
-    #[test]
-    fn reach_is_an_allow_list() {
-        check(
-            JavaScript,
-            "Prints",
-            &[
-                "console.log(/a/.exec('an eval of a.eval.yaml')[0], ['a'].join())",
-                "require('§/package.json').name",
-                "const fs = require('node:fs'); fs.readFileSync(process.argv[1])",
-            ],
-        );
-        check(
-            JavaScript,
-            "Writes",
-            &[
-                "require('fs').writeFileSync('a', 'b')",
-                "import { rm } from 'fs'",
-                "const f = require('fs')",
-            ],
-        );
-        check(
-            JavaScript,
-            "Anything",
-            &[
-                "require('./a.js')",
-                "import a from 'b'",
-                "a[b]",
-                "fs.writeFileSync(a, b); require('./a.json')",
-                "const f = () => require('./a.json'); fs.writeFileSync(a, b); f()",
-                "const { a, [b]<!--\n: c } = d",
-                "const { a, [b]\n-->\n: c } = d",
-                "class A { constructor(a, b = 'c') {} }",
-                "myconst [b]",
-                "Bun.file('a')",
-            ],
-        );
-    }
-
-    #[test]
-    fn literal_commands_are_precise() {
-        check(
-            JavaScript,
-            "sh: ls",
-            &[
-                "require('child_process').execSync('ls', { stdio: 'inherit' })",
-                "const cp = require('node:child_process'); cp.exec('ls', (e, out) => 1)",
-                "child_process.execSync('ls')",
-            ],
-        );
-        check(
-            JavaScript,
-            "[ls,§,…]",
-            &["import { exec, spawnSync } from 'child_process'\nspawnSync('ls', [a, ...b])"],
-        );
-    }
-
-    #[test]
-    fn anything_else_that_runs_is_unknown() {
-        check(
-            JavaScript,
-            "Unknown",
-            &[
-                "require('child_' + 'process')",
-                "const r = require",
-                "import(a)",
-                "require('child_process').exec('l' + 's')",
-                "require('child_process')[a]('ls')",
-                "const cp = require('child_process'); cp[a]('ls')",
-                "const { exec: e } = require('child_process')",
-                "child_process.spawn('ls', [a], { shell: true })",
-                "(0, eval)(a)",
-                r"\u0065val(a)",
-                "new Function(a)",
-                "(() => 1).constructor(a)()",
-                "f['constr' + 'uctor'](a)()",
-                "globalThis[a]",
-                "const { constructor: F } = f",
-                "const { constructor } = f",
-                "with (f) constructor(a)()",
-                "const { a, ['constr' + 'uctor']<!--\n: F } = f",
-                "import<!--\n(a)",
-                "Bun.spawn(['ls'])",
-                "Bun.$`ls`",
-                "new Deno.Command('ls')",
-                "import { $ } from 'bun'; const run = $",
-                "import { $ } from 'bun'; await $`${name}`",
-            ],
-        );
     }
 }

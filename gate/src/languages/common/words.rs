@@ -2,28 +2,47 @@
 //! parsed. Strings and comments are scanned like code, so a wrong idea of where one ends hides
 //! nothing.
 
-mod child_process;
-pub(super) mod javascript;
-pub(super) mod lua;
-pub(super) mod perl;
-pub(super) mod php;
-pub(super) mod ruby;
+use std::collections::HashMap;
 
-use super::glossary::{is_word_character, lists};
-use super::{Determined, Reach, Reading, Spawn, literal};
+use super::literal;
 use crate::cursor::Cursor;
+use crate::languages::{Reach, ReadResult, Reading, Spawn};
+use crate::names::Names;
 use crate::text::{Span, Text};
+
+/// Lists of words, each with what its words mean.
+pub(crate) type Table<Meaning> = [(Meaning, &'static str)];
+
+/// Indexes a table that is consulted for every word of a program.
+pub(crate) fn index<Meaning: Copy>(table: &Table<Meaning>) -> HashMap<&'static str, Meaning> {
+    let entries = |&(meaning, words)| Names(words).iter().map(move |word| (word, meaning));
+    table.iter().flat_map(entries).collect()
+}
+
+/// What a listed word does.
+#[derive(Clone, Copy)]
+pub(crate) enum Effect {
+    Reaches(Reach),
+    /// It starts the command that its arguments spell.
+    Spawns,
+    /// It evaluates text, or starts something that is not followed.
+    Opaque,
+}
+
+pub(crate) fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
 
 /// A word, or one other character that is not white space.
 #[derive(Clone, Copy)]
-struct Word<'a> {
-    text: &'a str,
+pub(crate) struct Word<'a> {
+    pub(crate) text: &'a str,
     /// All of the program that precedes it.
-    before: &'a str,
-    after: Cursor<'a>,
+    pub(crate) before: &'a str,
+    pub(crate) after: Cursor<'a>,
 }
 
-fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = Word<'_>> {
+pub(crate) fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         literal::skip_space(&mut cursor);
         let start = cursor.at();
@@ -40,24 +59,24 @@ fn words(mut cursor: Cursor<'_>) -> impl Iterator<Item = Word<'_>> {
 }
 
 impl<'a> Word<'a> {
-    fn place(&self) -> Span {
+    pub(crate) fn place(&self) -> Span {
         self.after.span_since(self.before.len())
     }
 
     /// What follows, without leading white space.
-    fn next(&self) -> &'a str {
+    pub(crate) fn next(&self) -> &'a str {
         self.after.rest().trim_start()
     }
 
     /// The word that follows `separator`, if that comes next.
-    fn word_after(&self, separator: &str) -> Option<Self> {
+    pub(crate) fn word_after(&self, separator: &str) -> Option<Self> {
         let mut cursor = self.after;
         literal::eat(&mut cursor, separator).then_some(())?;
         words(cursor).next()
     }
 
     /// The literal arguments of a call, with or without parentheses.
-    fn arguments(&self, sigils: &str) -> Option<Vec<Text>> {
+    pub(crate) fn arguments(&self, sigils: &str) -> Option<Vec<Text>> {
         let mut cursor = self.after;
         let is_parenthesized = literal::eat(&mut cursor, "(");
         let arguments = literal::strings(&mut cursor, sigils)?;
@@ -73,7 +92,7 @@ impl<'a> Word<'a> {
     }
 
     /// The command of a call that gives one string to the shell and runs several directly.
-    fn command(&self, sigils: &str) -> Option<Spawn> {
+    pub(crate) fn command(&self, sigils: &str) -> Option<Spawn> {
         Some(match <[Text; 1]>::try_from(self.arguments(sigils)?) {
             Ok([command]) => Spawn::Shell(command),
             Err(words) => Spawn::Program(words),
@@ -81,22 +100,16 @@ impl<'a> Word<'a> {
     }
 
     /// The command of a quoting operator such as `qx(…)`.
-    fn quoted_command(&self, sigils: &str) -> Option<Spawn> {
+    pub(crate) fn quoted_command(&self, sigils: &str) -> Option<Spawn> {
         let mut cursor = self.after;
-        let (opener, closer) = match cursor.bump()? {
-            '(' => ('(', ')'),
-            '{' => ('{', '}'),
-            '[' => ('[', ']'),
-            same @ ('/' | '!' | '|') => (same, same),
-            _ => return None,
-        };
-        let command = literal::until(&mut cursor, closer, sigils)?;
+        let opener = cursor.bump().filter(|it| "({[/!|".contains(*it))?;
+        let command = literal::until(&mut cursor, literal::closer_of(opener), sigils)?;
         (!command.as_str().contains(opener)).then_some(Spawn::Shell(command))
     }
 }
 
 /// Reads a command in backquotes. With more than two, there is no telling which ones pair up.
-fn backquotes(start: Cursor<'_>, sigils: &str, reading: &mut Reading) -> Determined {
+pub(crate) fn backquotes(start: Cursor<'_>, sigils: &str, reading: &mut Reading) -> ReadResult {
     let mut cursor = start;
     cursor.eat_while(|c| c != '`');
     let opening = cursor.at();
@@ -108,8 +121,8 @@ fn backquotes(start: Cursor<'_>, sigils: &str, reading: &mut Reading) -> Determi
 }
 
 /// `reach` if the word is listed, and otherwise anything.
-fn reach_if_listed(words: &str, word: &str, reach: Reach) -> Reach {
-    if lists(words, word) {
+pub(crate) fn reach_if_listed(words: Names, word: &str, reach: Reach) -> Reach {
+    if words.contains(word) {
         reach
     } else {
         Reach::Anything

@@ -1,15 +1,19 @@
 //! Scans Lua, which reaches the system only through a few global tables and loaders.
 
-use super::{reach_if_listed, words};
+use super::common::literal;
+use super::common::words::{reach_if_listed, words};
+use super::{LanguageSpec, Reach, ReadResult, Reading, Spawn};
 use crate::cursor::Cursor;
-use crate::languages::glossary::lists;
-use crate::languages::{Determined, Reach, Reading, Spawn, literal};
+use crate::names::Names;
 use crate::text::Text;
 
-const PRINTING_MEMBERS: &str = "read write lines stdin stdout stderr getenv time date clock exit";
-const WRITING_MEMBERS: &str = "open output remove rename tmpname";
+pub(super) const SPEC: LanguageSpec = LanguageSpec { read, files: None };
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
+const PRINTING_MEMBERS: Names =
+    Names("read write lines stdin stdout stderr getenv time date clock exit");
+const WRITING_MEMBERS: Names = Names("open output remove rename tmpname");
+
+fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     for word in words(Cursor::new(code)) {
         match word.text {
             "execute" | "popen" => {
@@ -18,7 +22,7 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determin
             }
             "os" | "io" => {
                 let member = word.word_after(".").ok_or(word.place())?.text;
-                if !lists(PRINTING_MEMBERS, member) {
+                if !PRINTING_MEMBERS.contains(member) {
                     reading.reaches(reach_if_listed(WRITING_MEMBERS, member, Reach::Writes));
                 }
             }
@@ -34,31 +38,4 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determin
         }
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::Lua, testing::check};
-
-    #[test]
-    fn reads_lua() {
-        check(Lua, "Prints", &["io.write(os.getenv('A'))"]);
-        check(Lua, "Writes", &["io.open('a', 'w')"]);
-        check(Lua, "Anything", &["require('lfs')"]);
-        check(
-            Lua,
-            "sh: ls",
-            &["os.execute('ls')", "io.popen(\"ls\"):read()"],
-        );
-        check(
-            Lua,
-            "Unknown",
-            &[
-                "os.execute('l' .. 's')",
-                "os['exe' .. 'cute'](x)",
-                "load(x)()",
-                "_G.x",
-            ],
-        );
-    }
 }

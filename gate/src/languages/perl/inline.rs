@@ -1,53 +1,50 @@
 //! Scans Perl for the operators that start programs or evaluate text.
 
-use super::{Word, backquotes, reach_if_listed, words};
 use crate::cursor::Cursor;
-use crate::languages::glossary::{Table, index, is_word_character};
-use crate::languages::{Determined, Reach, Reading, literal};
+use crate::languages::common::literal;
+use crate::languages::common::words::Effect::{self, Opaque, Reaches, Spawns};
+use crate::languages::common::words::{
+    Table, Word, backquotes, index, is_word_character, reach_if_listed, words,
+};
+use crate::languages::{Reach, ReadResult, Reading};
+use crate::names::Names;
 use crate::text::Text;
 
 const SIGILS: &str = "$@";
-const PRAGMAS: &str = "strict warnings utf8 feature v5";
+const PRAGMAS: Names = Names("strict warnings utf8 feature v5");
 /// The flags of a substitution, besides the `e` that makes its replacement code.
 const FLAGS: &str = "msixpodualngcr";
 
-#[derive(Clone, Copy)]
-enum Meaning {
-    Reaches(Reach),
-    Command,
-    Opaque,
-    Opens,
-}
+pub(super) const SPAWNING: Names = Names("system exec readpipe");
 
-const WORDS: Table<Meaning> = &[
-    (Meaning::Command, "system exec readpipe"),
-    (Meaning::Opaque, "evalbytes syscall CORE IPC open2 open3"),
-    (Meaning::Opens, "open"),
+const WORDS: &Table<Effect> = &[
+    (Spawns, SPAWNING.0),
+    (Opaque, "evalbytes syscall CORE IPC open2 open3"),
     // `<>` opens each name in `@ARGV` as two-argument `open` does, and `@INC` holds hooks that
     // give `use` its code.
     (
-        Meaning::Reaches(Reach::Anything),
+        Reaches(Reach::Anything),
         "require fork glob dbmopen tie ARGV INC",
     ),
     (
-        Meaning::Reaches(Reach::Writes),
+        Reaches(Reach::Writes),
         "sysopen rename unlink link symlink chmod mkdir rmdir truncate",
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
+pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     let mut start = Cursor::new(code);
     while let Some(next) = skip_plain_substitution(start) {
         start = next;
     }
-    let meanings = index(WORDS);
+    let effects = index(WORDS);
     let mut may_substitute = false;
     for word in words(start) {
         if may_substitute && evaluates_twice(&word) {
             return Err(word.place());
         }
         let takes_block = || word.next().starts_with('{');
-        match (word.text, meanings.get(word.text)) {
+        match (word.text, effects.get(word.text)) {
             ("s", _) => {
                 // With a letter or `$` as its delimiter, words inside it are not what they seem.
                 let hides_words = word
@@ -78,10 +75,10 @@ pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determin
                 reading.reaches(reach_if_listed(PRAGMAS, module, Reach::Prints));
             }
             _ if may_dereference(&word) => reading.reaches(Reach::Anything),
-            (_, Some(Meaning::Command)) => reading.start(word.command(SIGILS), word.place())?,
-            (_, Some(Meaning::Opaque)) => return Err(word.place()),
-            (_, Some(Meaning::Opens)) => reading.reaches(opening_reach(&word).ok_or(word.place())?),
-            (_, Some(Meaning::Reaches(reach))) => reading.reaches(*reach),
+            (_, Some(Spawns)) => reading.start(word.command(SIGILS), word.place())?,
+            (_, Some(Opaque)) => return Err(word.place()),
+            ("open", _) => reading.reaches(opening_reach(&word).ok_or(word.place())?),
+            (_, Some(Reaches(reach))) => reading.reaches(*reach),
             (_, None) => {}
         }
     }
@@ -165,76 +162,4 @@ fn opening_reach(word: &Word<'_>) -> Option<Reach> {
         Reach::Prints
     };
     (is_whole && is_file).then_some(reach)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::Perl, testing::check};
-
-    #[test]
-    fn reads_perl() {
-        check(
-            Perl,
-            "Prints",
-            &[
-                "print if /a b/",
-                "print \"a ${b} $c[0] $d{e}\"",
-                "s{a}{b}g",
-                "s/`a` system/${1} `b`/g; s|see|$1|",
-                "use strict; eval { $system++ }",
-                "open my $h, '<', $a",
-                r"s/(\d+)/$1 * 2/ge",
-            ],
-        );
-        check(Perl, "Writes", &["open(F, '>', $a)"]);
-        check(
-            Perl,
-            "Anything",
-            &[
-                "use Foo;",
-                "@ARGV = ('a'); <>",
-                "&$f(1)",
-                "${'AR' . 'GV'}[0] = $a",
-                "$$a[0] = $b",
-                "$a->[0] = $b",
-                "$a[0][0] = $b",
-                "$::{$a} = $b",
-                "BEGIN { unshift @INC, sub {} } use strict",
-                "$INC[0] = $a",
-                "BEGIN { open(F, '>', $a) } use strict",
-            ],
-        );
-        check(
-            Perl,
-            "sh: ls",
-            &[
-                "system 'ls'",
-                "print `ls`",
-                "qx{ls}",
-                "s/a/`ls`/e",
-                "s/a/@{[`ls`]}/",
-                "s/(?{`ls`})//",
-            ],
-        );
-        check(Perl, "[ls,-l]", &["exec('ls', '-l')"]);
-        check(
-            Perl,
-            "Unknown",
-            &[
-                "system 'l' . 's'",
-                "system \"$a\"",
-                "system",
-                "qx($a)",
-                "print <<`E`\nls\nE",
-                "print <<~ `E`\nls\nE",
-                "eval $a",
-                "s/a/$b/gee",
-                "s xaxbxee",
-                "s$a$system(1)$e",
-                "open F, 'ls|'",
-                "open F, '-|', 'ls'",
-                "open F, $a",
-            ],
-        );
-    }
 }

@@ -1,41 +1,33 @@
 //! Scans PHP. Any string can name a function there, so only listed calls count as harmless.
 
-use super::{Word, backquotes, words};
+use super::common::literal;
+use super::common::words::Effect::{self, Opaque, Reaches, Spawns};
+use super::common::words::{Table, Word, backquotes, index, is_word_character, words};
+use super::{LanguageSpec, Reach, ReadResult, Reading, Spawn};
 use crate::cursor::Cursor;
-use crate::languages::glossary::{Table, index, is_word_character};
-use crate::languages::{Determined, Reach, Reading, Spawn, literal};
 use crate::text::Text;
+
+pub(super) const SPEC: LanguageSpec = LanguageSpec { read, files: None };
 
 const SIGILS: &str = "$";
 
-#[derive(Clone, Copy)]
-enum Meaning {
-    Reaches(Reach),
-    Shell,
-    Opaque,
-    Loads,
-}
-
-const WORDS: Table<Meaning> = &[
+const WORDS: &Table<Effect> = &[
+    (Spawns, "system exec shell_exec passthru popen proc_open"),
     (
-        Meaning::Shell,
-        "system exec shell_exec passthru popen proc_open",
-    ),
-    (
-        Meaning::Opaque,
+        Opaque,
         "eval pcntl_exec create_function call_user_func call_user_func_array forward_static_call \
          reflectionfunction fromcallable ffi",
     ),
     (
-        Meaning::Loads,
+        Reaches(Reach::Anything),
         "include include_once require require_once new use",
     ),
     (
-        Meaning::Reaches(Reach::Writes),
+        Reaches(Reach::Writes),
         "file_put_contents fopen fwrite fclose mkdir rename copy unlink",
     ),
     (
-        Meaning::Reaches(Reach::Prints),
+        Reaches(Reach::Prints),
         "if elseif for foreach while switch array isset empty exit die echo print printf sprintf \
          print_r var_dump var_export count strlen strpos substr trim implode explode strtolower \
          strtoupper str_replace str_contains str_starts_with preg_match preg_match_all \
@@ -44,18 +36,17 @@ const WORDS: Table<Meaning> = &[
     ),
 ];
 
-pub(in crate::languages) fn read(code: &Text, reading: &mut Reading) -> Determined {
+fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     backquotes(Cursor::new(code), SIGILS, reading)?;
-    let meanings = index(WORDS);
+    let effects = index(WORDS);
     for word in words(Cursor::new(code)) {
         let is_variable = word.before.ends_with('$');
         let is_called = word.next().starts_with('(');
-        let meaning = meanings.get(word.text.to_ascii_lowercase().as_str());
-        match meaning.filter(|_| !is_variable) {
-            Some(Meaning::Shell) => reading.start(command(&word), word.place())?,
-            Some(Meaning::Opaque) => return Err(word.place()),
-            Some(Meaning::Loads) => reading.reaches(Reach::Anything),
-            Some(Meaning::Reaches(reach)) => reading.reaches(*reach),
+        let effect = effects.get(word.text.to_ascii_lowercase().as_str());
+        match effect.filter(|_| !is_variable) {
+            Some(Spawns) => reading.start(command(&word), word.place())?,
+            Some(Opaque) => return Err(word.place()),
+            Some(Reaches(reach)) => reading.reaches(*reach),
             None if is_called && (is_variable || matches!(word.text, ")" | "]")) => {
                 return Err(word.place());
             }
@@ -78,32 +69,4 @@ fn command(word: &Word<'_>) -> Option<Spawn> {
     literal::eat(&mut cursor, "(").then_some(())?;
     let command = literal::string(&mut cursor, SIGILS)?;
     (literal::eat(&mut cursor, ")") || cursor.eat(",")).then_some(Spawn::Shell(command))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::languages::{Language::Php, testing::check};
-
-    #[test]
-    fn reads_php() {
-        check(Php, "Prints", &["echo strlen('a') * (1 + $system);"]);
-        check(Php, "Writes", &["file_put_contents('a', 'b');"]);
-        check(Php, "Anything", &["array_map($f, $a);", "require 'a.php';"]);
-        check(
-            Php,
-            "sh: ls",
-            &["SYSTEM('ls');", "exec(\"ls\", $out);", "echo `ls`;"],
-        );
-        check(
-            Php,
-            "Unknown",
-            &[
-                "system('l' . 's');",
-                "system(\"$a\");",
-                "$f('ls');",
-                "('a' . 'b')('ls');",
-                "eval($a);",
-            ],
-        );
-    }
 }
