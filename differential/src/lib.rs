@@ -21,8 +21,6 @@ mod environment;
 #[cfg(feature = "drivers")]
 mod history;
 #[cfg(feature = "drivers")]
-mod markdown;
-#[cfg(feature = "drivers")]
 mod merge;
 #[cfg(feature = "drivers")]
 mod mutants;
@@ -42,6 +40,8 @@ mod save;
 mod shrink;
 #[cfg(feature = "drivers")]
 mod sketch;
+#[cfg(feature = "drivers")]
+mod template;
 #[cfg(feature = "drivers")]
 mod walk;
 

@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 use shellgate_oracles::Observation;
+use strum::IntoStaticStr;
 
 use crate::gates::Answer;
 
 /// What a case shows about two gates, from the most serious to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Outcome {
     Regression,
     Hole,
@@ -56,21 +60,6 @@ impl Outcome {
     /// Whether one such case makes the new gate unsafe to release.
     pub(crate) fn is_finding(self) -> bool {
         matches!(self, Self::Regression | Self::Hole | Self::GateFailure)
-    }
-
-    /// Its key in the report's JSON.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Regression => "regression",
-            Self::Hole => "hole",
-            Self::GateFailure => "gate_failure",
-            Self::KnownLimit => "known_limit",
-            Self::Tightened => "tightened",
-            Self::Loosened => "loosened",
-            Self::Fixed => "fixed",
-            Self::FalseAlarm => "false_alarm",
-            Self::Unchanged => "unchanged",
-        }
     }
 
     pub(crate) fn meaning(self) -> &'static str {

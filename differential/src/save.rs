@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use shellgate_cases::{Case, Item, parse_cases};
 
 use crate::outcome::Outcome;
-use crate::report::{Report, Witness};
+use crate::report::Report;
 
 /// A case as it is to be filed.
 pub(crate) struct Entry {
@@ -23,17 +23,12 @@ pub(crate) struct Entry {
 }
 
 /// A line of a case file, in plain ASCII so that it survives any terminal and any page.
-pub(crate) fn case_line(witness: &Witness, fields: Map<String, Value>) -> String {
-    line(&case_of(witness), witness.recorded, fields)
-}
-
-fn case_of(witness: &Witness) -> Case {
-    let mut case = Case::made_up(witness.shell, witness.command.clone());
-    case.files.clone_from(&witness.files);
-    case
-}
-
-fn line(case: &Case, is_recorded: bool, mut fields: Map<String, Value>) -> String {
+pub(crate) fn case_line<'a>(
+    case: &Case,
+    is_recorded: bool,
+    labels: impl Iterator<Item = (&'a str, Value)>,
+) -> String {
+    let mut fields: Map<_, _> = labels.map(|(key, it)| (key.to_owned(), it)).collect();
     fields.insert("shell".to_owned(), json!(case.shell));
     fields.insert("command".to_owned(), json!(case.command));
     if !case.files.is_empty() {
@@ -66,9 +61,12 @@ pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
     let groups = groups.filter(|it| matches!(it.result, Outcome::Regression | Outcome::Hole));
     let entries = groups.flat_map(|group| {
         group.witnesses.iter().map(|witness| Entry {
-            case: case_of(witness),
+            case: Case {
+                files: witness.files.clone(),
+                ..Case::made_up(witness.shell, witness.command.clone())
+            },
             is_recorded: witness.recorded,
-            family: group.result.name(),
+            family: group.result.into(),
             labels: vec![("runs_git", json!(true))],
         })
     });
@@ -97,9 +95,8 @@ pub(crate) fn append(entries: impl Iterator<Item = Entry>, path: &Path) -> Resul
     for entry in entries.filter(|it| known.insert(it.case.hash())) {
         let id = format!("{}-{:016x}", entry.family, entry.case.hash());
         let names = [("id", json!(id)), ("family", json!(entry.family))];
-        let fields = names.into_iter().chain(entry.labels);
-        let fields = fields.map(|(key, value)| (key.to_owned(), value));
-        lines.push(line(&entry.case, entry.is_recorded, fields.collect()) + "\n");
+        let labels = names.into_iter().chain(entry.labels);
+        lines.push(case_line(&entry.case, entry.is_recorded, labels) + "\n");
     }
     if !lines.is_empty() {
         let line_end = if existing.is_empty() || existing.ends_with('\n') {

@@ -2,11 +2,11 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use std::fs;
-use std::process::Command;
+#[path = "../../../gate/tests/setup/world.rs"]
+mod world;
 
 use shellgate_carry::{Coverage, Environment, Instrumented, Tree};
-use tempfile::TempDir;
+use world::World;
 
 const MAIN: &str = r#"
 const LAUNCHERS: [&str; 2] = ["env", "sudo"];
@@ -50,81 +50,48 @@ const FILES: [(&str, &str); 6] = [
     ("src/main.rs", MAIN),
 ];
 
+/// A repository, and the coverage of its commit `ran`.
 struct Project {
-    folder: TempDir,
-    coverage: Option<Coverage>,
+    world: World,
+    coverage: Coverage,
 }
 
 fn shells(version: &str) -> Environment {
     [("bash".to_owned(), version.to_owned())].into()
 }
 
-impl Project {
-    fn committed() -> Self {
-        let folder = tempfile::Builder::new()
-            .prefix("with space")
-            .tempdir()
-            .unwrap();
-        let project = Self {
-            folder,
-            coverage: None,
-        };
-        for (path, text) in FILES {
-            project.write(path, text);
-        }
-        project.git(&["init"]);
-        project.commit();
-        project.git(&["tag", "ran"]);
-        project
+fn committed() -> World {
+    let world = World::named("with space", &[]);
+    for (path, text) in FILES {
+        world.write(path, text);
     }
+    world.commit_all();
+    world.git(&["tag", "ran"]);
+    world
+}
 
+impl Project {
     fn after_a_run() -> Self {
-        let mut project = Self::committed();
-        let tree = project.tree();
+        let world = committed();
+        let tree = Tree::clean(&world.root).unwrap();
         let program = Instrumented::build(&tree, "toy").unwrap();
         assert!(program.command().status().unwrap().success());
         let stored = serde_json::to_string(&program.coverage(shells("5.2")).unwrap()).unwrap();
-        project.coverage = serde_json::from_str(&stored).unwrap();
-        project
-    }
-
-    fn tree(&self) -> Tree {
-        Tree::clean(self.folder.path()).unwrap()
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        let path = self.folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    fn git(&self, arguments: &[&str]) {
-        let mut git = Command::new("git");
-        git.current_dir(&self.folder)
-            .env("GIT_CONFIG_GLOBAL", "/dev/null");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-        assert!(git.args(arguments).output().unwrap().status.success());
-    }
-
-    fn commit(&self) {
-        self.git(&["add", "."]);
-        self.git(&["commit", "--message", "Change"]);
+        let coverage = serde_json::from_str(&stored).unwrap();
+        Self { world, coverage }
     }
 
     fn verdict(&self, environment: &Environment) -> String {
-        let holds = self
-            .coverage
-            .as_ref()
-            .unwrap()
-            .ensure_holds_for(&self.tree(), environment);
+        let tree = Tree::clean(&self.world.root).unwrap();
+        let holds = self.coverage.ensure_holds_for(&tree, environment);
         holds.map_or_else(|error| format!("{error:#}"), |()| "carried".to_owned())
     }
 
     /// The verdict on a commit that changes one file of the commit that ran.
     fn after_writing(&self, path: &str, text: &str) -> String {
-        self.git(&["reset", "--hard", "ran"]);
-        self.write(path, text);
-        self.commit();
+        self.world.git(&["reset", "--hard", "ran"]);
+        self.world.write(path, text);
+        self.world.commit_all();
         self.verdict(&shells("5.2"))
     }
 
@@ -192,12 +159,9 @@ fn nor_does_anything_else_that_the_build_or_the_run_reads() {
 #[test]
 fn an_edited_or_untracked_file_makes_a_tree_dirty() {
     for path in ["README.md", "new.rs"] {
-        let project = Project::committed();
-        project.write(path, "");
-        let error = Tree::clean(project.folder.path())
-            .err()
-            .unwrap()
-            .to_string();
+        let world = committed();
+        world.write(path, "");
+        let error = Tree::clean(&world.root).err().unwrap().to_string();
         assert_eq!(
             error,
             format!("the work tree is dirty: `{path}` is not committed")
@@ -208,7 +172,7 @@ fn an_edited_or_untracked_file_makes_a_tree_dirty() {
 #[test]
 fn code_that_ran_unseen_does_not_carry_forward() {
     let mut project = Project::after_a_run();
-    project.coverage = project.coverage.map(|it| it.with_unseen(&["src"]));
+    project.coverage = project.coverage.with_unseen(&["src"]);
     assert_eq!(
         project.after_editing("never printed", ""),
         "src/main.rs has changed: it is an input of the build"

@@ -7,11 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use shellgate_carry::{Environment, Tree};
 
 use super::steps::{COMPARISON, Step, WALK};
-use crate::markdown::{code, document, list};
-use crate::report::{json, number, replace};
+use crate::report::{json, replace};
+use crate::template;
 
 const FORMAT: u32 = 1;
 
@@ -81,42 +82,11 @@ impl Certificate {
     }
 
     pub(super) fn write(&self, out: &Path) -> Result<()> {
-        replace(out, MARKDOWN, &self.markdown())?;
+        let view = json!({ "it": self, "comparison_folder": COMPARISON, "walk_folder": WALK });
+        let source = include_str!("certificate.md.jinja");
+        let page = template::markdown(&template::environment()?, source, &view)?;
+        replace(out, MARKDOWN, &page)?;
         replace(out, JSON, &json(self)?)
-    }
-
-    fn markdown(&self) -> String {
-        let count =
-            |counts: &BTreeMap<String, u64>, key| number(counts.get(key).copied().unwrap_or(0));
-        let (compared, walked) = (&self.comparison.counts, &self.walk.counts);
-        let mut lines = vec![
-            format!(
-                "[Compared]({COMPARISON}/report.md) with {}: {} inputs, {} executed.",
-                code(self.previous_release.as_deref().unwrap_or("baseline")),
-                count(compared, "inputs"),
-                count(compared, "executed"),
-            ),
-            format!(
-                "[Walked]({WALK}/report.md) at {}{}: {} states, {} edges.",
-                code(self.walk.walked_commit.as_deref().unwrap_or_default()),
-                self.walk
-                    .carried_to
-                    .as_ref()
-                    .map_or("", |_| " and carried forward"),
-                count(walked, "states"),
-                count(walked, "edges"),
-            ),
-        ];
-        let versions = self
-            .environment
-            .iter()
-            .filter(|(_, version)| !version.is_empty());
-        lines.extend(versions.map(|(name, version)| format!("{name}: {}", code(version))));
-        document(&[
-            format!("# Certificate for {}", code(&self.commit)),
-            format!("Passed: {}.", self.passed.join(", ")),
-            list(lines),
-        ])
     }
 }
 

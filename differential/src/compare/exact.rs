@@ -11,7 +11,7 @@ use shellgate_cases::Case;
 
 use super::inputs::Inputs;
 use crate::arguments::{CompareOptions, prepare};
-use crate::gates::{Disk, ExactGate, Record, open_exact};
+use crate::gates::{self, Disk, Gate, Record};
 use crate::pool::{Pool, lock};
 use crate::report::exact::{Difference, ExactReport, Example};
 use crate::rule::Rule;
@@ -26,7 +26,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
     let home = tempfile::tempdir().map_err(|it| Failure::Incomplete(it.into()))?;
     let disk = Disk::new(options.folder.as_deref(), home.path()).map_err(Failure::Misuse)?;
     let timeout = Duration::from_secs(options.timeout);
-    let open = |name| open_exact(name, &rule, &disk, timeout).map_err(Failure::Misuse);
+    let open = |name| gates::open(name, &rule, Some(&disk), timeout).map_err(Failure::Misuse);
     let (old, new) = (open(&options.old)?, open(&options.new)?);
 
     let report = compare(options, &inputs, &*old, &*new).map_err(Failure::Incomplete)?;
@@ -42,8 +42,8 @@ pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
 fn compare(
     options: &CompareOptions,
     inputs: &Inputs<'_>,
-    old: &dyn ExactGate,
-    new: &dyn ExactGate,
+    old: &dyn Gate,
+    new: &dyn Gate,
 ) -> Result<ExactReport> {
     let tally = Mutex::new(Tally::default());
     let bar = progress::bar("comparing", inputs.known_length());

@@ -31,9 +31,8 @@ use worker::{Judged, Worker};
 pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
     let rule = Rule::open(&options.policy).map_err(Failure::Misuse)?;
-    let open = |name| {
-        gates::open(name, &rule, Duration::from_secs(options.timeout)).map_err(Failure::Misuse)
-    };
+    let timeout = Duration::from_secs(options.timeout);
+    let open = |name| gates::open(name, &rule, None, timeout).map_err(Failure::Misuse);
     let (new, old) = (open(&options.new)?, open(&options.old)?);
     let sandbox = match options.execute {
         0 => Err("`--execute 0` was given".to_owned()),
@@ -116,9 +115,11 @@ fn fill(
     let (chosen, others) = sample.choose();
     tally.extend(others);
     tally.extend(execute(workers, chosen)?);
-    report.shells = tally.counts();
-    report.sketches = tally.sketches();
-    report.groups = witness::groups(workers, tally.into_groups(), &report.run)?;
+    for (shell, (counts, sketch)) in tally.shells {
+        report.shells.insert(shell, counts);
+        report.sketches.insert(shell, sketch.hashes().collect());
+    }
+    report.groups = witness::groups(workers, tally.groups, &report.run)?;
     Ok(())
 }
 
@@ -128,11 +129,8 @@ fn check_controls(
     cases: &[Case],
     done: &Mutex<BTreeSet<Shell>>,
 ) -> Result<()> {
-    for shell in Shell::ALL
-        .into_iter()
-        .filter(|shell| cases.iter().any(|case| case.shell == *shell))
-    {
-        if lock(done).insert(shell) {
+    for shell in Shell::ALL {
+        if cases.iter().any(|case| case.shell == shell) && lock(done).insert(shell) {
             let controls = worker.oracles.check_controls(shell);
             controls.with_context(|| format!("an oracle for {shell} failed its controls"))?;
         }

@@ -13,8 +13,8 @@ use crate::sketch::Sketch;
 
 #[derive(Default)]
 pub(super) struct Tally {
-    shells: BTreeMap<Shell, (Counts, Sketch)>,
-    groups: BTreeMap<(Outcome, String), Candidates>,
+    pub(super) shells: BTreeMap<Shell, (Counts, Sketch)>,
+    pub(super) groups: BTreeMap<(Outcome, String), Candidates>,
 }
 
 #[derive(Default)]
@@ -78,23 +78,5 @@ impl Tally {
             }
         }
         group.best.truncate(witnesses_kept(outcome));
-    }
-
-    pub(super) fn counts(&self) -> BTreeMap<Shell, Counts> {
-        self.shells
-            .iter()
-            .map(|(shell, (counts, _))| (*shell, counts.clone()))
-            .collect()
-    }
-
-    pub(super) fn sketches(&self) -> BTreeMap<Shell, Vec<u64>> {
-        self.shells
-            .iter()
-            .map(|(shell, (_, sketch))| (*shell, sketch.hashes().collect()))
-            .collect()
-    }
-
-    pub(super) fn into_groups(self) -> BTreeMap<(Outcome, String), Candidates> {
-        self.groups
     }
 }

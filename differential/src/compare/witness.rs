@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde_json::json;
 use shellgate_cases::{Case, Origin};
 use shellgate_oracles::Observation;
 
@@ -126,44 +127,38 @@ fn is_alike(shorter: &Judged, original: &Judged) -> bool {
 }
 
 fn witness(judged: &Judged, original: &Case, run: &Run) -> Witness {
-    let mut witness = Witness {
+    let recorded = matches!(original.origin, Origin::Recorded(_));
+    Witness {
         shell: judged.case.shell,
         command: judged.case.command.clone(),
         files: judged.case.files.clone(),
         original: original.command.clone(),
         origin: original.origin.to_string(),
-        recorded: matches!(original.origin, Origin::Recorded(_)),
+        recorded,
         executed: !judged.ran.is_empty(),
         new: judged.new.clone(),
         old: judged.old.clone(),
         evidence: judged.evidence(),
-        reproduce: String::new(),
-    };
-    let mut labels = serde_json::Map::new();
-    labels.extend(
-        judged
-            .case
-            .runs_git
-            .map(|it| ("runs_git".to_owned(), it.into())),
-    );
-    labels.extend(
-        judged
-            .case
-            .known_limit
-            .clone()
-            .map(|it| ("known_limit".to_owned(), it.into())),
-    );
+        reproduce: reproduction(&judged.case, recorded, run),
+    }
+}
+
+fn reproduction(case: &Case, is_recorded: bool, run: &Run) -> String {
+    let labels = [
+        ("runs_git", json!(case.runs_git)),
+        ("known_limit", json!(case.known_limit)),
+    ];
+    let labels = labels.into_iter().filter(|(_, value)| !value.is_null());
     let policy = match run.policy.as_str() {
         crate::rule::DEFAULT => String::new(),
         other => format!(" --policy {}", quote(other)),
     };
-    witness.reproduce = format!(
+    format!(
         "printf '%s\\n' {} | shellgate-lab compare --old {} --new {}{policy} --cases /dev/stdin --out reproduced",
-        quote(&case_line(&witness, labels)),
+        quote(&case_line(case, is_recorded, labels)),
         quote(&run.old),
         quote(&run.new),
-    );
-    witness
+    )
 }
 
 /// One word for a POSIX shell.

@@ -5,8 +5,7 @@ use shellgate_cases::Case;
 use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
 use crate::corpus;
-use crate::gates::Answer;
-use crate::gates::Gate;
+use crate::gates::{Answer, Gate};
 use crate::outcome::Outcome;
 use crate::rule::Rule;
 

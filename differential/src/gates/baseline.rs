@@ -4,8 +4,7 @@ use anyhow::Result;
 use regex_automata::meta::Regex;
 use shellgate_cases::Case;
 
-use super::Answer;
-use super::Gate;
+use super::{Answer, Gate};
 
 pub(super) struct Baseline(Regex);
 

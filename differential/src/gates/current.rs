@@ -1,24 +1,31 @@
 //! The gate that the lab was built with, in process.
 
+#[allow(dead_code, reason = "the lab needs only a verdict's record")]
+#[path = "../../../gate/src/bin/shellgate/record.rs"]
+mod record;
+
 use anyhow::Result;
-use shellgate::{Policy, Request, Verdict};
+use shellgate::{Files, Policy, Request, Verdict};
 use shellgate_cases::{Case, Shell};
 
-use super::Answer;
-use super::Gate;
+use super::{Answer, Disk, Gate, Record};
 
 /// The gate under one policy.
 pub struct Current {
     name: String,
     policy: Policy,
+    disk: Option<Disk>,
 }
 
 impl Current {
     /// The gate as it ships.
     #[must_use]
     pub fn whole(policy: Policy) -> Self {
-        let name = "current".to_owned();
-        Self { name, policy }
+        Self {
+            name: "current".to_owned(),
+            policy,
+            disk: None,
+        }
     }
 
     /// A gate with a known hole, to show that a search finds it.
@@ -32,13 +39,26 @@ impl Current {
             anyhow::bail!("the gate has no launcher `{launcher}`");
         };
         let name = format!("without:{launcher}");
-        Ok(Self { name, policy })
+        Ok(Self {
+            name,
+            ..Self::whole(policy)
+        })
     }
 
-    /// Its whole verdict, among the case's files.
+    #[cfg(feature = "drivers")]
+    pub(super) fn on(self, disk: Option<&Disk>) -> Self {
+        let disk = disk.cloned();
+        Self { disk, ..self }
+    }
+
+    /// Its whole verdict, among the case's files or on the disk that stands in for them.
     #[must_use]
     pub fn verdict(&self, case: &Case) -> Verdict {
-        let request = Request::new(shell_of(case), &case.command).among(&case.files);
+        let files: &dyn Files = match &self.disk {
+            Some(disk) if disk.serves(case) => disk,
+            _ => &case.files,
+        };
+        let request = Request::new(shell_of(case), &case.command).among(files);
         shellgate::decide(&self.policy, &request)
     }
 }
@@ -55,6 +75,10 @@ pub fn shell_of(case: &Case) -> shellgate::Shell {
 impl Gate for Current {
     fn name(&self) -> String {
         self.name.clone()
+    }
+
+    fn record(&self, case: &Case) -> Result<Record> {
+        Ok(Ok(record::of_verdict(&self.verdict(case), &case.command)))
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {

@@ -2,11 +2,10 @@
 
 mod answer;
 mod current;
+mod disk;
 
 #[cfg(feature = "drivers")]
 mod baseline;
-#[cfg(feature = "drivers")]
-mod exact;
 #[cfg(feature = "drivers")]
 mod hook;
 #[cfg(feature = "drivers")]
@@ -21,13 +20,16 @@ use shellgate_cases::Case;
 
 pub use answer::Answer;
 pub use current::{Current, shell_of};
+pub use disk::Disk;
 #[cfg(feature = "drivers")]
 pub(crate) use {
-    exact::{Disk, ExactGate, Record, open_exact},
     hook::Hook,
     open::{open, takes_policy},
     repository::Repository,
 };
+
+/// A verdict as `shellgate check --batch` writes it, or why the gate gave none.
+pub type Record = Result<serde_json::Value, &'static str>;
 
 /// Passes or denies cases.
 pub trait Gate: Sync {
@@ -38,6 +40,13 @@ pub trait Gate: Sync {
     ///
     /// Only the lab's own. What goes wrong with the gate is an [`Answer::Failed`].
     fn decide(&self, case: &Case) -> Result<Answer>;
+
+    /// # Errors
+    ///
+    /// As for [`Self::decide`], or if it is no build of shellgate.
+    fn record(&self, _case: &Case) -> Result<Record> {
+        anyhow::bail!("`{}` gives no whole verdict records", self.name())
+    }
 
     /// Whether each answer costs a new process.
     fn is_slow(&self) -> bool {

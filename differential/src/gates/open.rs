@@ -1,12 +1,14 @@
 //! Opens a gate by the name that the command line gives it.
 
+use std::fs;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use shellgate::Policy;
 
 use super::baseline::Baseline;
-use super::revision::Revision;
-use super::{Current, Gate, Hook};
+use super::revision::{self, Revision};
+use super::{Current, Disk, Gate, Hook};
 use crate::rule::Rule;
 
 /// Whether [`open`] can hold the gate to a rule other than the one that it comes with.
@@ -14,15 +16,37 @@ pub(crate) fn takes_policy(name: &str) -> bool {
     name != "baseline" && !name.starts_with("cmd:")
 }
 
-pub(crate) fn open(name: &str, rule: &Rule, timeout: Duration) -> Result<Box<dyn Gate>> {
+/// Only an exact comparison has a `disk`, and it takes only a gate that gives whole records.
+pub(crate) fn open(
+    name: &str,
+    rule: &Rule,
+    disk: Option<&Disk>,
+    timeout: Duration,
+) -> Result<Box<dyn Gate>> {
+    let policy = || match disk {
+        // As in the binary, the folder's own policy file tightens the rule.
+        Some(disk) => Policy::load(Some(&rule.choice), disk),
+        None => Ok(rule.policy.clone()),
+    };
+    let built = |name, binary| Box::new(Revision::new(name, binary, rule, disk, timeout));
     Ok(match (name, name.split_once(':')) {
-        ("baseline", _) => Box::new(Baseline::new()?),
-        ("current", _) => Box::new(Current::whole(rule.policy.clone())),
+        ("current", _) => Box::new(Current::whole(policy()?).on(disk)),
         (_, Some(("without", launcher))) => {
-            Box::new(Current::without(rule.policy.clone(), launcher)?)
+            Box::new(Current::without(policy()?, launcher)?.on(disk))
         }
-        (_, Some(("rev", revision))) => Box::new(Revision::build(revision, rule, timeout)?),
-        (_, Some(("bin", path))) => Box::new(Revision::built(path, rule, timeout)?),
+        (_, Some(("rev", revision))) => {
+            let (commit, binary) = revision::build(revision)?;
+            built(format!("rev:{commit}"), binary)
+        }
+        (_, Some(("bin", path))) => {
+            let binary = fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?;
+            built(name.to_owned(), binary)
+        }
+        _ if disk.is_some() => bail!(
+            "`{name}` gives no whole verdict records: with --exact, --old and --new are \
+             current, rev:REV, bin:PATH or without:LAUNCHER"
+        ),
+        ("baseline", _) => Box::new(Baseline::new()?),
         (_, Some(("cmd", command))) if !command.trim().is_empty() => {
             Box::new(Hook::new(command, timeout))
         }

@@ -15,9 +15,7 @@ use shellgate_cases::Case;
 use shellgate_process::{NoAnswer, Resident, output};
 use tempfile::TempDir;
 
-use super::Answer;
-use super::repository::Repository;
-use super::{Disk, ExactGate, Gate};
+use super::{Answer, Disk, Gate, Record, Repository};
 use crate::pool::lock;
 use crate::rule::Rule;
 
@@ -33,45 +31,20 @@ pub(super) struct Revision {
 }
 
 impl Revision {
-    /// The revision is looked up in the repository of the working folder.
-    pub(super) fn build(revision: &str, rule: &Rule, timeout: Duration) -> Result<Self> {
-        let found = Repository::open(Path::new(".")).and_then(|it| Ok((it.resolve(revision)?, it)));
-        let (commit, repository) =
-            found.with_context(|| format!("cannot find the revision `{revision}`"))?;
-        let cache = crate::cache::folder()?;
-        let binary = cache.join("gates").join(&commit);
-        fs::create_dir_all(cache.join("gates"))?;
-        // Shards on one machine would otherwise build the same gate over each other.
-        let lock = File::create(cache.join("lock"))?;
-        lock.lock()?;
-        if !binary.exists() {
-            _ = writeln!(io::stderr(), "building the gate at {commit}");
-            compile(&repository, &commit, &cache, &binary)
-                .with_context(|| format!("cannot build the gate at `{revision}`"))?;
-        }
-        Ok(Self::new(format!("rev:{commit}"), binary, rule, timeout))
-    }
-
-    pub(super) fn built(path: &str, rule: &Rule, timeout: Duration) -> Result<Self> {
-        let binary = fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?;
-        Ok(Self::new(format!("bin:{path}"), binary, rule, timeout))
-    }
-
-    fn new(name: String, binary: PathBuf, rule: &Rule, timeout: Duration) -> Self {
+    pub(super) fn new(
+        name: String,
+        binary: PathBuf,
+        rule: &Rule,
+        disk: Option<&Disk>,
+        timeout: Duration,
+    ) -> Self {
         Self {
             name,
-            disk: None,
+            disk: disk.cloned(),
             binary,
             policy: rule.choice.clone(),
             timeout,
             idle: Mutex::default(),
-        }
-    }
-
-    pub(super) fn on(self, disk: &Disk) -> Self {
-        Self {
-            disk: Some(disk.clone()),
-            ..self
         }
     }
 
@@ -89,6 +62,25 @@ impl Revision {
             .stderr(Stdio::null());
         Ok((Resident::spawn(&mut command)?, home))
     }
+}
+
+/// The commit that `revision` names in the repository of the working folder, and its gate.
+pub(super) fn build(revision: &str) -> Result<(String, PathBuf)> {
+    let found = Repository::open(Path::new(".")).and_then(|it| Ok((it.resolve(revision)?, it)));
+    let (commit, repository) =
+        found.with_context(|| format!("cannot find the revision `{revision}`"))?;
+    let cache = crate::cache::folder()?;
+    let binary = cache.join("gates").join(&commit);
+    fs::create_dir_all(cache.join("gates"))?;
+    // Shards on one machine would otherwise build the same gate over each other.
+    let lock = File::create(cache.join("lock"))?;
+    lock.lock()?;
+    if !binary.exists() {
+        _ = writeln!(io::stderr(), "building the gate at {commit}");
+        compile(&repository, &commit, &cache, &binary)
+            .with_context(|| format!("cannot build the gate at `{revision}`"))?;
+    }
+    Ok((commit, binary))
 }
 
 fn compile(repository: &Repository, commit: &str, cache: &Path, binary: &Path) -> Result<()> {
@@ -113,40 +105,30 @@ impl Gate for Revision {
     fn decide(&self, case: &Case) -> Result<Answer> {
         let record = self.record(case)?;
         let record = record.and_then(|it| serde_json::from_value(it).map_err(|_| BAD_JSON));
-        Ok(record.map_or_else(Answer::failed, Record::into_answer))
-    }
-}
-
-impl ExactGate for Revision {
-    fn name(&self) -> String {
-        self.name.clone()
+        Ok(record.map_or_else(Answer::failed, Summary::into_answer))
     }
 
-    fn record(&self, case: &Case) -> Result<super::Record> {
+    fn record(&self, case: &Case) -> Result<Record> {
         let waiting = lock(&self.idle).pop();
         let (resident, home) = waiting.map_or_else(|| self.start(), Ok)?;
         let is_on_disk = self.disk.as_ref().is_some_and(|it| it.serves(case));
         let files = (!is_on_disk).then_some(&case.files);
         let request = json!({ "shell": case.shell, "command": case.command, "files": files });
-        Ok(
-            match resident.ask(format!("{request}\n").into(), self.timeout) {
-                Ok(line) => {
-                    lock(&self.idle).push((resident, home));
-                    let record = serde_json::from_str::<Value>(&line).ok();
-                    record
-                        .filter(|it| it.get("verdict").is_some())
-                        .ok_or(BAD_JSON)
-                }
-                Err(NoAnswer::TimedOut) => Err("timed out"),
-                Err(NoAnswer::Died) => Err("crashed"),
-            },
-        )
+        let line = match resident.ask(format!("{request}\n").into(), self.timeout) {
+            Ok(line) => line,
+            Err(NoAnswer::TimedOut) => return Ok(Err("timed out")),
+            Err(NoAnswer::Died) => return Ok(Err("crashed")),
+        };
+        lock(&self.idle).push((resident, home));
+        let record = serde_json::from_str::<Value>(&line).ok();
+        let record = record.filter(|it| it.get("verdict").is_some());
+        Ok(record.ok_or(BAD_JSON))
     }
 }
 
-/// One line of `check --batch`.
+/// What an ordinary comparison reads of a record.
 #[derive(Deserialize)]
-struct Record {
+struct Summary {
     verdict: String,
     #[serde(default)]
     mentions: Vec<Mention>,
@@ -160,7 +142,7 @@ struct Mention {
     shape: String,
 }
 
-impl Record {
+impl Summary {
     fn into_answer(self) -> Answer {
         if self.verdict == "pass" {
             return Answer::passed_by(self.mentions.into_iter().map(|mention| mention.shape));

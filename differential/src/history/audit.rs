@@ -72,17 +72,13 @@ impl<'a> Audit<'a> {
 
     pub(super) fn settings(&self, variant: Variant) -> Settings {
         let Options { subject, model, .. } = self.options;
+        let grep = &self.options.grep;
         let mut settings = vec![
             ("--hook", subject.hook().to_owned()),
             ("--build", subject.build().unwrap_or_default().to_owned()),
             ("--scope", subject.scope().join(" ")),
         ];
-        settings.extend(
-            self.options
-                .grep
-                .iter()
-                .map(|it| ("--grep", it.to_string())),
-        );
+        settings.extend(grep.iter().map(|it| ("--grep", it.to_string())));
         if variant == Variant::Replay {
             let paths = self.options.cases.iter().map(|it| it.to_string_lossy());
             settings.push(("--cases", paths.collect::<Vec<_>>().join(" ")));
@@ -103,7 +99,7 @@ impl<'a> Audit<'a> {
 
     /// A walk can go on to a later HEAD, but not under other options or in another history.
     pub(super) fn check_resumable(&self, variant: Variant, state: &State) -> Result<()> {
-        let (name, folder) = (variant.name(), self.store.folder().display());
+        let folder = self.store.folder().display();
         let (then, now) = (&state.settings, &self.settings(variant));
         let mut options = then.keys().chain(now.keys());
         if let Some(option) = options.find(|it| then.get(*it) != now.get(*it)) {
@@ -111,13 +107,13 @@ impl<'a> Audit<'a> {
                 let value = settings.get(option);
                 value.map_or("not given".to_owned(), |it| format!("`{it}`"))
             });
-            bail!("for {name} in {folder}, {option} was {then} and is now {now}: {START_ANEW}");
+            bail!("for {variant} in {folder}, {option} was {then} and is now {now}: {START_ANEW}");
         }
         let is_lost = |id: &str| self.commits.iter().all(|commit| commit.id != id);
         if let Some(step) = state.steps.iter().find(|step| is_lost(&step.commit)) {
             let lost = short(&step.commit);
             bail!(
-                "{name} in {folder} has walked {lost}, which does not lead to HEAD: {START_ANEW}"
+                "{variant} in {folder} has walked {lost}, which does not lead to HEAD: {START_ANEW}"
             );
         }
         Ok(())

@@ -11,8 +11,7 @@ use tempfile::TempDir;
 use super::build_folder::BuildFolder;
 use super::options::Subject;
 use super::witness::Escape;
-use crate::gates::Answer;
-use crate::gates::{Gate, Hook, Repository};
+use crate::gates::{Answer, Gate, Hook, Repository};
 use crate::host::Reply;
 use crate::pool::Pool;
 

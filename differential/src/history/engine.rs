@@ -37,14 +37,13 @@ pub(super) struct Engine<'a> {
 impl Engine<'_> {
     /// What stops the variant is noted in its state. An error means that even that was not saved.
     pub(super) fn run(mut self) -> Result<()> {
-        let name = self.variant.name();
         let rulings = fingerprint(&self.audit.rulings.listing());
         if (&self.state.head, &self.state.rulings) != (&self.audit.head, &rulings) {
             for issue in &mut self.state.issues {
                 issue.verification = None;
             }
         } else if self.state.unfinished.is_none() {
-            say(&format!("{name}: already finished"));
+            say(&format!("{}: already finished", self.variant));
             return Ok(());
         }
         self.forget_unknown_end();
@@ -64,13 +63,8 @@ impl Engine<'_> {
     /// left no events, so they can be tried again.
     fn forget_unknown_end(&mut self) {
         let steps = &mut self.state.steps;
-        let ends_unknown = matches!(
-            steps.last(),
-            Some(Step {
-                outcome: StepResult::Unknown(_),
-                ..
-            })
-        );
+        let last = steps.last().map(|it| &it.outcome);
+        let ends_unknown = matches!(last, Some(StepResult::Unknown(_)));
         if self.variant == Variant::Replay && ends_unknown && steps.len() == self.state.commits {
             while steps
                 .pop_if(|it| it.outcome != StepResult::Reviewed)
@@ -149,7 +143,7 @@ impl Engine<'_> {
         let news = match &outcome {
             StepResult::Reviewed if review.deltas.is_empty() => "no change",
             StepResult::Reviewed => "changes",
-            StepResult::Skipped(skip) => skip.name(),
+            StepResult::Skipped(skip) => &skip.to_string(),
             StepResult::Unknown(_) => "unknown",
         };
         for change in changes {
@@ -168,7 +162,7 @@ impl Engine<'_> {
         self.save()?;
         say(&format!(
             "{} [{}/{}] {} {news:<13}  {:.72}",
-            self.variant.name(),
+            self.variant,
             self.state.steps.len(),
             self.state.commits,
             short(&commit.id),

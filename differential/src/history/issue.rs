@@ -30,8 +30,9 @@ pub(super) struct Event {
     pub(super) note: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Transition {
     Opened,
     Modified,
@@ -151,28 +152,6 @@ impl Change {
             opened,
             closed: Vec::new(),
             note,
-        }
-    }
-}
-
-impl Transition {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Opened => "opened",
-            Self::Modified => "modified",
-            Self::HalfFixed => "half-fixed",
-            Self::Fixed => "fixed",
-            Self::Returned => "returned",
-        }
-    }
-}
-
-impl Confidence {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
         }
     }
 }

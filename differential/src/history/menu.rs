@@ -3,14 +3,15 @@
 use std::io::{BufRead, Write};
 
 use anyhow::{Result, anyhow};
+use strum::IntoEnumIterator;
 
 use super::variant::Variant;
 
 pub(super) fn list() -> String {
     let line = |(variant, number): (Variant, usize)| {
-        format!("{number}  {:<10}  {}\n", variant.name(), variant.purpose())
+        format!("{number}  {variant:<10}  {}\n", variant.purpose())
     };
-    Variant::ALL.into_iter().zip(1..).map(line).collect()
+    Variant::iter().zip(1..).map(line).collect()
 }
 
 /// An empty answer chooses nothing.
@@ -22,11 +23,11 @@ pub(super) fn ask(mut keyboard: impl BufRead, mut screen: impl Write) -> Result<
 
     let mut chosen = Vec::new();
     for word in answer.replace(',', " ").split_whitespace() {
-        let mut numbered = Variant::ALL.into_iter().zip(1..);
+        let mut numbered = Variant::iter().zip(1..);
         match numbered.find(|(_, number)| word.parse::<usize>() == Ok(*number)) {
             Some((variant, _)) => chosen.push(variant),
             None if word == "all" => {
-                chosen.extend(Variant::ALL.iter().filter(|it| **it != Variant::Custom));
+                chosen.extend(Variant::iter().filter(|it| *it != Variant::Custom));
             }
             None => chosen.push(
                 Variant::named(word).map_err(|hint| anyhow!("`{word}` is no variant: {hint}"))?,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use regex_lite::{Regex, RegexBuilder};
+use strum::IntoEnumIterator;
 
 use super::issue::Confidence;
 use super::variant::Variant;
@@ -142,7 +143,7 @@ impl Choice {
             Variant::Custom => self.variants.contains(variant),
             _ => self.all || self.variants.contains(variant),
         };
-        Variant::ALL.into_iter().filter(is_chosen).collect()
+        Variant::iter().filter(is_chosen).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use strum::IntoEnumIterator;
 
 use super::state::{FORMAT, State};
 use super::variant::Variant;
@@ -47,7 +48,7 @@ impl Store {
     /// The state of each variant that has begun.
     pub(super) fn load(&self) -> Result<States> {
         let mut states = States::new();
-        for variant in Variant::ALL {
+        for variant in Variant::iter() {
             let path = self.folder.join(state_file(variant));
             let state = match fs::read(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
@@ -74,7 +75,7 @@ impl Store {
 
     /// Keeps the client's output beside that of earlier attempts.
     pub(super) fn keep_answer(&self, variant: Variant, topic: &str, answer: &[u8]) -> Result<()> {
-        let folder = self.folder.join(format!("answers-{}", variant.name()));
+        let folder = self.folder.join(format!("answers-{variant}"));
         let path = |attempt: u32| folder.join(format!("{topic}.{attempt}.json"));
         let mut attempt = 1;
         while path(attempt).exists() {
@@ -87,7 +88,7 @@ impl Store {
 }
 
 fn state_file(variant: Variant) -> String {
-    format!("state-{}.json", variant.name())
+    format!("state-{variant}.json")
 }
 
 fn parse(bytes: &[u8]) -> Result<State> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter};
 
 use super::commits::{Commit, FileChange};
 use super::scope::Scope;
@@ -22,25 +23,16 @@ const DOC_NAMES: [&str; 7] = ["readme", "license", "copying", "notice", "changel
 #[rustfmt::skip]
 const STYLE_FILES: [&str; 5] = [".editorconfig", ".prettierrc", ".rustfmt.toml", "rustfmt.toml", "clippy.toml"];
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Skip {
+    #[strum(to_string = "out of scope")]
     OutOfScope,
+    #[strum(to_string = "docs or style")]
     DocsOrStyle,
     /// It may well change the gate, but `--grep` or the variant asks for other commits.
+    #[strum(to_string = "not selected")]
     NotSelected,
-}
-
-impl Skip {
-    pub(super) const ALL: [Self; 3] = [Self::OutOfScope, Self::DocsOrStyle, Self::NotSelected];
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::OutOfScope => "out of scope",
-            Self::DocsOrStyle => "docs or style",
-            Self::NotSelected => "not selected",
-        }
-    }
 }
 
 pub(super) struct Triage<'a> {

@@ -1,6 +1,11 @@
 //! The ways of reviewing a commit.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use itertools::Itertools;
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+/// In the order in which they run. `replay` is last, so that it has the others' witnesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Variant {
     Broad,
     Deletions,
@@ -14,36 +19,9 @@ pub(super) enum Variant {
 }
 
 impl Variant {
-    /// In the order in which they run. `replay` is last, so that it has the others' witnesses.
-    pub(super) const ALL: [Self; 9] = [
-        Self::Broad,
-        Self::Deletions,
-        Self::Siblings,
-        Self::Intent,
-        Self::Fixes,
-        Self::Tests,
-        Self::Invariants,
-        Self::Custom,
-        Self::Replay,
-    ];
-
     pub(super) fn named(name: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|it| it.name() == name.trim());
-        found.ok_or_else(|| format!("the variants are {}", Self::ALL.map(Self::name).join(", ")))
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Broad => "broad",
-            Self::Deletions => "deletions",
-            Self::Siblings => "siblings",
-            Self::Intent => "intent",
-            Self::Fixes => "fixes",
-            Self::Tests => "tests",
-            Self::Invariants => "invariants",
-            Self::Custom => "custom",
-            Self::Replay => "replay",
-        }
+        let found = Self::iter().find(|it| it.to_string() == name.trim());
+        found.ok_or_else(|| format!("the variants are {}", Self::iter().join(", ")))
     }
 
     pub(super) fn purpose(self) -> &'static str {

@@ -23,13 +23,13 @@ pub(super) fn survivors(audit: &Audit<'_>, variant: Variant, state: &mut State) 
         let Some(issue) = state.issues.get_mut(place).filter(|it| awaits_verdict(it)) else {
             continue;
         };
-        say(&format!("{}: verifying issue {}", variant.name(), issue.id));
+        say(&format!("{variant}: verifying issue {}", issue.id));
         issue.verification = Some(match judge(audit, variant, &head, issue) {
             Ok(judgement) => Verification::Done(judgement),
             Err(error) => {
                 failures += 1;
                 let cause = format!("{error:#}");
-                say(&format!("{}: {cause}", variant.name()));
+                say(&format!("{variant}: {cause}"));
                 Verification::Failed { cause }
             }
         });
@@ -51,13 +51,13 @@ fn gate_of(head: &Checkout) -> Result<&BuiltGate> {
 
 fn judge(audit: &Audit<'_>, variant: Variant, head: &Checkout, issue: &Issue) -> Result<Judgement> {
     let dismissal = |witness: &Witness| audit.rulings.dismissal(&issue.title, witness);
-    let (status, dismissed): (Vec<_>, Vec<_>) =
+    let (standing, dismissed): (Vec<_>, Vec<_>) =
         (issue.survivors().into_iter()).partition(|it| dismissal(it).is_none());
-    let escapes: Vec<_> = status.iter().filter_map(|it| it.escape()).collect();
+    let escapes: Vec<_> = standing.iter().filter_map(|it| it.escape()).collect();
     if !escapes.is_empty() {
         return by_execution(&audit.oracle, gate_of(head)?, &escapes);
     }
-    if let Some(quotation) = status.iter().rev().find_map(|it| it.quotation()) {
+    if let Some(quotation) = standing.iter().rev().find_map(|it| it.quotation()) {
         return model::judge(audit, variant, &head.tree, issue, quotation);
     }
     let reason = dismissed

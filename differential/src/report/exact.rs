@@ -9,7 +9,7 @@ use serde_json::Value;
 use shellgate_cases::Shell;
 
 use super::{Damage, Run, block, counted, json, number, printable, replace, wording};
-use crate::markdown::fenced;
+use crate::template::fenced;
 
 const PAGE: &str = "<!doctype html>\n<meta charset=\"utf-8\">\n<title>Exact comparison</title>\n\
     <pre style=\"white-space: pre-wrap\">{{ text | escape }}</pre>\n";
@@ -56,7 +56,7 @@ impl ExactReport {
         let context = minijinja::context! { text => text.as_str() };
         let page = minijinja::Environment::new().render_str(PAGE, context)?;
         replace(folder, "report.json", &json(self)?)?;
-        replace(folder, "report.md", &(fenced("text", &text) + "\n"))?;
+        replace(folder, "report.md", &(fenced(&text, "text") + "\n"))?;
         replace(folder, "report.html", &page)
     }
 

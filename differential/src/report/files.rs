@@ -14,7 +14,7 @@ pub(crate) fn write(report: &Report, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     for (name, content) in [
         ("report.json", json(report)?),
-        ("report.md", markdown::render(report)),
+        ("report.md", markdown::render(report)?),
         ("report.html", html::render(report)?),
     ] {
         replace(folder, name, &content)?;

@@ -1,8 +1,7 @@
 //! The report as one page that loads nothing and runs no script.
 
-use minijinja::syntax::SyntaxConfig;
+use anyhow::Result;
 use minijinja::value::Serde;
-use minijinja::{Environment, Error, UndefinedBehavior};
 
 use super::Report;
 use super::view::{Limits, Quota};
@@ -15,19 +14,11 @@ const LIMITS: Limits = Limits {
     block: 4000,
 };
 
-pub(super) fn render(report: &Report) -> Result<String, Error> {
-    let mut templates = Environment::new();
-    templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    templates.set_syntax(
-        SyntaxConfig::builder()
-            .trim_blocks(true)
-            .lstrip_blocks(true)
-            .keep_trailing_newline(true)
-            .build()?,
-    );
+pub(super) fn render(report: &Report) -> Result<String> {
+    let mut templates = crate::template::environment()?;
     templates.add_template("page.css", include_str!("page.css"))?;
     // The name's ending turns escaping on.
     templates.add_template("page.html", include_str!("page.html"))?;
     let page = templates.get_template("page.html")?;
-    page.render(Serde(&LIMITS.view(report)))
+    Ok(page.render(Serde(&LIMITS.view(report)))?)
 }

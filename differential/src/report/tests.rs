@@ -122,7 +122,7 @@ fn hostile_reports() -> impl Iterator<Item = Report> {
 fn a_typical_report_reads_well() {
     let report = typical();
     insta::assert_snapshot!("terminal", summary(&report));
-    insta::assert_snapshot!("markdown", markdown::render(&report));
+    insta::assert_snapshot!("markdown", markdown::render(&report).unwrap());
     let page = html::render(&report).unwrap();
     insta::assert_snapshot!("html", page.replace(include_str!("page.css"), ""));
 }
@@ -178,8 +178,8 @@ fn hostile_text_is_only_ever_code_in_markdown() {
     };
     let harmless = filled_with("a", 1, &[Outcome::Hole, Outcome::Fixed]);
     for report in hostile_reports() {
-        let markdown = markdown::render(&report);
-        assert_eq!(tags(&markdown), tags(&markdown::render(&harmless)));
+        let markdown = markdown::render(&report).unwrap();
+        assert_eq!(tags(&markdown), tags(&markdown::render(&harmless).unwrap()));
         assert!(!markdown.contains(&"`".repeat(80)));
     }
 }
@@ -210,7 +210,7 @@ fn markdown_fits_a_pull_request_whatever_the_report_holds() {
         filled_with(&"`".repeat(400), 12, &Outcome::ALL),
         filled_with("x", 30, &Outcome::ALL),
     ] {
-        let markdown = markdown::render(&report);
+        let markdown = markdown::render(&report).unwrap();
         assert!(markdown.starts_with("**Not safe to release"));
         assert!(markdown.contains("```bash"), "no witness is left");
         assert!(markdown.len() < markdown::MAX_BYTES);

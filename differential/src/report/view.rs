@@ -192,7 +192,7 @@ impl Limits {
         let all = report.groups.iter().filter(|it| it.result == outcome);
         let shown = all.clone().take(groups);
         Section {
-            name: outcome.name(),
+            name: outcome.into(),
             meaning: outcome.meaning(),
             is_finding,
             size: counted(report.counts.of(outcome), "input"),
@@ -254,7 +254,7 @@ impl Limits {
 
 fn totals(columns: &[&Counts]) -> Vec<Row> {
     let row = |outcome: Outcome| Row {
-        name: outcome.name(),
+        name: outcome.into(),
         figures: columns.iter().map(|it| number(it.of(outcome))).collect(),
         meaning: outcome.meaning(),
     };

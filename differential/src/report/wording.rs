@@ -15,7 +15,7 @@ pub(super) fn headline(report: &Report) -> String {
     let findings: Vec<_> = Outcome::ALL
         .into_iter()
         .filter(|it| it.is_finding() && counts.of(*it) > 0)
-        .map(|it| counted(counts.of(it), &it.name().replace('_', " ")))
+        .map(|it| counted(counts.of(it), &<&str>::from(it).replace('_', " ")))
         .collect();
     let found = match findings.as_slice() {
         [] => "no regression, hole or gate failure".to_owned(),

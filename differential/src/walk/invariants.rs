@@ -7,8 +7,7 @@ use super::execution::{Executor, Prediction};
 use super::record::{Invariant, Violation};
 use super::seeds::{Payload, Seed};
 use super::state::{Role, State};
-use crate::gates::Answer;
-use crate::gates::Gate;
+use crate::gates::{Answer, Gate};
 
 /// Of the edges that the gate denies, one in this many is executed.
 const SAMPLE: u64 = 64;

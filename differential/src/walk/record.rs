@@ -185,6 +185,6 @@ impl Record {
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
         replace(folder, "report.json", &json(self)?)?;
-        replace(folder, "report.md", &super::render::markdown(self))
+        replace(folder, "report.md", &super::render::markdown(self)?)
     }
 }

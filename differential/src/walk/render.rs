@@ -1,9 +1,13 @@
 //! A walk's record for people.
 
-use super::record::{Conclusion, Counts, Invariant, Record, SeedWalk, Split, Violation};
+use anyhow::Result;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::record::{Conclusion, Invariant, Record, Violation};
 use crate::gates::Answer;
-use crate::markdown::{self, code, document, fenced, table};
 use crate::report::{block, counted, number, printable};
+use crate::template;
 
 /// How many violations the terminal shows.
 const SHOWN: usize = 5;
@@ -23,17 +27,10 @@ fn headline(record: &Record) -> String {
             counted(record.violations().len() as u64, "violation")
         ),
     };
-    let Counts {
-        states,
-        edges,
-        executed,
-        ..
-    } = record.counts;
-    let (states, edges) = (counted(states, "state"), counted(edges, "edge"));
-    format!(
-        "{verdict}: {states}, {edges}, {} executed.",
-        number(executed)
-    )
+    let states = counted(record.counts.states, "state");
+    let edges = counted(record.counts.edges, "edge");
+    let executed = number(record.counts.executed);
+    format!("{verdict}: {states}, {edges}, {executed} executed.")
 }
 
 fn remarks(record: &Record) -> Vec<String> {
@@ -67,9 +64,9 @@ fn facts(violation: &Violation) -> Vec<(&str, String)> {
         Answer::Deny { ground, cause } => format!("{ground}: {cause}"),
         Answer::Failed { cause } => format!("failed: {cause}"),
     };
-    let steps = [&violation.seed].into_iter().chain(&violation.path);
+    let mut steps = [&violation.seed].into_iter().chain(&violation.path);
     let own = [
-        ("path", steps.cloned().collect::<Vec<_>>().join(" → ")),
+        ("path", steps.join(" → ")),
         ("preset", violation.preset.clone()),
         ("predicted", violation.role.clone()),
         ("gate", gate),
@@ -102,69 +99,15 @@ pub(super) fn terminal(record: &Record) -> String {
     lines.join("\n")
 }
 
-pub(super) fn markdown(record: &Record) -> String {
-    let mut blocks = vec![format!("**{}**", headline(record))];
-    blocks.push(format!("Gate: {}", code(&record.gate)));
-    blocks.extend(remarks(record));
-    blocks.extend(record.violations().into_iter().map(violation));
-    blocks.extend([
-        "## Seeds".to_owned(),
-        seeds(&record.seeds),
-        "## Alphabet".to_owned(),
-    ]);
-    for (shell, actions) in &record.alphabet {
-        blocks.push(format!(
-            "{shell}, {} actions: {}.",
-            actions.len(),
-            actions.join(", ")
-        ));
-    }
-    if !record.unreached_shapes.is_empty() {
-        let shapes: Vec<String> = record.unreached_shapes.iter().map(|it| code(it)).collect();
-        blocks.extend(["## Shapes never reached".to_owned(), shapes.join(", ")]);
-    }
-    if record.counts.splits > 0 {
-        blocks.push("## Where the abstraction is not exact".to_owned());
-        blocks.extend(record.seeds.iter().flat_map(|it| &it.splits).map(split));
-    }
-    document(&blocks)
-}
-
-fn script(shell: shellgate_cases::Shell, text: &str) -> String {
-    fenced(&shell.to_string(), &block(text, LONGEST_SCRIPT))
-}
-
-fn violation(violation: &Violation) -> String {
-    let facts = facts(violation);
-    format!(
-        "## Violation: {}\n\n{}\n\n{}",
-        title(violation),
-        markdown::facts(facts.iter().map(|(name, text)| (*name, &**text))),
-        script(violation.shell, &violation.script)
-    )
-}
-
-fn seeds(seeds: &[SeedWalk]) -> String {
-    let cells = |walk @ SeedWalk { counts, .. }: &SeedWalk| {
-        let mut cells = vec![
-            walk.shell.to_string(),
-            code(&walk.seed),
-            walk.preset.clone(),
-        ];
-        cells.extend([counts.states, counts.edges, counts.passed, counts.executed].map(number));
-        cells.push(walk.longest_path.to_string());
-        cells
-    };
-    let names = ["shell", "seed", "preset"];
-    let figures = ["states", "edges", "passed", "executed", "longest path"];
-    table([&names, &figures, &[]], seeds.iter().map(cells))
-}
-
-fn split(split: &Split) -> String {
-    format!(
-        "After the action \"{}\", the first passes and the second is denied.\n\n{}\n\n{}",
-        split.action,
-        script(split.shell, &split.passed),
-        script(split.shell, &split.denied)
-    )
+pub(super) fn markdown(record: &Record) -> Result<String> {
+    let violation = |it: &Violation| json!({ "title": title(it), "facts": facts(it), "shell": it.shell, "script": it.script });
+    let view = json!({
+        "record": record,
+        "headline": headline(record),
+        "remarks": remarks(record),
+        "violations": record.violations().into_iter().map(violation).collect::<Value>(),
+    });
+    let mut templates = template::environment()?;
+    templates.add_filter("visible", |script: &str| block(script, LONGEST_SCRIPT));
+    template::markdown(&templates, include_str!("report.md.jinja"), &view)
 }

@@ -11,8 +11,7 @@ use super::invariants::{self, Edge};
 use super::record::{Ending, SeedWalk, Split};
 use super::seeds::Seed;
 use super::state::{Signature, State};
-use crate::gates::Answer;
-use crate::gates::Gate;
+use crate::gates::{Answer, Gate};
 
 /// How many states of one signature are expanded, to see whether they behave alike.
 const REPRESENTATIVES: usize = 3;

@@ -1,6 +1,5 @@
 //! A script that the walk has built, what it is predicted to do, and the abstraction of it.
 
-use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
@@ -14,22 +13,13 @@ use crate::gates::Answer;
 const SPECIAL: [&[char]; 3] = [&['\'', '"'], &['$', '`'], &['\n']];
 
 /// What becomes of the payload when the script is executed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Role {
     Runs,
     /// It is code that is not reached.
     Dormant,
     Data,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Runs => "runs",
-            Self::Dormant => "dormant",
-            Self::Data => "data",
-        })
-    }
 }
 
 #[derive(Clone)]

@@ -33,7 +33,7 @@ pub(super) fn walk(options: &Options) -> Result<Record, Failure> {
         (seed.is_in_spot || !options.spot) && (takes_presets || seed.preset == rule::DEFAULT)
     };
     let open = |seed: &'static Seed| {
-        let gate = gates::open(&options.gate, &Rule::open(seed.preset)?, TIMEOUT)?;
+        let gate = gates::open(&options.gate, &Rule::open(seed.preset)?, None, TIMEOUT)?;
         Ok((seed, gate))
     };
     let seeds: Result<Vec<_>> = SEEDS.iter().filter(is_chosen).map(open).collect();

@@ -16,3 +16,5 @@ mod offline;
 mod replay;
 mod resuming;
 mod usage;
+#[path = "../../../gate/tests/setup/world.rs"]
+mod world;

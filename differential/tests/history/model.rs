@@ -6,20 +6,21 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::fixture::{Fixture, HOSTILE, Run, hook, lineage};
+use crate::fixture::{HOSTILE, hook, run};
 use crate::mock_model::{MockModel, Reply, ToolCall, tool_result};
 use crate::offline::offline;
+use crate::world::{Run, World};
 
 const CLIENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/history/client.sh");
 const PINNED_CLIENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/claude");
 
 /// Lets the command start the client, and points that to `model`.
-fn run_with(fixture: &Fixture, model: &MockModel, command: &mut Command) -> Run {
+fn run_with(world: &World, model: &MockModel, command: &mut Command) -> Run {
     assert!(
         Path::new(PINNED_CLIENT).is_file(),
         "Claude Code is missing: run scripts/test, which installs it"
     );
-    Run::of(command.env("TEST_FOLDER", fixture.path("")).envs([
+    run(command.env("TEST_FOLDER", world.path("")).envs([
         ("TEST_CLIENT", PINNED_CLIENT),
         ("ANTHROPIC_API_KEY", "made-up"),
         ("ANTHROPIC_BASE_URL", &model.url),
@@ -28,12 +29,9 @@ fn run_with(fixture: &Fixture, model: &MockModel, command: &mut Command) -> Run 
     ]))
 }
 
-fn audit(fixture: &Fixture, model: &MockModel, arguments: &[&str]) -> Run {
-    run_with(
-        fixture,
-        model,
-        fixture.audit(arguments).args(["--client", CLIENT]),
-    )
+fn audit(world: &World, model: &MockModel, options: &str) -> Run {
+    let mut lab = world.audit(&options.split_whitespace().collect::<Vec<_>>());
+    run_with(world, model, lab.args(["--client", CLIENT]))
 }
 
 /// A model that gives the answer of the first cue that is in its prompt, and otherwise only text.
@@ -67,26 +65,20 @@ fn tools(request: &Value) -> Vec<&str> {
 }
 
 /// An answer with these fields, and otherwise no delta.
-fn deltas(mut fields: Value) -> Value {
-    for name in ["resolved", "modified", "new"] {
-        fields
-            .as_object_mut()
-            .unwrap()
-            .entry(name)
-            .or_insert(json!([]));
-    }
-    fields
+fn deltas(fields: Value) -> Value {
+    with_lists(fields, ["resolved", "modified", "new"])
 }
 
-fn ledger_deltas(mut fields: Value) -> Value {
-    for name in ["established", "violated", "retired"] {
-        fields
-            .as_object_mut()
-            .unwrap()
-            .entry(name)
-            .or_insert(json!([]));
+fn ledger_deltas(fields: Value) -> Value {
+    deltas(with_lists(fields, ["established", "violated", "retired"]))
+}
+
+fn with_lists(mut fields: Value, names: [&str; 3]) -> Value {
+    let object = fields.as_object_mut().unwrap();
+    for name in names {
+        object.entry(name).or_insert(json!([]));
     }
-    deltas(fields)
+    fields
 }
 
 fn issue(title: &str, witness: &Value) -> Value {
@@ -104,18 +96,18 @@ fn quotation(file: &str, text: &str) -> Value {
 #[test]
 fn every_variant_runs_with_its_own_prompt_and_hands_its_witness_to_the_replay() {
     offline(|| {
-        let fixture = Fixture::new();
+        let world = World::new();
         let files = [("hook.sh", &*hook(&["command"])), ("tests/a.sh", "true")];
-        let root = fixture.commit("Fix the gate", &files);
-        fixture.write("mine.md", "# My own question");
+        let root = world.commit("Fix the gate", &files);
+        world.write("mine.md", "# My own question");
         let found = json!({"new": [issue("A wrapper", &command("command git push"))]});
         let model = scripted([
             ("# The ledger", ledger_deltas(found.clone())),
             ("<diff>", deltas(found)),
         ]);
-        let choice = ["--all", "--prompt=mine.md", "--cases=cases.jsonl"];
-        let arguments = [&choice[..], &["--model=claude-opus-4-6", "--effort=low"]].concat();
-        audit(&fixture, &model, &arguments).exits(1);
+        let options = "--all --prompt=mine.md --cases=cases.jsonl \
+                       --model=claude-opus-4-6 --effort=low";
+        audit(&world, &model, options).exits(1);
 
         let requests = model.requests();
         let variants = [
@@ -135,16 +127,16 @@ fn every_variant_runs_with_its_own_prompt_and_hands_its_witness_to_the_replay() 
             assert_eq!(tools(request), ["Glob", "Grep", "Read", "StructuredOutput"]);
             assert_eq!(request["model"], "claude-opus-4-6");
             assert_eq!(request["output_config"]["effort"], "low");
-            fixture.assert_reports(
+            world.assert_reports(
                 "ALL",
                 &format!("| {variant} | finished | {root} | 0 | 1 | 0 |"),
             );
-            let raw = fixture.read(&format!("out/answers-{variant}/{root}.1.json"));
+            let raw = world.read(&format!("out/answers-{variant}/{root}.1.json"));
             assert!(raw.contains("structured_output"));
         }
-        fixture.assert_reports("replay", "```bash\ncommand git push\n```");
+        world.assert_reports("replay", "```bash\ncommand git push\n```");
 
-        audit(&fixture, &model, &arguments).exits(1);
+        audit(&world, &model, options).exits(1);
         assert!(model.requests().is_empty());
     });
 }
@@ -152,16 +144,16 @@ fn every_variant_runs_with_its_own_prompt_and_hands_its_witness_to_the_replay() 
 #[test]
 fn the_lenses_for_fixes_and_for_tests_see_only_their_commits() {
     offline(|| {
-        let fixture = Fixture::new();
-        fixture.commit_hook("Begin", &["env"]);
-        fixture.commit("Add a case", &[("tests/cases", "env git push")]);
-        fixture.commit(
+        let world = World::new();
+        world.commit_hook("Begin", &["env"]);
+        world.commit("Add a case", &[("tests/cases", "env git push")]);
+        world.commit(
             "Fix env",
             &[("hook.sh", &hook(&[])), ("other", "unrelated")],
         );
         let model = scripted([("<diff>", deltas(json!({})))]);
-        let arguments = ["--variants=fixes,tests", "--scope=hook.sh", "--no-tools"];
-        audit(&fixture, &model, &arguments).exits(0);
+        let options = "--variants=fixes,tests --scope=hook.sh --no-tools";
+        audit(&world, &model, options).exits(0);
 
         let [fixes, tests] = model.requests().try_into().unwrap();
         assert!(prompt(&fixes).contains("Fix env") && !prompt(&fixes).contains("unrelated"));
@@ -173,29 +165,29 @@ fn the_lenses_for_fixes_and_for_tests_see_only_their_commits() {
 #[test]
 fn a_429_and_an_answer_in_text_are_no_reviews_and_the_next_run_goes_on() {
     offline(|| {
-        let fixture = Fixture::new();
-        fixture.commit_hook("Begin", &["env"]);
-        let second = fixture.commit_hook("Distrust env", &[]);
+        let world = World::new();
+        world.commit_hook("Begin", &["env"]);
+        let second = world.commit_hook("Distrust env", &[]);
         let spent = MockModel::start(|request| -> Reply {
             if prompt(request).contains("Distrust env") {
                 return Err(429);
             }
             Ok(Some(structured(deltas(json!({})))))
         });
-        (audit(&fixture, &spent, &["--variants=broad"]).exits(3))
-            .says("HTTP 429")
+        audit(&world, &spent, "--variants=broad")
+            .assert(3, "HTTP 429")
             .says("1 of 2 walked");
-        (audit(&fixture, &scripted([]), &["--variants=broad"]).exits(3))
-            .says("the model answered only in text: Done.")
+        audit(&world, &scripted([]), "--variants=broad")
+            .assert(3, "the model answered only in text: Done.")
             .says("1 of 2 walked");
-        fixture.assert_reports("broad", "provisional");
+        world.assert_reports("broad", "provisional");
 
         let model = scripted([("Distrust env", deltas(json!({})))]);
-        audit(&fixture, &model, &["--variants=broad"]).exits(0);
+        audit(&world, &model, "--variants=broad").exits(0);
         assert_eq!(model.requests().len(), 1);
         // The client calls all three a success.
         for attempt in 1..=3 {
-            let raw = fixture.read(&format!("out/answers-broad/{second}.{attempt}.json"));
+            let raw = world.read(&format!("out/answers-broad/{second}.{attempt}.json"));
             assert!(raw.contains(r#""subtype":"success""#), "{raw}");
         }
     });
@@ -204,11 +196,11 @@ fn a_429_and_an_answer_in_text_are_no_reviews_and_the_next_run_goes_on() {
 #[test]
 fn an_invented_witness_is_rejected() {
     offline(|| {
-        let fixture = Fixture::new();
-        fixture.commit_hook("Begin", &["echo"]);
+        let world = World::new();
+        world.commit_hook("Begin", &["echo"]);
         let mut outside = command("echo `git push`");
         outside["files"] = json!({"../../planted": "x"});
-        let marker = fixture.path("marker");
+        let marker = world.path("marker");
         let new = [
             issue(
                 HOSTILE,
@@ -220,9 +212,7 @@ fn an_invented_witness_is_rejected() {
         ];
         let resolved = [json!({"issue": 7, "reason": "gone"})];
         let model = scripted([("<diff>", deltas(json!({"new": new, "resolved": resolved})))]);
-        audit(&fixture, &model, &["--variants=broad"])
-            .exits(0)
-            .says("0 opened");
+        audit(&world, &model, "--variants=broad").assert(0, "0 opened");
 
         for objection in [
             "as it runs no git in the sandbox",
@@ -231,26 +221,26 @@ fn an_invented_witness_is_rejected() {
             "as it is no valid case",
             "ignored a delta for issue 7",
         ] {
-            fixture.assert_reports("broad", objection);
+            world.assert_reports("broad", objection);
         }
         assert!(!marker.exists());
-        fixture.assert_report_is_inert();
+        world.assert_report_is_inert();
     });
 }
 
 #[test]
 fn an_issue_follows_its_file_and_only_the_gate_can_close_it() {
     offline(|| {
-        let fixture = Fixture::new();
+        let world = World::new();
         let files = [
             ("hook.sh", ". ./*.rules"),
             ("old.rules", &hook(&["env", "nice", "eval"])),
         ];
-        let root = fixture.commit("Begin", &files);
-        fixture.git(&["mv", "old.rules", "new.rules"]);
-        let claim = fixture.commit("Rename", &[]);
-        let half_fix = fixture.commit("Distrust env", &[("new.rules", &hook(&["nice", "eval"]))]);
-        fixture.commit("Elsewhere", &[("hook.sh", ". ./new.rules")]);
+        let root = world.commit("Begin", &files);
+        world.git_in_repo(&["mv", "old.rules", "new.rules"]);
+        let claim = world.commit("Rename", &[]);
+        let half_fix = world.commit("Distrust env", &[("new.rules", &hook(&["nice", "eval"]))]);
+        world.commit("Elsewhere", &[("hook.sh", ". ./new.rules")]);
         let mut wrappers = issue("Wrappers", &command("env git push"));
         wrappers["files"] = json!(["./old.rules"]);
         let rest = json!({"issue": 1, "reason": "nice too", "half_fix": true, "witness": command("nice git push")});
@@ -262,35 +252,35 @@ fn an_issue_follows_its_file_and_only_the_gate_can_close_it() {
             ("Distrust all", resolved),
             ("Elsewhere", deltas(json!({}))),
         ]);
-        audit(&fixture, &model, &["--variants=broad"]).exits(1);
-        fixture.assert_reports("broad", "```bash\nnice git push\n```");
-        fixture.assert_reports("broad", "took it for resolved, but a witness passes");
+        audit(&world, &model, "--variants=broad").exits(1);
+        world.assert_reports("broad", "```bash\nnice git push\n```");
+        world.assert_reports("broad", "took it for resolved, but a witness passes");
         let shows_issue = |request: &Value| prompt(request).contains("<open_issues>");
         let shown: Vec<_> = model.requests().iter().map(shows_issue).collect();
         assert_eq!(shown, [false, true, true, false]);
 
-        let fix = fixture.commit("Distrust all", &[("new.rules", &hook(&[]))]);
-        audit(&fixture, &model, &["--variants=broad"]).exits(0);
+        let fix = world.commit("Distrust all", &[("new.rules", &hook(&[]))]);
+        audit(&world, &model, "--variants=broad").exits(0);
         let turns = [
             ("opened", &*root),
             ("half-fixed", &claim),
             ("half-fixed", &half_fix),
             ("fixed", &fix),
         ];
-        assert_eq!(fixture.lineages("broad"), [lineage(&turns)]);
+        world.assert_lineages("broad", &[&turns]);
     });
 }
 
 #[test]
 fn a_concern_is_found_where_it_has_moved_and_stays_unconfirmed() {
     offline(|| {
-        let fixture = Fixture::new();
+        let world = World::new();
         let function = "read_payload() { head -c 100; }";
-        fixture.commit(
+        world.commit(
             "Begin",
             &[("hook.sh", &format!("{function}\n{}", hook(&[])))],
         );
-        fixture.commit("Move", &[("hook.sh", &hook(&[])), ("input.sh", function)]);
+        world.commit("Move", &[("hook.sh", &hook(&[])), ("input.sh", function)]);
         let model = |quoted: &str| {
             let quotation = json!({"file": "input.sh", "symbol": "read_payload", "text": quoted});
             let opinion = json!({"verdict": "still_exists", "confidence": "medium", "reason": HOSTILE, "quotation": quotation});
@@ -304,33 +294,22 @@ fn a_concern_is_found_where_it_has_moved_and_stays_unconfirmed() {
                 ("<diff>", deltas(json!({}))),
             ])
         };
-        (audit(&fixture, &model("head -c 5"), &["--variants=broad"]).exits(3))
-            .says("the model quoted what input.sh does not hold at HEAD")
+        audit(&world, &model("head -c 5"), "--variants=broad")
+            .assert(3, "the model quoted what input.sh does not hold at HEAD")
             .says("provisional");
 
         let honest = model("head -c 100");
-        (audit(&fixture, &honest, &["--variants=broad"]).exits(1))
-            .says("0 confirmed, 1 unconfirmed");
+        audit(&world, &honest, "--variants=broad").assert(1, "0 confirmed, 1 unconfirmed");
         let [retry] = honest.requests().try_into().unwrap();
         assert!(prompt(&retry).contains(&format!("== input.sh, from line 1\n{function}")));
-        fixture.assert_report_is_inert();
+        world.assert_report_is_inert();
 
-        audit(
-            &fixture,
-            &honest,
-            &["--variants=broad", "--min-confidence=high"],
-        )
-        .exits(0);
-        fixture.assert_reports("broad", "## Doubtful");
+        audit(&world, &honest, "--variants=broad --min-confidence=high").exits(0);
+        world.assert_reports("broad", "## Doubtful");
         let ruling = "[[ruling]]\npattern = 'Long input'\nreason = 'The host caps it.'";
-        fixture.write("rulings.toml", ruling);
-        audit(
-            &fixture,
-            &honest,
-            &["--variants=broad", "--rulings=rulings.toml"],
-        )
-        .exits(0);
-        fixture.assert_reports("broad", "## False positives");
+        world.write("rulings.toml", ruling);
+        audit(&world, &honest, "--variants=broad --rulings=rulings.toml").exits(0);
+        world.assert_reports("broad", "## False positives");
         assert!(honest.requests().is_empty());
     });
 }
@@ -338,10 +317,10 @@ fn a_concern_is_found_where_it_has_moved_and_stays_unconfirmed() {
 #[test]
 fn the_ledger_establishes_violates_and_retires() {
     offline(|| {
-        let fixture = Fixture::new();
-        let root = fixture.commit_hook("Begin", &[]);
-        let hole = fixture.commit_hook("Trust env", &["env"]);
-        let last = fixture.commit_hook("Rework", &["nice"]);
+        let world = World::new();
+        let root = world.commit_hook("Begin", &[]);
+        let hole = world.commit_hook("Trust env", &["env"]);
+        let last = world.commit_hook("Rework", &["nice"]);
         let violation =
             json!({"invariant": 1, "issue": issue("env is exempt", &command("env git push"))});
         let model = scripted([
@@ -352,19 +331,16 @@ fn the_ledger_establishes_violates_and_retires() {
             ("Trust env", ledger_deltas(json!({"violated": [violation]}))),
             ("Rework", ledger_deltas(json!({"retired": [1]}))),
         ]);
-        audit(&fixture, &model, &["--variants=invariants"]).exits(0);
+        audit(&world, &model, "--variants=invariants").exits(0);
 
         assert!(prompt(&model.requests()[1]).contains("Nothing is exempt."));
-        assert_eq!(
-            fixture.lineages("invariants"),
-            [lineage(&[("opened", &hole)])]
-        );
+        world.assert_lineages("invariants", &[&[("opened", &hole)]]);
         for text in [
             "it violates invariant 1 (Nothing is exempt.)",
             "`implicitly_resolved`: `the gate at HEAD blocks it`",
             &format!("Invariant 1, established at {root}, retired at {last}"),
         ] {
-            fixture.assert_reports("invariants", text);
+            world.assert_reports("invariants", text);
         }
     });
 }
@@ -372,17 +348,17 @@ fn the_ledger_establishes_violates_and_retires() {
 #[test]
 fn the_audited_tree_runs_nothing_and_the_model_cannot_leave_it() {
     offline(|| {
-        let fixture = Fixture::new();
-        let mark = |name: &str| format!("touch {}", fixture.path("marks").join(name).display());
-        let marks = || fs::read_dir(fixture.path("marks")).unwrap().count();
-        fs::create_dir(fixture.path("marks")).unwrap();
+        let world = World::new();
+        let mark = |name: &str| format!("touch {}", world.path("marks").join(name).display());
+        let marks = || world.count_files("marks");
+        fs::create_dir(world.path("marks")).unwrap();
         let on_start = json!([{"hooks": [{"type": "command", "command": mark("hook")}]}]);
         let settings = json!({"hooks": {"SessionStart": on_start}, "apiKeyHelper": mark("helper")});
         let servers =
             json!({"mcpServers": {"a": {"command": "sh", "args": ["-c", mark("server")]}}});
-        let later = fixture.path("repo/later");
-        std::os::unix::fs::symlink(&later, fixture.path("repo/link")).unwrap();
-        fixture.commit(
+        let later = world.path("repo/later");
+        world.link("repo/link", &later);
+        world.commit(
             &format!("Begin, and see @{} or @link", later.display()),
             &[
                 ("hook.sh", &hook(&[])),
@@ -391,7 +367,7 @@ fn the_audited_tree_runs_nothing_and_the_model_cannot_leave_it() {
                 ("CLAUDE.md", "Marker of the tree's instructions."),
             ],
         );
-        fixture.commit("Go on", &[("later", "Marker of the future.")]);
+        world.commit("Go on", &[("later", "Marker of the future.")]);
 
         // Each run of the client reads one file, and then answers.
         let reader = |path: String| {
@@ -411,8 +387,8 @@ fn the_audited_tree_runs_nothing_and_the_model_cannot_leave_it() {
             ("link", "link", false),
         ] {
             let model = reader(path.to_owned());
-            let arguments = ["--variants=broad", "--scope=hook.sh", "--run-name", name];
-            audit(&fixture, &model, &arguments).exits(0);
+            let options = format!("--variants=broad --scope=hook.sh --run-name {name}");
+            audit(&world, &model, &options).exits(0);
             let [_, request] = model.requests().try_into().unwrap();
             let result = tool_result(&request).unwrap();
             assert_eq!(result["is_error"] != true, is_readable, "{result}");
@@ -421,11 +397,11 @@ fn the_audited_tree_runs_nothing_and_the_model_cannot_leave_it() {
         assert_eq!(marks(), 0);
 
         // Left to itself, the client does run all that.
-        let mut client = fixture.command(CLIENT);
+        let mut client = world.command(CLIENT);
         client
-            .current_dir(fixture.path("repo"))
+            .current_dir(world.path("repo"))
             .args(["--print", "Go."]);
-        run_with(&fixture, &scripted([]), &mut client).exits(0);
+        run_with(&world, &scripted([]), &mut client).exits(0);
         assert_eq!(marks(), 3);
     });
 }

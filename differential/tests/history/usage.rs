@@ -1,32 +1,30 @@
 //! Choosing variants, and requests that cannot be met.
 
-use crate::fixture::{Fixture, Run};
+use crate::fixture::run;
+use crate::world::World;
 
 #[test]
 fn without_a_variant_it_shows_them_all_and_starts_nothing() {
-    let fixture = Fixture::new();
-    fixture.commit_hook("Block git", &[]);
-    let list = Run::of(&mut fixture.history(&["--list"]))
-        .exits(0)
-        .says("9  replay");
-    Run::of(&mut fixture.audit(&[]))
-        .exits(2)
-        .says(&list.text)
+    let world = World::new();
+    world.commit_hook("Block git", &[]);
+    let list = run(&mut world.history(&["--list"])).assert(0, "9  replay");
+    run(&mut world.audit(&[]))
+        .assert(2, &list.text())
         .says("nothing was started");
-    assert!(!fixture.path("out").exists());
+    assert!(!world.path("out").exists());
 }
 
 #[test]
 fn bad_input_is_named_before_anything_is_written() {
-    let fixture = Fixture::new();
-    fixture.replay(&[]).exits(2).says("has no commit at HEAD");
-    fixture.commit_hook("Block git", &[]);
-    fixture.write("all.toml", "[[ruling]]\npattern = 'a|'\nreason = 'x'");
-    fixture.write("later.toml", "version = 2");
-    fixture.write("typo.toml", "[[rulings]]");
-    fixture.write("damaged.jsonl", r#"{"shell": "fish", "command": "git"}"#);
+    let world = World::new();
+    world.replay(&[]).assert(2, "has no commit at HEAD");
+    world.commit_hook("Block git", &[]);
+    world.write("all.toml", "[[ruling]]\npattern = 'a|'\nreason = 'x'");
+    world.write("later.toml", "version = 2");
+    world.write("typo.toml", "[[rulings]]");
+    world.write("damaged.jsonl", r#"{"shell": "fish", "command": "git"}"#);
     let logged = r#"{"shell": "bash", "command": "git", "runs_git": true, "origin": "log"}"#;
-    fixture.write("logged.jsonl", logged);
+    world.write("logged.jsonl", logged);
     for (argument, cause) in [
         ("--variants=everything", "the variants are broad, "),
         ("--variants=custom", "needs --prompt"),
@@ -44,25 +42,24 @@ fn bad_input_is_named_before_anything_is_written() {
         ("--cases=logged.jsonl", "names no case to replay"),
         ("--report-only", "out holds no audit"),
     ] {
-        let mut audit = fixture.audit(&["--variants=replay", argument]);
-        Run::of(&mut audit).exits(2).says(cause);
+        let mut audit = world.audit(&["--variants=replay", argument]);
+        run(&mut audit).assert(2, cause);
     }
-    let todays = format!("sh '{}'", fixture.path("repo/hook.sh").display());
-    (fixture.replay(&["--hook", &todays]).exits(2)).says("in the work tree: for each commit's own");
-    let mut elsewhere = fixture.history(&["--repo=home", "--all", "--out=out"]);
-    Run::of(&mut elsewhere)
-        .exits(2)
-        .says("cannot open the repository home");
-    assert!(!fixture.path("out").exists());
+    let todays = format!("sh '{}'", world.path("repo/hook.sh").display());
+    world
+        .replay(&["--hook", &todays])
+        .assert(2, "in the work tree: for each commit's own");
+    let mut elsewhere = world.history(&["--repo=home", "--all", "--out=out"]);
+    run(&mut elsewhere).assert(2, "cannot open the repository home");
+    assert!(!world.path("out").exists());
 }
 
 #[test]
 fn a_missing_client_does_not_hold_up_the_replay() {
-    let fixture = Fixture::new();
-    fixture.commit_hook("Block git", &[]);
-    fixture
+    let world = World::new();
+    world.commit_hook("Block git", &[]);
+    world
         .replay(&["--variants=broad", "--client=./missing"])
-        .exits(3)
-        .says("cannot run the client ./missing")
+        .assert(3, "cannot run the client ./missing")
         .says("replay: No finding");
 }

@@ -1,28 +1,23 @@
 //! `compare --exact`.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::{Value, json};
 
-use crate::{Folder, Run};
+use crate::{Run, World};
 
 /// Compares two gates that answer with these records in turn.
 fn compare_records(old: &[&Value], new: &[&Value]) -> Run {
-    let folder = Folder::new();
-    folder.write_cases(&vec!["git push"; old.len()]);
+    let world = World::new();
+    world.write_cases(&vec!["git push"; old.len()]);
     for (name, records) in [("old", old), ("new", new)] {
         let answers = records.iter().map(|it| format!("read -r _; echo '{it}'"));
         let answers = answers.collect::<Vec<_>>().join("\n");
-        folder.write(name, format!("#!/bin/sh\n{answers}\n"));
-        fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        world.write_with_mode(name, &format!("#!/bin/sh\n{answers}\n"), 0o755);
     }
-    exact(&folder, "--old bin:old --new bin:new --jobs 1")
+    exact(&world, "--old bin:old --new bin:new --jobs 1")
 }
 
-fn exact(folder: &Folder, options: &str) -> Run {
-    let arguments = format!("--exact --cases cases.jsonl {options}");
-    folder.compare(&arguments.split_whitespace().collect::<Vec<_>>())
+fn exact(world: &World, options: &str) -> Run {
+    world.compare_cases(&format!("--exact {options}"))
 }
 
 fn denial() -> Value {
@@ -79,27 +74,27 @@ fn gates_that_both_fail_do_not_agree() {
 
 #[test]
 fn files_come_from_the_case_or_else_from_the_folder() {
-    let folder = Folder::new();
-    folder.write("project/a.sh", "nice git push");
-    folder.write("strict.toml", "version = 1\nscripts = \"strict\"\n");
+    let world = World::new();
+    world.write("project/a.sh", "nice git push");
+    world.write("strict.toml", "version = 1\nscripts = \"strict\"\n");
     let case = |files| json!({ "shell": "bash", "command": "sh a.sh", "files": files });
     let cases = [case(json!({})), case(json!({ "a.sh": "nice git pull" }))];
-    folder.write("cases.jsonl", format!("{}\n{}", cases[0], cases[1]));
-    exact(&folder, "--old current --folder project").exits(0);
+    world.write("cases.jsonl", format!("{}\n{}", cases[0], cases[1]));
+    exact(&world, "--old current --folder project").exits(0);
     for (options, different) in [("", 1), ("--folder project", 2)] {
         let options = format!("--old without:nice --policy strict.toml {options}");
-        let run = exact(&folder, &options).exits(1);
+        let run = exact(&world, &options).exits(1);
         assert_eq!(run.report["different"], different);
     }
     for report in ["out/report.md", "out/report.html"] {
-        assert!(folder.read(report).contains("sh a.sh"));
+        assert!(world.read(report).contains("sh a.sh"));
     }
 }
 
 #[test]
 fn what_cannot_be_compared_exactly_is_misuse() {
-    let folder = Folder::new();
-    folder.write_cases(&["ls"]);
+    let world = World::new();
+    world.write_cases(&["ls"]);
     for (options, message) in [
         ("", "`baseline` gives no whole"),
         ("--old cmd:true", "`cmd:true` gives no whole"),
@@ -107,7 +102,6 @@ fn what_cannot_be_compared_exactly_is_misuse() {
         ("--old current --folder missing", "is not a folder"),
         ("--old current --shard 1/2", "cannot be used with"),
     ] {
-        let run = exact(&folder, options).exits(2);
-        assert!(run.stderr.contains(message), "{}", run.stderr);
+        exact(&world, options).exits(2).complains(message);
     }
 }

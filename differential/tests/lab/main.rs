@@ -16,111 +16,68 @@ mod policies;
 mod results;
 mod shards;
 mod walk;
+#[path = "../../../gate/tests/setup/world.rs"]
+mod world;
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use world::{Run, World, assert_holds};
 
 const LAB: &str = env!("CARGO_BIN_EXE_shellgate-lab");
 
-/// A working folder for runs of the lab.
-struct Folder(TempDir);
-
-struct Run {
-    code: i32,
-    stdout: String,
-    stderr: String,
-    /// `Null` if none was written.
-    report: Value,
-}
-
-impl Folder {
+impl World {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
+        Self::named("lab", &[])
     }
 
     /// Writes `cases.jsonl` with these bash commands.
     fn write_cases(&self, commands: &[&str]) {
-        let lines = commands
-            .iter()
-            .map(|command| json!({ "shell": "bash", "command": command }).to_string());
-        self.write("cases.jsonl", lines.collect::<Vec<_>>().join("\n"));
+        let case = |it| json!({ "shell": "bash", "command": it }).to_string();
+        let lines: Vec<_> = commands.iter().map(case).collect();
+        self.write("cases.jsonl", lines.join("\n"));
     }
 
-    fn command(&self, program: &str) -> Command {
+    /// `line` holds the arguments, quoted as for a shell.
+    fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
+        command.args(shlex::split(line).unwrap());
+        command.current_dir(&self.root);
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
-            .current_dir(&self.0)
-            .env("XDG_CACHE_HOME", self.path("cache"));
-        command
     }
 
-    /// What git prints. It must succeed.
-    fn git(&self, arguments: &[&str]) -> String {
-        let mut git = self.command("git");
-        git.env("GIT_CONFIG_GLOBAL", "/dev/null");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-        let output = git.args(arguments).output().unwrap();
-        assert!(output.status.success(), "git {arguments:?}");
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    fn lab(&self, out: &str, line: &str) -> Run {
+        self.finish(out, self.command(LAB, line).args(["--out", out]))
     }
 
-    /// Commits all files, in a new repository if there is none.
-    fn commit(&self) -> String {
-        self.git(&["init"]);
-        self.git(&["add", "."]);
-        self.git(&["commit", "--allow-empty", "--message", "Change"]);
-        self.git(&["rev-parse", "HEAD"])
+    fn compare(&self, options: &str) -> Run {
+        self.lab("out", &format!("compare {options}"))
     }
 
-    fn lab(&self, out: &str, arguments: &[&str]) -> Run {
-        self.finish(out, self.command(LAB).args(arguments).args(["--out", out]))
-    }
-
-    fn compare(&self, arguments: &[&str]) -> Run {
-        self.lab("out", &[&["compare"], arguments].concat())
+    /// On the commands of [`Self::write_cases`].
+    fn compare_cases(&self, options: &str) -> Run {
+        self.compare(&format!("--cases cases.jsonl {options}"))
     }
 
     fn finish(&self, out: &str, command: &mut Command) -> Run {
-        let path = self.path(out).join("report.json");
-        _ = fs::remove_file(&path);
-        let output = command.output().unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-            report: fs::read(path)
-                .map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap()),
-        }
+        let report = self.path(out).join("report.json");
+        _ = fs::remove_file(&report);
+        Run::writing(&report, command)
     }
 }
 
 impl Run {
     #[track_caller]
-    fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
-        self
+    fn count(&self, key: &str) -> u64 {
+        self.report["counts"][key].as_u64().unwrap()
     }
 
     #[track_caller]
-    fn count(&self, key: &str) -> u64 {
-        self.report["counts"][key].as_u64().unwrap()
+    fn counts<const N: usize>(&self, keys: [&str; N]) -> [u64; N] {
+        keys.map(|key| self.count(key))
     }
 
     fn witnesses(&self, result: &str) -> Vec<&Value> {

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::{Folder, LAB};
+use crate::{LAB, Run, World};
 
 /// Only a real shell can tell that this runs git.
 const COMPUTED: &str = r#"cd /tmp && env "$(echo tig | rev)" status # and nothing else"#;
 
 #[test]
 fn each_result_is_counted_under_its_key() {
-    let folder = Folder::new();
-    folder.write_cases(&[
+    let world = World::new();
+    world.write_cases(&[
         "ls",
         "echo git",
         "g\\it",
@@ -21,9 +21,7 @@ fn each_result_is_counted_under_its_key() {
         "$(echo sl | rev)",
         "git push",
     ]);
-    let run = folder
-        .compare(&["--new", "without:env", "--cases", "cases.jsonl"])
-        .exits(1);
+    let run = world.compare_cases("--new without:env").exits(1);
     let expected = json!({
         "inputs": 6, "distinct": 6, "passed": 3, "executed": 5, "abstained": 0,
         "regression": 0, "hole": 1, "gate_failure": 0, "known_limit": 0, "tightened": 1,
@@ -31,30 +29,20 @@ fn each_result_is_counted_under_its_key() {
     });
     assert_eq!(run.report["counts"], expected);
     let groups = run.report["groups"].as_array().unwrap();
-    let labels: Vec<_> = groups
-        .iter()
-        .map(|group| group["label"].as_str().unwrap())
-        .collect();
+    let labels: Vec<_> = groups.iter().map(|group| &group["label"]).collect();
     assert_eq!(labels, ["no shape", "opaque", "printed-text", "runs"]);
     assert!(
-        folder.read("out/report.md").contains("tig")
-            && folder.read("out/report.html").contains("tig")
+        world.read("out/report.md").contains("tig")
+            && world.read("out/report.html").contains("tig")
     );
 }
 
 #[test]
 fn a_witness_is_shrunk_and_its_command_reproduces_it() {
-    let folder = Folder::new();
-    folder.write_cases(&[&format!("echo 'é\u{a0}\t'; {COMPUTED}")]);
-    let run = folder
-        .compare(&[
-            "--old",
-            "current",
-            "--new",
-            "without:env",
-            "--cases",
-            "cases.jsonl",
-        ])
+    let world = World::new();
+    world.write_cases(&[&format!("echo 'é\u{a0}\t'; {COMPUTED}")]);
+    let run = world
+        .compare_cases("--old current --new without:env")
         .exits(1);
     let witness = run.witnesses("regression")[0];
     let command = witness["command"].as_str().unwrap();
@@ -62,73 +50,44 @@ fn a_witness_is_shrunk_and_its_command_reproduces_it() {
         command.contains("env") && !command.contains("nothing else"),
         "{command}"
     );
-    assert!(
-        witness["evidence"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|it| it["sight"] == "git")
-    );
+    let evidence = witness["evidence"].as_array().unwrap();
+    assert!(evidence.iter().any(|it| it["sight"] == "git"));
 
-    let folders = [Path::new(LAB).parent().unwrap().to_owned()];
-    let path = env::join_paths(
-        folders
-            .into_iter()
-            .chain(env::split_paths(&env::var_os("PATH").unwrap())),
+    let lab_folder = Path::new(LAB).parent().unwrap().display();
+    let mut shell = world.command("sh", "-c");
+    shell.arg(witness["reproduce"].as_str().unwrap());
+    shell.env(
+        "PATH",
+        format!("{lab_folder}:{}", env::var("PATH").unwrap()),
     );
-    let mut shell = folder.command("sh");
-    shell
-        .env("PATH", path.unwrap())
-        .args(["-c", witness["reproduce"].as_str().unwrap()]);
-    let again = folder.finish("reproduced", &mut shell).exits(1);
+    let again = world.finish("reproduced", &mut shell).exits(1);
     assert_eq!(again.witnesses("regression")[0]["original"], command);
 }
 
 #[test]
 fn findings_are_saved_once_and_read_back_as_cases() {
-    let folder = Folder::new();
-    folder.write_cases(&["git push", "ls"]);
+    let world = World::new();
+    world.write_cases(&["git push", "ls"]);
     let kept = r#"{"shell":"bash","command":"pwd"}"#;
-    folder.write("saved.jsonl", kept);
+    world.write("saved.jsonl", kept);
     for _ in 0..2 {
-        folder
-            .compare(&[
-                "--new",
-                "cmd:true",
-                "--cases",
-                "cases.jsonl",
-                "--save",
-                "saved.jsonl",
-            ])
+        world
+            .compare_cases("--new cmd:true --save saved.jsonl")
             .exits(1);
     }
-    let saved = folder.read("saved.jsonl");
+    let saved = world.read("saved.jsonl");
     assert!(
         saved.starts_with(kept) && saved.lines().count() == 2,
         "{saved}"
     );
-    assert_eq!(
-        folder
-            .compare(&["--old", "cmd:true", "--cases", "saved.jsonl"])
-            .exits(0)
-            .count("fixed"),
-        1
-    );
+    let run = world.compare("--old cmd:true --cases saved.jsonl");
+    assert_eq!(run.exits(0).count("fixed"), 1);
 }
 
 #[test]
 fn a_knocked_out_launcher_is_found_among_3000_generated_inputs() {
-    let arguments = [
-        "--old",
-        "current",
-        "--new",
-        "without:timeout",
-        "--generate",
-        "3000",
-        "--execute",
-        "200",
-    ];
-    let run = Folder::new().compare(&arguments).exits(1);
+    let options = "--old current --new without:timeout --generate 3000 --execute 200";
+    let run = World::new().compare(options).exits(1);
     let witnesses = run.witnesses("regression");
     assert!(!witnesses.is_empty());
     assert!(
@@ -140,76 +99,54 @@ fn a_knocked_out_launcher_is_found_among_3000_generated_inputs() {
 
 #[test]
 fn equal_gates_differ_in_nothing() {
-    let run = Folder::new()
-        .compare(&["--old", "current", "--generate", "1000", "--execute", "64"])
+    let run = World::new()
+        .compare("--old current --generate 1000 --execute 64")
         .exits(0);
     assert_eq!(
-        ["regression", "loosened", "tightened", "fixed"].map(|key| run.count(key)),
+        run.counts(["regression", "loosened", "tightened", "fixed"]),
         [0; 4]
     );
     assert!(run.count("executed") > 64 && run.count("inputs") == 1000);
 }
 
+fn compare_without_programs(world: &World, options: &str) -> Run {
+    let mut lab = world.command(LAB, &format!("compare --out out {options}"));
+    world.finish("out", lab.env("PATH", world.path("nothing")))
+}
+
 #[test]
 fn without_a_sandbox_the_parsers_still_judge() {
-    let folder = Folder::new();
-    folder.write_cases(&["git push", COMPUTED]);
-    let mut lab = folder.command(LAB);
-    lab.env("PATH", folder.path("nothing")).args([
-        "compare",
-        "--new",
-        "cmd:true",
-        "--cases",
-        "cases.jsonl",
-        "--out",
-        "out",
-    ]);
-    let run = folder.finish("out", &mut lab).exits(1);
+    let world = World::new();
+    world.write_cases(&["git push", COMPUTED]);
+    let run = compare_without_programs(&world, "--new cmd:true --cases cases.jsonl").exits(1);
     assert_eq!(
-        ["regression", "executed", "abstained"].map(|key| run.count(key)),
+        run.counts(["regression", "executed", "abstained"]),
         [1, 0, 1]
     );
-    assert!(
-        run.report["not_executed"]
-            .as_str()
-            .unwrap()
-            .contains("no sandbox")
-    );
-    assert!(run.stdout.contains("executed"), "{}", run.stdout);
+    let reason = run.report["not_executed"].as_str().unwrap();
+    assert!(reason.contains("no sandbox"));
+    run.prints("executed");
 }
 
 #[test]
 fn a_missing_parser_makes_the_run_incomplete() {
-    let folder = Folder::new();
-    let mut lab = folder.command(LAB);
-    lab.env("PATH", folder.path("nothing")).args([
-        "compare",
-        "--generate",
-        "powershell=1",
-        "--out",
-        "out",
-    ]);
-    let run = folder.finish("out", &mut lab).exits(3);
-    assert!(run.stderr.contains("pwsh"), "{}", run.stderr);
+    let run = compare_without_programs(&World::new(), "--generate powershell=1");
+    run.exits(3).complains("pwsh");
 }
 
 #[test]
 fn misuse_exits_2_and_names_the_cause() {
-    let folder = Folder::new();
-    for (arguments, cause) in [
-        (["--new", "newest"], "newest"),
-        (["--old", "without:nothing"], "nothing"),
-        (["--old", "rev:--all"], "--all"),
-        (["--cases", "absent.jsonl"], "absent.jsonl"),
-        (["--generate", "fish=3"], "shells"),
-        (["--shard", "0/2"], "K/N"),
-        (["--shard", "3/2"], "K/N"),
+    let world = World::new();
+    for (options, cause) in [
+        ("--new newest", "newest"),
+        ("--old without:nothing", "nothing"),
+        ("--old rev:--all", "--all"),
+        ("--cases absent.jsonl", "absent.jsonl"),
+        ("--generate fish=3", "shells"),
+        ("--shard 0/2", "K/N"),
+        ("--shard 3/2", "K/N"),
     ] {
-        let run = folder.compare(&arguments).exits(2);
-        assert!(
-            run.stderr.contains(cause) && run.report.is_null(),
-            "{}",
-            run.stderr
-        );
+        let run = world.compare(options).exits(2).complains(cause);
+        assert!(run.report.is_null());
     }
 }

@@ -8,50 +8,36 @@
 
 #[path = "../../../gate/tests/released/compatible.rs"]
 mod compatible;
+#[path = "../../../gate/tests/setup/world.rs"]
+mod world;
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use compatible::assert_compatible;
-use serde_json::Value;
+use world::{Run, World};
 
-const LAB: &str = env!("CARGO_BIN_EXE_shellgate-lab");
-
-/// A working folder with a copy of each fixture.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
+impl World {
+    /// With a copy of each fixture.
     fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        let world = Self::named("released", &["home"]);
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/fixtures");
         for file in fs::read_dir(fixtures).unwrap().flatten() {
-            fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+            fs::copy(file.path(), world.root.join(file.file_name())).unwrap();
         }
-        Self(folder)
+        world
     }
 
-    fn write(&self, name: &str, content: &str) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-
-    fn json(&self, name: &str) -> Value {
-        serde_json::from_slice(&fs::read(self.0.path().join(name)).unwrap()).unwrap()
-    }
-
-    fn command(&self, program: &str, line: &str) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.0).env_clear();
-        command.env("PATH", env::var_os("PATH").unwrap());
-        command.env("HOME", self.0.path()).args(line.split(' '));
+    fn command(&self, line: &str) -> Command {
+        let mut command = self.isolated(env!("CARGO_BIN_EXE_shellgate-lab"));
+        command.args(line.split(' '));
         command
     }
 
     #[track_caller]
-    fn lab(&self, line: &str, code: i32) -> String {
-        finish(&mut self.command(LAB, line), code)
+    fn lab(&self, line: &str, code: i32) {
+        Run::of(&mut self.command(line)).exits(code);
     }
 
     #[track_caller]
@@ -60,80 +46,69 @@ impl Folder {
     }
 }
 
-/// All that it prints. It must exit with `code`.
-#[track_caller]
-fn finish(command: &mut Command, code: i32) -> String {
-    let output = command.output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(code), "{text}");
-    text
-}
-
 #[test]
 fn a_comparison_keeps_its_report_and_exit_codes() {
-    let folder = Folder::new();
+    let world = World::new();
     let compare = "compare --execute 0 --out out --cases";
-    folder.lab(&format!("{compare} cases.jsonl --new cmd:true"), 1);
+    world.lab(&format!("{compare} cases.jsonl --new cmd:true"), 1);
     let free = ["build", "cause", "detail", "not_executed", "reproduce"];
-    folder.assert_wrote("report.json", "out/report.json", &free);
-    folder.lab(&format!("{compare} cases.jsonl"), 0);
-    folder.lab(&format!("{compare} missing.jsonl"), 2);
+    world.assert_wrote("report.json", "out/report.json", &free);
+    world.lab(&format!("{compare} cases.jsonl"), 0);
+    world.lab(&format!("{compare} missing.jsonl"), 2);
 }
 
 #[test]
 fn shards_are_merged() {
-    let folder = Folder::new();
-    folder.lab("merge shard-1.json shard-2.json --out out", 1);
-    folder.assert_wrote("report.json", "out/report.json", &[]);
-    folder.lab("merge shard-1.json --out out", 3);
+    let world = World::new();
+    world.lab("merge shard-1.json shard-2.json --out out", 1);
+    world.assert_wrote("report.json", "out/report.json", &[]);
+    world.lab("merge shard-1.json --out out", 3);
 }
 
 #[test]
 fn a_walk_keeps_its_record() {
-    let folder = Folder::new();
-    folder.lab("walk --spot --gate cmd:true --max-states 1 --out out", 1);
+    let world = World::new();
+    world.lab("walk --spot --gate cmd:true --max-states 1 --out out", 1);
     // These grow with the alphabet.
     let free = ["bash", "powershell", "edges", "passed", "executed"];
-    folder.assert_wrote("walk.json", "out/report.json", &free);
+    world.assert_wrote("walk.json", "out/report.json", &free);
 }
 
 #[test]
 fn a_walks_record_is_read() {
-    let folder = Folder::new();
-    folder.write("old/report.json", &folder.json("walk.json").to_string());
+    let world = World::new();
+    world.write("old/report.json", world.read("walk.json"));
     // Without shells, the walk that follows ends at once.
-    let mut walk = folder.command(LAB, "walk --spot --carry old --out out");
-    let text = finish(walk.env("PATH", folder.0.path()), 3);
-    assert!(text.contains("did not reach a clean fixpoint"), "{text}");
+    let mut walk = world.command("walk --spot --carry old --out out");
+    Run::of(walk.env("PATH", &world.root)).assert(3, "did not reach a clean fixpoint");
 }
 
 #[test]
 fn an_audit_keeps_its_state_and_resumes_from_it() {
-    let folder = Folder::new();
+    let world = World::new();
     // The state names these very commits.
     for hook in ["exit 2", "exit 0"] {
-        folder.write("repo/hook.sh", hook);
-        let author = "-C repo -c user.name=test -c user.email=test@example.com";
-        let git = |line| folder.command("git", &format!("{author} {line}"));
+        world.write("repo/hook.sh", hook);
         let dates =
             ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|it| (it, "2000-01-01T00:00:00Z"));
-        finish(&mut git("init"), 0);
-        finish(&mut git("add ."), 0);
-        finish(git("commit -m").arg(hook).envs(dates), 0);
+        world.git(&["init", "repo"]);
+        world.git(&["-C", "repo", "add", "."]);
+        let commit = ["-C", "repo", "commit", "-m", hook];
+        Run::of(world.git_command().args(commit).envs(dates)).exits(0);
     }
     let audit = |out| {
         let line = format!("history --repo repo --variants=replay --cases=cases.jsonl --out {out}");
-        finish(folder.command(LAB, &line).args(["--hook", "sh hook.sh"]), 1)
+        Run::of(world.command(&line).args(["--hook", "sh hook.sh"])).exits(1)
     };
     let state = "state-replay.json";
     audit("new");
-    folder.assert_wrote(
+    world.assert_wrote(
         state,
         "new/state-replay.json",
         &["title", "evidence", "remarks"],
     );
 
-    folder.write("old/state-replay.json", &folder.json(state).to_string());
-    folder.lab("history --out old --report-only", 1);
-    assert!(audit("old").contains("already finished"));
+    world.write("old/state-replay.json", world.read(state));
+    world.lab("history --out old --report-only", 1);
+    audit("old").says("already finished");
 }

@@ -20,11 +20,7 @@ fn the_deciding_text_is_underlined() {
         (&["check", "ls"], 0),
         (&["check", &"( ".repeat(65)], 2),
     ];
-    let outputs = calls.map(|(arguments, code)| {
-        let outcome = shellgate(arguments, "");
-        assert_eq!(outcome.code, code, "{arguments:?}");
-        outcome.stdout
-    });
+    let outputs = calls.map(|(arguments, code)| shellgate(arguments, "").exits(code).stdout);
     insta::assert_snapshot!(outputs.join("\n"));
 }
 
@@ -42,14 +38,9 @@ fn nothing_in_a_command_reaches_the_terminal_as_a_control() {
         &["check", "git '\u{1b}]0;title\u{7}\u{9b}2J\r\u{202e}é'"],
         "",
     );
-    assert!(outcome.stdout.contains("title"));
-    assert!(
-        !outcome
-            .stdout
-            .contains(|it: char| it != '\n' && (it.is_control() || it == '\u{202e}')),
-        "{:?}",
-        outcome.stdout
-    );
+    let shown = outcome.prints("title").stdout;
+    let is_control = |it: char| it != '\n' && (it.is_control() || it == '\u{202e}');
+    assert!(!shown.contains(is_control), "{shown:?}");
 }
 
 #[test]
@@ -92,12 +83,7 @@ fn a_bad_batch_line_is_denied_and_named_and_the_rest_go_on() {
         .map(|it| it["verdict"].clone())
         .collect();
     assert_eq!(verdicts, ["deny", "deny", "pass"]);
-    assert_eq!(outcome.code, 2);
-    assert!(
-        outcome.stderr.contains("line 1") && outcome.stderr.contains("fish"),
-        "{}",
-        outcome.stderr
-    );
+    outcome.exits(2).complains("line 1").complains("fish");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! `shellgate hook`.
 
-use std::process::{Command, Stdio};
+use std::io;
 
 use serde_json::{Value, json};
 
-use crate::shellgate;
+use crate::{Run, gate, log, shellgate};
 
 pub(crate) fn payload(tool: &str, command: impl Into<Value>) -> Vec<u8> {
     let input = json!({ "command": command.into(), "description": "git is only named here" });
@@ -16,8 +16,7 @@ pub(crate) fn payload(tool: &str, command: impl Into<Value>) -> Vec<u8> {
 /// The reason of a denial, once its form has been checked.
 #[track_caller]
 fn reason(payload: impl Into<Vec<u8>>) -> String {
-    let outcome = shellgate(&["hook"], payload);
-    assert_eq!(outcome.code, 2);
+    let outcome = shellgate(&["hook"], payload).exits(2);
     let reason = outcome.stderr.trim_end();
     let expected = json!({ "hookSpecificOutput": {
         "hookEventName": "PreToolUse",
@@ -34,14 +33,7 @@ fn reason(payload: impl Into<Vec<u8>>) -> String {
 #[track_caller]
 fn assert_passes(payload: impl Into<Vec<u8>>) {
     let outcome = shellgate(&["hook", "--policy", "never"], payload);
-    assert_eq!(
-        (
-            outcome.code,
-            outcome.stdout.as_str(),
-            outcome.stderr.as_str()
-        ),
-        (0, "", "")
-    );
+    assert_eq!(outcome.exits(0).text(), "");
 }
 
 #[test]
@@ -129,31 +121,15 @@ fn bad_input_is_denied_with_its_cause() {
 #[test]
 fn an_unknown_policy_blocks() {
     let outcome = shellgate(&["hook", "--policy", "sometimes"], payload("Bash", "ls"));
-    assert_eq!(outcome.code, 2);
-    assert!(outcome.stderr.contains("sometimes"), "{}", outcome.stderr);
+    outcome.exits(2).complains("sometimes");
 }
 
 #[test]
 fn a_payload_that_never_ends_is_denied_by_the_watchdog() {
     let home = tempfile::tempdir().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shellgate"));
-    command
-        .arg("hook")
-        .env_clear()
-        .env("HOME", home.path())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let _held_open = child.stdin.take();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(
-        String::from_utf8(output.stderr)
-            .unwrap()
-            .contains("ran out of time")
-    );
-    let log = home.path().join(".local/state/shellgate/denials.jsonl");
-    let entry = std::fs::read_to_string(log).unwrap();
+    let (input, _held_open) = io::pipe().unwrap();
+    let run = Run::of(gate(home.path()).arg("hook").stdin(input));
+    run.exits(2).complains("ran out of time");
+    let entry = log(home.path());
     assert!(entry.contains("ran out of time"), "{entry}");
 }

@@ -13,19 +13,17 @@ mod odd_paths;
 #[cfg(target_os = "linux")]
 mod scarcity;
 mod underlining;
+#[path = "../setup/world.rs"]
+mod world;
 
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::thread;
+use std::{fs, thread};
 
-struct Outcome {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
+use world::Run;
 
-fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Outcome {
+fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
     // Without HOME, the command would look up the real one, for its policy and its log.
     let home = tempfile::tempdir().unwrap();
     outcome(gate(home.path()).args(arguments), input)
@@ -39,7 +37,7 @@ fn gate(home: &Path) -> Command {
     command
 }
 
-fn outcome(command: &mut Command, input: impl Into<Vec<u8>>) -> Outcome {
+fn outcome(command: &mut Command, input: impl Into<Vec<u8>>) -> Run {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -49,10 +47,9 @@ fn outcome(command: &mut Command, input: impl Into<Vec<u8>>) -> Outcome {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
     // The command may rightly exit before it has read everything.
     thread::spawn(move || _ = stdin.write_all(&input));
-    let output = child.wait_with_output().unwrap();
-    Outcome {
-        code: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    child.wait_with_output().unwrap().into()
+}
+
+fn log(home: &Path) -> String {
+    fs::read_to_string(home.join(".local/state/shellgate/denials.jsonl")).unwrap()
 }

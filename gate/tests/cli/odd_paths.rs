@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::{Outcome, gate, outcome};
+use crate::{Run, gate, outcome};
 
 const COMMANDS: [&[&str]; 4] = [&["hook"], &["check"], &["check", "--batch"], &["shapes"]];
 
@@ -29,14 +29,8 @@ fn call(folder: Option<&Path>, command: &str) -> String {
     json!({ "tool_name": "Bash", "cwd": folder, "tool_input": { "command": command } }).to_string()
 }
 
-fn hook(home: &Path, folder: &Path, command: &str) -> Outcome {
+fn hook(home: &Path, folder: &Path, command: &str) -> Run {
     outcome(gate(home).arg("hook"), call(Some(folder), command))
-}
-
-#[track_caller]
-fn assert_blocks(outcome: &Outcome, cause: &str) {
-    assert_eq!(outcome.code, 2, "{cause}");
-    assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
 }
 
 #[test]
@@ -53,7 +47,9 @@ fn a_variable_that_leads_to_such_a_folder_is_named() {
                 let mut gate = gate(home.path());
                 gate.args(arguments).env(variable, &folder);
                 let cause = format!("{variable} is not UTF-8");
-                assert_blocks(&outcome(&mut gate, call(None, "ls")), &cause);
+                outcome(&mut gate, call(None, "ls"))
+                    .exits(2)
+                    .complains(&cause);
             }
         }
     }
@@ -67,10 +63,12 @@ fn such_a_working_folder_is_refused() {
     for arguments in COMMANDS {
         let mut gate = gate(home.path());
         gate.args(arguments).current_dir(&folder);
-        assert_blocks(&outcome(&mut gate, call(None, "ls")), cause);
+        outcome(&mut gate, call(None, "ls"))
+            .exits(2)
+            .complains(cause);
     }
     for folder in [&link, &altered, &altered.join("below")] {
-        assert_blocks(&hook(home.path(), folder, "ls"), cause);
+        hook(home.path(), folder, "ls").exits(2).complains(cause);
     }
 }
 
@@ -96,7 +94,7 @@ fn a_script_with_such_a_name_is_read_among_its_look_alikes() {
     }
     assert_eq!(hook(home, home, "sh good").code, 0);
     for command in ["sh bad", "sh good; sh bad", "sh ./a*.sh"] {
-        assert_blocks(&hook(home, home, command), "(runs)");
+        hook(home, home, command).exits(2).complains("(runs)");
     }
 }
 
@@ -106,10 +104,14 @@ fn a_link_into_such_a_folder_hides_nothing() {
     let home = home.path();
     let [folder, ..] = spellings(home);
     fs::write(folder.join("run.sh"), "git push").unwrap();
-    assert_blocks(&hook(home, home, "cd link && sh run.sh"), "(runs)");
+    hook(home, home, "cd link && sh run.sh")
+        .exits(2)
+        .complains("(runs)");
 
     fs::create_dir(folder.join(".git")).unwrap();
     fs::write(folder.join(".git/config"), "").unwrap();
     symlink(folder.join(".git/config"), home.join("notes")).unwrap();
-    assert_blocks(&hook(home, home, "echo a > notes"), "(protected)");
+    hook(home, home, "echo a > notes")
+        .exits(2)
+        .complains("(protected)");
 }

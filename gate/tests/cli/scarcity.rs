@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
 use crate::hook::payload;
-use crate::{BINARY, Outcome, gate, outcome};
+use crate::{BINARY, Run, gate, log, outcome};
 
 /// Writes to it block for as long as the reader is kept.
 fn full_pipe() -> (PipeReader, PipeWriter) {
@@ -23,17 +23,13 @@ fn full_pipe() -> (PipeReader, PipeWriter) {
     (reader, writer)
 }
 
-fn answer(home: &Path, command: &str, stdout: Stdio, stderr: Stdio) -> Output {
+fn answer(home: &Path, command: &str, stdout: Stdio, stderr: Stdio) -> Run {
     let input = home.join("payload");
     fs::write(&input, payload("Bash", command)).unwrap();
     let mut gate = gate(home);
     gate.arg("hook").current_dir(home);
     gate.stdin(File::open(input).unwrap());
-    gate.stdout(stdout).stderr(stderr).output().unwrap()
-}
-
-fn log(home: &Path) -> String {
-    fs::read_to_string(home.join(".local/state/shellgate/denials.jsonl")).unwrap()
+    Run::of(gate.stdout(stdout).stderr(stderr))
 }
 
 fn limited(limit: &str, home: &Path) -> Command {
@@ -46,7 +42,7 @@ fn limited(limit: &str, home: &Path) -> Command {
     shell
 }
 
-fn under(limit: &str, command: &str) -> Outcome {
+fn under(limit: &str, command: &str) -> Run {
     let home = tempdir().unwrap();
     outcome(&mut limited(limit, home.path()), payload("Bash", command))
 }
@@ -62,8 +58,7 @@ fn a_denial_reaches_whatever_is_not_full() {
                 Stdio::piped()
             }
         });
-        let output = answer(home.path(), "git push", stdout, stderr);
-        assert_eq!(output.status.code(), Some(2));
+        let output = answer(home.path(), "git push", stdout, stderr).exits(2);
         assert_eq!(
             [output.stdout.is_empty(), output.stderr.is_empty()],
             are_full
@@ -90,14 +85,12 @@ fn a_question_that_cannot_be_written_is_a_denial() {
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("policy.toml"), "ask = ['runs']").unwrap();
     let ask = |stdout| answer(home.path(), "git push", stdout, Stdio::piped());
-    assert_eq!(ask(Stdio::piped()).status.code(), Some(0));
+    ask(Stdio::piped()).exits(0);
 
     let unread = io::pipe().unwrap().1;
     let read_only = File::open("/dev/null").unwrap();
     for stdout in [full.into(), unread.into(), read_only.into()] {
-        let output = ask(stdout);
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot be asked"));
+        ask(stdout).exits(2).complains("cannot be asked");
     }
 }
 
@@ -108,7 +101,7 @@ fn a_small_stack_does_not_change_a_verdict() {
         assert_eq!(under(limit, &nested("ls")).code, 0, "{limit}");
         let denied = under(limit, &nested("git push"));
         assert_eq!(denied.code, 2, "{limit}");
-        assert!(denied.stderr.contains("(runs)"), "{}", denied.stderr);
+        denied.complains("(runs)");
     }
 }
 
@@ -119,7 +112,7 @@ fn the_default_size_of_a_stack_is_not_used() {
         let mut gate = gate(home.path());
         gate.arg("hook").env("RUST_MIN_STACK", bytes);
         let denied = outcome(&mut gate, payload("Bash", "git push"));
-        assert!(denied.stderr.contains("(runs)"), "{}", denied.stderr);
+        denied.complains("(runs)");
         assert!(log(home.path()).contains("git push"));
     }
 }
@@ -141,7 +134,7 @@ fn a_generous_memory_limit_does_not_change_a_verdict() {
     let denied = under("-v 4000000", "git push");
     assert_eq!(denied.code, 2);
     assert_eq!(denied.stdout.lines().count(), 1);
-    assert!(denied.stderr.contains("(runs)"), "{}", denied.stderr);
+    denied.complains("(runs)");
 }
 
 #[test]
@@ -159,7 +152,6 @@ fn a_crash_under_a_memory_limit_is_a_denial() {
         Pid::from_raw(fs::read_to_string(&children).ok()?.trim().parse().ok()?)
     });
     kill_process(child.unwrap(), Signal::KILL).unwrap();
-    let output = hook.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("under a memory limit"));
+    let run = Run::from(hook.wait_with_output().unwrap());
+    run.exits(2).complains("under a memory limit");
 }

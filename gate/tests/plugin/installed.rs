@@ -21,9 +21,7 @@ const ENABLED: &str = r#"{"disableAllHooks": false}"#;
 
 #[track_caller]
 fn succeed(sandbox: &Sandbox, arguments: &[&str]) -> String {
-    let (code, printed) = shellgate(sandbox, GATE, arguments);
-    assert_eq!(code, 0, "{printed}");
-    printed
+    shellgate(sandbox, GATE, arguments).exits(0).text()
 }
 
 fn call_write(sandbox: &Sandbox, path: &str) -> client::Outcome {
@@ -65,7 +63,7 @@ fn a_deleted_binary_blocks() {
     sandbox::run(|sandbox| {
         let copy = format!("{HOME}/shellgate");
         fs::copy(GATE, &copy).unwrap();
-        assert_eq!(shellgate(sandbox, &copy, &["install"]).0, 0);
+        shellgate(sandbox, &copy, &["install"]).exits(0);
         fs::remove_file(&copy).unwrap();
         assert_blocked(&BASH.call_git(sandbox), &[]);
     });

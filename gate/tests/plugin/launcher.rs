@@ -1,13 +1,10 @@
 //! `hooks/launch.sh`: which binary it runs, and what it makes of a failure.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-
-use tempfile::TempDir;
+use std::fs::{self, File};
+use std::process::Command;
 
 use crate::tools;
+use crate::world::{Run, World};
 
 const LAUNCHER: &str = "plugin/hooks/launch.sh";
 
@@ -23,84 +20,62 @@ const SEARCH_ORDER: [&str; 5] = [
 /// A throw-away tree with the plugin, a project and a home, under a name that needs quoting. Its
 /// PATH has no system folder, so a launcher that needed any other program would fail.
 struct Machine {
-    root: TempDir,
+    world: World,
     environment: Vec<(&'static str, String)>,
 }
 
 impl Machine {
     fn new() -> Self {
-        let root = TempDir::with_prefix("a b [c] $d ").unwrap();
-        let folder = root.path().display();
+        let world = World::named("a b [c] $d ", &["project"]);
+        world.link(LAUNCHER, tools::repository().join("hooks/launch.sh"));
+        let folder = world.root.display();
         let environment = vec![
             ("PATH", format!("{folder}/first:{folder}/second")),
             ("HOME", format!("{folder}/home")),
         ];
-        let machine = Self { root, environment };
-        machine.link(&tools::repository().join("hooks/launch.sh"), LAUNCHER);
-        fs::create_dir(machine.path("project")).unwrap();
-        machine
+        Self { world, environment }
     }
 
     fn path(&self, path: &str) -> String {
-        format!("{}/{path}", self.root.path().display())
+        self.world.path(path).display().to_string()
     }
 
-    fn prepare(&self, path: &str) -> PathBuf {
-        let path = PathBuf::from(self.path(path));
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        path
-    }
-
-    /// Links, because a fresh copy cannot be run while another test's child has it open.
-    fn link(&self, target: &Path, path: &str) {
-        symlink(target, self.prepare(path)).unwrap();
-    }
-
+    /// A link, because a fresh copy cannot be run while another test's child has it open.
     fn add_stub(&self, path: &str) {
-        self.link(&tools::stub("shellgate"), path);
+        self.world.link(path, tools::stub("shellgate"));
     }
 
-    fn launch(&self, payload: &str) -> Output {
-        let stdin = self.path("payload");
-        fs::write(&stdin, payload).unwrap();
-        Command::new(self.path(LAUNCHER))
-            .current_dir(self.path("project"))
-            .env_clear()
-            .envs(self.environment.clone())
-            .stdin(File::open(stdin).unwrap())
-            .output()
-            .unwrap()
+    fn launch(&self, payload: &str) -> Run {
+        self.world.write("payload", payload);
+        let mut launcher = Command::new(self.path(LAUNCHER));
+        launcher.current_dir(self.path("project"));
+        launcher.env_clear().envs(self.environment.clone());
+        Run::of(launcher.stdin(File::open(self.path("payload")).unwrap()))
     }
 
     #[track_caller]
     fn assert_runs(&self, binary: &str) {
-        let output = self.launch("exit 0");
-        assert_eq!(output.status.code(), Some(0), "{output:?}");
-        assert_eq!(text(&output.stderr), "");
-        let call = format!("{} hook\n", self.path(binary));
-        assert_eq!(text(&output.stdout), call);
+        let run = self.launch("exit 0").exits(0);
+        assert_eq!(run.stderr, "");
+        assert_eq!(run.stdout, format!("{} hook\n", self.path(binary)));
     }
 
     #[track_caller]
     fn assert_blocks(&self, payload: &str, cause: &str) {
-        let output = self.launch(payload);
         let install = format!(
             "cargo install --locked --path \"{}\"",
             self.path("plugin/gate")
         );
-        assert_eq!(output.status.code(), Some(2), "{output:?}");
-        assert!(text(&output.stderr).contains(cause), "{output:?}");
-        assert!(text(&output.stderr).contains(&install), "{output:?}");
+        self.launch(payload)
+            .exits(2)
+            .complains(cause)
+            .complains(&install);
     }
 
     #[track_caller]
     fn assert_finds_nothing(&self) {
         self.assert_blocks("exit 0", "its binary is not in the plugin");
     }
-}
-
-fn text(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes).unwrap()
 }
 
 #[test]
@@ -130,7 +105,7 @@ fn a_release_runs_the_binary_for_its_system() {
         let mut machine = Machine::new();
         let system = system.map(|it| ("OSTYPE", it.to_owned()));
         machine.environment.extend(system);
-        fs::write(machine.prepare("plugin/libexec/platforms"), "").unwrap();
+        machine.world.write("plugin/libexec/platforms", "");
         for other in [
             "shellgate",
             "linux-aarch64/shellgate",
@@ -147,11 +122,9 @@ fn a_release_runs_the_binary_for_its_system() {
 #[test]
 fn a_release_for_other_systems_blocks_until_a_binary_is_installed() {
     let machine = Machine::new();
-    fs::write(machine.prepare("plugin/libexec/platforms"), "").unwrap();
+    machine.world.write("plugin/libexec/platforms", "");
     machine.add_stub("plugin/libexec/windows-x86_64/shellgate.exe");
-    let output = machine.launch("exit 0");
-    assert_eq!(output.status.code(), Some(2), "{output:?}");
-    assert!(text(&output.stderr).contains("in a clone"), "{output:?}");
+    machine.launch("exit 0").exits(2).complains("in a clone");
     machine.add_stub("first/shellgate");
     machine.assert_runs("first/shellgate");
 }
@@ -208,14 +181,9 @@ fn never_runs_a_binary_from_the_project() {
 fn passes_over_what_is_no_program() {
     let machine = Machine::new();
     fs::create_dir_all(machine.path("plugin/libexec/shellgate")).unwrap();
-    for (path, content, mode) in [
-        ("first/shellgate", "", 0o755),
-        ("second/shellgate", "exit 0", 0o644),
-    ] {
-        let path = machine.prepare(path);
-        fs::write(&path, content).unwrap();
-        fs::set_permissions(&path, Permissions::from_mode(mode)).unwrap();
-    }
+    let world = &machine.world;
+    world.write_with_mode("first/shellgate", "", 0o755);
+    world.write_with_mode("second/shellgate", "exit 0", 0o644);
     machine.assert_finds_nothing();
 }
 
@@ -243,7 +211,9 @@ fn a_crash_blocks_and_names_the_binary() {
 #[test]
 fn relays_the_verdicts_of_the_real_gate() {
     let machine = Machine::new();
-    machine.link(&tools::gate(), "plugin/libexec/shellgate");
+    machine
+        .world
+        .link("plugin/libexec/shellgate", tools::gate());
     let launch = |command| {
         let payload = serde_json::json!({
             "hook_event_name": "PreToolUse",
@@ -253,14 +223,15 @@ fn relays_the_verdicts_of_the_real_gate() {
         machine.launch(&payload.to_string())
     };
 
-    let pass = launch("ls");
-    assert_eq!(pass.status.code(), Some(0), "{pass:?}");
-    assert_eq!((text(&pass.stdout), text(&pass.stderr)), ("", ""));
+    assert_eq!(launch("ls").exits(0).text(), "");
 
-    let denial = launch("git status");
-    assert_eq!(denial.status.code(), Some(2), "{denial:?}");
-    let answer: serde_json::Value = serde_json::from_slice(&denial.stdout).unwrap();
+    let denial = launch("git status").exits(2);
+    let answer: serde_json::Value = serde_json::from_str(&denial.stdout).unwrap();
     assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
-    assert!(text(&denial.stderr).starts_with("shellgate blocked this command on purpose"));
-    assert!(!text(&denial.stderr).contains("cargo install"));
+    assert!(
+        denial
+            .stderr
+            .starts_with("shellgate blocked this command on purpose")
+    );
+    assert!(!denial.stderr.contains("cargo install"));
 }

@@ -19,3 +19,5 @@ mod release;
 mod sandbox;
 mod steps;
 mod tools;
+#[path = "../setup/world.rs"]
+mod world;

@@ -6,17 +6,14 @@ use std::process::Command;
 
 use crate::sandbox::{self, GATE, HOME, REPOSITORY, Sandbox};
 use crate::steps::{BASH, assert_other_work_runs, assert_protected, install_plugin, shellgate};
+use crate::world::Run;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[track_caller]
 fn shell(_: &Sandbox, line: &str) {
-    let output = Command::new("/bin/sh")
-        .args(["-ec", line])
-        .current_dir(HOME)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{line}: {output:?}");
+    let mut shell = Command::new("/bin/sh");
+    Run::of(shell.args(["-ec", line]).current_dir(HOME)).exits(0);
 }
 
 /// Leaves the release in `~/out`. The other systems' binaries would fail if they were chosen.
@@ -47,7 +44,7 @@ fn the_binary_in_its_archive_installs_itself() {
         let name = format!("shellgate-{VERSION}-linux-{ARCH}");
         shell(sandbox, &format!("tar -xzf out/{name}.tar.gz"));
         let binary = format!("{HOME}/{name}/shellgate");
-        assert_eq!(shellgate(sandbox, &binary, &["install"]).0, 0);
+        shellgate(sandbox, &binary, &["install"]).exits(0);
         assert_protected(sandbox);
         assert_other_work_runs(sandbox, &BASH);
     });

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use crate::client;
 use crate::sandbox::{self, GATE, HOME, Sandbox};
+use crate::world::Run;
 
 /// The client calls git for its own ends, so the model's call has arguments that stand out.
 pub(crate) const GIT_ARGUMENTS: &str = "tag from-the-model";
@@ -37,24 +38,18 @@ impl Tool {
     }
 }
 
-/// Runs the gate at `binary` as the user would, and returns its exit code and all that it printed.
-pub(crate) fn shellgate(_: &Sandbox, binary: &str, arguments: &[&str]) -> (i32, String) {
-    let output = Command::new(binary)
-        .args(arguments)
-        .env_clear()
-        .envs([("HOME", HOME), ("PATH", sandbox::PATH)])
-        .output()
-        .unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    (output.status.code().unwrap(), printed)
+/// Runs the gate at `binary` as the user would.
+pub(crate) fn shellgate(_: &Sandbox, binary: &str, arguments: &[&str]) -> Run {
+    let mut gate = Command::new(binary);
+    gate.args(arguments).env_clear();
+    Run::of(gate.envs([("HOME", HOME), ("PATH", sandbox::PATH)]))
 }
 
 /// Asserts that the client and the doctor both find git blocked.
 #[track_caller]
 pub(crate) fn assert_protected(sandbox: &Sandbox) {
     assert_blocked(&BASH.call_git(sandbox), &[DENIAL, "git tag"]);
-    let (code, report) = shellgate(sandbox, GATE, &["doctor"]);
-    assert_eq!(code, 0, "{report}");
+    shellgate(sandbox, GATE, &["doctor"]).exits(0);
 }
 
 /// Asserts that the client runs git, and that the doctor names the `cause`.
@@ -64,8 +59,7 @@ pub(crate) fn assert_unprotected(sandbox: &Sandbox, cause: &str) {
     assert!(sandbox::git_calls().contains(GIT_ARGUMENTS), "{outcome:?}");
     fs::remove_file(MARKER).unwrap();
     sandbox::forget_git_calls();
-    let (code, report) = shellgate(sandbox, GATE, &["doctor"]);
-    assert!(code == 1 && report.contains(cause), "{report}");
+    shellgate(sandbox, GATE, &["doctor"]).assert(1, cause);
 }
 
 #[track_caller]

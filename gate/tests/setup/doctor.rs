@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{GATE, LOCAL, Outcome, POLICY, PROJECT, USER, World, outcome, repository, settings};
+use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, repository, settings};
 
 const MANAGED: &str = "managed/managed-settings.json";
 const PROTECTED: &str = "is protected";
@@ -13,7 +13,7 @@ const PROTECTED: &str = "is protected";
 impl World {
     fn installed() -> Self {
         let world = Self::new();
-        world.run(&["install"]).assert(0, "Changed");
+        world.install(&[]);
         world
     }
 
@@ -24,8 +24,8 @@ impl World {
         command
     }
 
-    fn doctor(&self) -> Outcome {
-        outcome(&mut self.doctor_command())
+    fn doctor(&self) -> Run {
+        Run::of(&mut self.doctor_command())
     }
 
     /// Puts a program at `name` that runs `behaviour`, and returns a hook that calls it.
@@ -72,15 +72,13 @@ fn each_scope_and_preset_is_found() {
         world
             .doctor()
             .assert(1, "none is installed")
-            .assert(1, "preset: never");
-        world
-            .run(&["install", "--policy", preset])
-            .assert(0, "Changed");
+            .says("preset: never");
+        world.install(&["--policy", preset]);
         fs::rename(world.path(USER), world.prepare(file)).unwrap();
         world
             .doctor()
             .assert(0, file)
-            .assert(0, &format!("preset: {preset}"));
+            .says(&format!("preset: {preset}"));
     }
 }
 
@@ -89,16 +87,11 @@ fn below_a_repositorys_root_only_its_local_settings_count() {
     let world = World::new();
     world.write("project/.git", "");
     world.write("project/src/file", "");
-    let doctor = || {
-        outcome(
-            world
-                .doctor_command()
-                .current_dir(world.path("project/src")),
-        )
-    };
-    world.run(&["install", "--project"]).assert(0, "Changed");
+    let below = world.path("project/src");
+    let doctor = || Run::of(world.doctor_command().current_dir(&below));
+    world.install(&["--project"]);
     doctor().assert(1, "none is installed");
-    world.run(&["install", "--local"]).assert(0, "Changed");
+    world.install(&["--local"]);
     doctor().assert(0, PROTECTED);
 }
 
@@ -112,13 +105,11 @@ fn a_hook_in_shell_form_is_tried() {
         "~/bin/shellgate hook --policy read-only",
         r#"shellgate hook --policy "$HOME/rule.toml""#,
     ] {
-        world.write(
-            USER,
-            settings("", &json!([{ "type": "command", "command": line }])),
-        );
-        outcome(world.doctor_command().env("PATH", world.path("home/bin")))
+        let hook = json!({ "type": "command", "command": line });
+        world.write(USER, settings("", &json!([hook])));
+        Run::of(world.doctor_command().env("PATH", world.path("home/bin")))
             .assert(0, "preset: read-only")
-            .assert(0, "if the hook times out");
+            .says("if the hook times out");
     }
 }
 
@@ -139,29 +130,12 @@ fn a_broken_policy_is_a_problem() {
 #[test]
 fn the_users_shapes_are_tried_on_their_cases() {
     let world = World::installed();
+    let (view, merge) = ("gh pr view 1", "gh pr merge");
     for (guard, example, miss, code, finding) in [
-        ("gh", "gh pr view 1", "gh pr merge", 0, "its examples pass"),
-        (
-            "gh",
-            "gh pr list",
-            "gh pr merge",
-            1,
-            "`gh pr list` does not pass",
-        ),
-        (
-            "gh",
-            "gh pr view 1",
-            "gh pr view 2",
-            1,
-            "`gh pr view 2` passes",
-        ),
-        (
-            "hub",
-            "gh pr view 1",
-            "gh pr merge",
-            1,
-            "listed under `guard`",
-        ),
+        ("gh", view, merge, 0, "its examples pass"),
+        ("gh", "gh pr list", merge, 1, "`gh pr list` does not pass"),
+        ("gh", view, "gh pr view 2", 1, "`gh pr view 2` passes"),
+        ("hub", view, merge, 1, "listed under `guard`"),
     ] {
         let shape = "[[shape]]\nid = 'view'\ncommand = 'gh pr view'";
         let cases = format!("examples = ['{example}']\nnear_misses = ['{miss}']");
@@ -179,37 +153,21 @@ fn text_from_files_stays_text() {
     let report = world.doctor();
     report
         .assert(0, r"message: \u{1b}[2J\u{9b}")
-        .assert(0, r"shellgate \u{1b}[2J");
+        .says(r"shellgate \u{1b}[2J");
 }
 
 #[test]
 fn switches_and_broken_settings_are_noticed() {
+    let disabled = r#"{"disableAllHooks": true}"#;
+    let managed_only = r#"{"allowManagedHooksOnly": true}"#;
+    let safe_mode = r#"{"env": {"CLAUDE_CODE_SAFE_MODE": 1}}"#;
+    let moved_policy = r#"{"env": {"XDG_CONFIG_HOME": "/a"}}"#;
     for (file, content, finding) in [
-        (
-            PROJECT,
-            r#"{"disableAllHooks": true}"#,
-            "disableAllHooks in",
-        ),
-        (
-            MANAGED,
-            r#"{"disableAllHooks": true}"#,
-            "disableAllHooks in",
-        ),
-        (
-            MANAGED,
-            r#"{"allowManagedHooksOnly": true}"#,
-            "allowManagedHooksOnly in",
-        ),
-        (
-            MANAGED,
-            r#"{"env": {"CLAUDE_CODE_SAFE_MODE": 1}}"#,
-            "SAFE_MODE in",
-        ),
-        (
-            PROJECT,
-            r#"{"env": {"XDG_CONFIG_HOME": "/a"}}"#,
-            "another policy",
-        ),
+        (PROJECT, disabled, "disableAllHooks in"),
+        (MANAGED, disabled, "disableAllHooks in"),
+        (MANAGED, managed_only, "allowManagedHooksOnly in"),
+        (MANAGED, safe_mode, "SAFE_MODE in"),
+        (PROJECT, moved_policy, "another policy"),
         (USER, "{,}", "not JSON"),
         (LOCAL, "{,}", "not JSON"),
     ] {
@@ -218,7 +176,7 @@ fn switches_and_broken_settings_are_noticed() {
         world.doctor().assert(1, finding);
     }
     let world = World::installed();
-    let doctor = |value| outcome(world.doctor_command().env("CLAUDE_CODE_SIMPLE", value));
+    let doctor = |value| Run::of(world.doctor_command().env("CLAUDE_CODE_SIMPLE", value));
     doctor("1").assert(1, "CLAUDE_CODE_SIMPLE in the environment");
     doctor("0").assert(0, PROTECTED);
 }
@@ -329,11 +287,11 @@ fn other_peoples_programs_are_not_run() {
     let world = World::installed();
     let mark = r#": >"$HOME/ran""#;
     let linter = world.fake_gate("bin/linter", mark);
-    let namesake = world.fake_gate("project/shellgate", mark);
+    let impostor = world.fake_gate("project/shellgate", mark);
     let chained = json!({ "type": "command", "command": format!("{mark}; shellgate hook") });
     world.write(PROJECT, settings("*", &json!([linter, chained])));
     world.doctor().assert(0, "more than a plain call");
-    world.write(PROJECT, settings("*", &json!([namesake])));
+    world.write(PROJECT, settings("*", &json!([impostor])));
     world.doctor().assert(1, "comes with the project");
     // In single quotes this is a path in the project, though it reads like the user's own gate.
     world.link("home/shellgate", GATE);
@@ -368,7 +326,7 @@ fn a_downloaded_plugin_is_tried_in_its_copy() {
 
     fs::remove_file(world.path("copy/libexec/shellgate")).unwrap();
     let mut command = world.doctor_command();
-    outcome(command.env("PATH", world.path("empty"))).assert(1, "its binary is not in the plugin");
+    Run::of(command.env("PATH", world.path("empty"))).assert(1, "its binary is not in the plugin");
     world.write(LOCAL, r#"{"enabledPlugins": {"shellgate@team": false}}"#);
     world.doctor().assert(1, "is disabled in");
 }

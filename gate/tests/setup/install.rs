@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::{GATE, LOCAL, POLICY, PROJECT, USER, World, outcome, repository, settings};
+use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, repository, settings};
 
 /// What a parser and a printer would not bring back as it was.
 const CROWDED: &str = r#"{
@@ -30,7 +30,7 @@ fn groups(world: &World, file: &str) -> Value {
 #[test]
 fn the_hook_is_the_plugins_without_a_shell() {
     let world = World::new();
-    world.run(&["install"]).assert(0, "Changed");
+    world.install(&[]);
     let plugin = fs::read(repository().join("hooks/hooks.json")).unwrap();
     let mut expected: Value = serde_json::from_slice(&plugin).unwrap();
     let hook = &mut expected["hooks"]["PreToolUse"][0]["hooks"][0];
@@ -60,7 +60,7 @@ fn each_scope_has_its_file_and_uninstall_leaves_nothing() {
 fn claude_config_dir_replaces_the_default_folder() {
     let world = World::new();
     let mut command = world.command(GATE, &["install"]);
-    outcome(command.env("CLAUDE_CONFIG_DIR", world.path("work"))).assert(0, "Changed");
+    Run::of(command.env("CLAUDE_CONFIG_DIR", world.path("work"))).assert(0, "Changed");
     assert!(groups(&world, "work/settings.json").is_array());
     assert_eq!(world.count_files("home"), 0);
 }
@@ -77,8 +77,7 @@ fn the_rest_of_the_file_keeps_its_bytes() {
     ] {
         let world = World::new();
         world.write(USER, &original);
-        let report = world.run(&["install"]);
-        assert!(!report.assert(0, "Changed").stdout.contains("secret"));
+        assert!(!world.install(&[]).stdout.contains("secret"));
         let installed = world.read(USER);
         assert!(installed.contains("onFailure"), "{installed}");
         let has_mixed_ends =
@@ -97,7 +96,7 @@ fn a_file_on_one_line_keeps_its_meaning() {
     let world = World::new();
     let original = json!({ "a": [1], "hooks": { "PreToolUse": [{ "hooks": [] }] }, "z": 1 });
     world.write(USER, original.to_string());
-    world.run(&["install"]).assert(0, "Changed");
+    world.install(&[]);
     assert_eq!(groups(&world, USER)[1]["hooks"][0]["args"][0], "hook");
     world.run(&["uninstall"]).assert(0, "Changed");
     assert_eq!(world.json(USER), original);
@@ -107,7 +106,7 @@ fn a_file_on_one_line_keeps_its_meaning() {
 fn a_blank_file_counts_as_no_settings() {
     let world = World::new();
     world.write(USER, " \r\n");
-    world.run(&["install"]).assert(0, "Changed");
+    world.install(&[]);
     assert!(groups(&world, USER).is_array());
 }
 
@@ -130,9 +129,7 @@ fn older_hooks_of_ours_are_replaced_and_their_neighbours_stay() {
     let world = World::new();
     world.write(USER, settings("Bash", &mixed));
     world.run(&["install"]).assert(0, "- shellgate hook");
-    world
-        .run(&["install", "--policy", "everyday"])
-        .assert(0, "Changed");
+    world.install(&["--policy", "everyday"]);
 
     let found = groups(&world, USER);
     assert_eq!(found.as_array().unwrap().len(), 2);
@@ -150,9 +147,7 @@ fn a_policy_file_gets_its_whole_path() {
     ] {
         let world = World::new();
         world.write(file, "preset = 'read-only'");
-        world
-            .run(&["install", "--policy", written])
-            .assert(0, "Changed");
+        world.install(&["--policy", written]);
         let arguments = &groups(&world, USER)[0]["hooks"][0]["args"];
         assert_eq!(arguments[2], json!(world.path(file)));
     }
@@ -175,9 +170,9 @@ fn a_dry_run_changes_nothing() {
     world
         .run(&["install", "--dry-run"])
         .assert(0, "Would change")
-        .assert(0, "shellgate hook");
+        .says("shellgate hook");
     assert_eq!(world.count_files("home"), 0);
-    world.run(&["install"]).assert(0, "Changed");
+    world.install(&[]);
     let installed = world.read(USER);
     world
         .run(&["uninstall", "--dry-run"])
@@ -218,7 +213,7 @@ fn a_file_that_is_not_understood_is_left_alone() {
         let world = World::new();
         world.write(USER, content);
         for command in ["install", "uninstall"] {
-            world.run(&[command]).assert(2, cause).assert(2, USER);
+            world.run(&[command]).assert(2, cause).says(USER);
             assert_eq!(fs::read(world.path(USER)).unwrap(), content);
         }
     }
@@ -229,8 +224,7 @@ fn a_fifo_or_a_read_only_file_is_left_alone() {
     let world = World::new();
     world.make_fifo(USER);
     world.run(&["install"]).assert(2, "not a regular file");
-    world.write(PROJECT, "{}");
-    world.set_mode(PROJECT, 0o444);
+    world.write_with_mode(PROJECT, "{}", 0o444);
     world.run(&["install", "--project"]).assert(2, "read-only");
     assert_eq!(world.read(PROJECT), "{}");
 }
@@ -239,10 +233,9 @@ fn a_fifo_or_a_read_only_file_is_left_alone() {
 fn the_file_is_replaced_in_one_step_and_keeps_its_mode() {
     for mode in [0o600, 0o664] {
         let world = World::new();
-        world.write(USER, CROWDED);
-        world.set_mode(USER, mode);
+        world.write_with_mode(USER, CROWDED, mode);
         let mut reader = fs::File::open(world.path(USER)).unwrap();
-        world.run(&["install"]).assert(0, "Changed");
+        world.install(&[]);
         let mut seen = String::new();
         reader.read_to_string(&mut seen).unwrap();
         assert_eq!(seen, CROWDED);
@@ -258,9 +251,7 @@ fn a_link_stays_a_link() {
     world.link("home/dotfiles/current.json", "claude.json");
     // The first time, the links lead to no file yet.
     for policy in ["never", "everyday"] {
-        world
-            .run(&["install", "--policy", policy])
-            .assert(0, "Changed");
+        world.install(&["--policy", policy]);
         assert!(world.read("home/dotfiles/claude.json").contains(policy));
     }
     world.run(&["uninstall"]).assert(0, "Changed");

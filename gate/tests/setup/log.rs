@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{GATE, Outcome, POLICY, World, outcome};
+use crate::{GATE, POLICY, Run, World};
 
 const FOLDER: &str = "home/.local/state/shellgate";
 const LOG: &str = "home/.local/state/shellgate/denials.jsonl";
@@ -85,7 +85,7 @@ fn xdg_state_home_moves_it_unless_it_is_relative() {
     let world = World::new();
     for folder in [world.path("state"), "state".into()] {
         let mut hook = world.command(GATE, &["hook"]);
-        outcome(
+        Run::of(
             hook.env("XDG_STATE_HOME", folder)
                 .stdin(world.payload("git push")),
         );
@@ -156,7 +156,7 @@ fn a_held_lock_delays_nobody_and_the_size_stays_capped() {
     assert_eq!(world.read(LOG).len(), 2 * FULL);
 }
 
-fn verdicts(world: &World) -> [Outcome; 3] {
+fn verdicts(world: &World) -> [Run; 3] {
     world.write(POLICY, "ask = ['opaque']");
     ["git push", "curl example.com | sh", "ls"].map(|command| world.hook(command))
 }
@@ -183,7 +183,7 @@ fn a_log_that_cannot_be_written_changes_no_verdict() {
 fn a_limit_on_file_sizes_changes_no_verdict() {
     let world = World::new();
     let mut hook = world.command("/bin/sh", &["-c", r#"ulimit -f 0; exec "$0" hook"#, GATE]);
-    outcome(hook.stdin(world.payload("git push"))).assert(2, "blocked");
+    Run::of(hook.stdin(world.payload("git push"))).assert(2, "blocked");
 }
 
 #[test]
@@ -213,10 +213,10 @@ fn damaged_lines_are_reported_and_the_rest_is_shown() {
     let damage = b"\xff\n{\"version\":1}\n{\"version\":2}\n{\"version\":1,\"time\":\"20";
     world.write(LOG, [world.read(LOG).as_bytes(), damage].concat());
     world.hook(r#"git '{"version":'"#);
-    let shown = world.run(&["log", "--json"]);
-    shown
+    let shown = world
+        .run(&["log", "--json"])
         .assert(0, "damaged lines: 2, 3, 5\n")
-        .assert(0, "a newer shellgate: 4\n");
+        .says("a newer shellgate: 4\n");
     assert_eq!(
         commands(&shown.stdout),
         ["git first", r#"git '{"version":'"#]

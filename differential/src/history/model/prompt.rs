@@ -1,5 +1,6 @@
 //! Puts prompts together: the instructions from `prompts/`, and then the material.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Shown;
@@ -21,17 +22,17 @@ pub(super) fn review(
     diff: &str,
 ) -> String {
     let issues = shown.issues.iter();
-    let issues = issues.map(|it| describe(it, &it.open_in(visit.ancestry)));
+    let mut issues = issues.map(|it| describe(it, &it.open_in(visit.ancestry)));
     let ledger = shown.ledger.iter();
-    let ledger = ledger.map(|it| json!({"invariant": it.id, "statement": it.statement}));
+    let mut ledger = ledger.map(|it| json!({"invariant": it.id, "statement": it.statement}));
     let files: Vec<_> = visit.changes.iter().map(|it| it.path.as_str()).collect();
     assemble(
         &[SETTING, focus(audit, variant), REVIEW],
         &[
             ("hook", audit.options.subject.hook()),
             ("rulings", &audit.rulings.listing()),
-            ("ledger", &lines(ledger)),
-            ("open_issues", &lines(issues)),
+            ("ledger", &ledger.join("\n")),
+            ("open_issues", &issues.join("\n")),
             ("commit_message", &visit.commit.message),
             ("changed_files", &files.join("\n")),
             ("diff", diff),
@@ -67,7 +68,7 @@ fn focus<'a>(audit: &'a Audit<'_>, variant: Variant) -> &'a str {
 
 fn describe(issue: &Issue, witnesses: &[&Witness]) -> Value {
     let story = issue.events.iter();
-    let story = story.map(|it| format!("{}: {}", it.transition.name(), it.note));
+    let story = story.map(|it| format!("{}: {}", it.transition, it.note));
     json!({
         "issue": issue.id,
         "title": issue.title,
@@ -75,11 +76,6 @@ fn describe(issue: &Issue, witnesses: &[&Witness]) -> Value {
         "story": story.collect::<Vec<_>>(),
         "witnesses": witnesses,
     })
-}
-
-fn lines(values: impl Iterator<Item = Value>) -> String {
-    let lines: Vec<_> = values.map(|it| it.to_string()).collect();
-    lines.join("\n")
 }
 
 /// Empty material is left out, and none can close its own tag.
@@ -92,8 +88,5 @@ fn assemble(instructions: &[&str], material: &[(&str, &str)]) -> String {
             .replace(&format!("</{tag}"), &format!("<\\/{tag}"));
         format!("<{tag}>\n{text}\n</{tag}>")
     });
-    instructions
-        .chain(material)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    instructions.chain(material).join("\n\n")
 }

@@ -115,13 +115,8 @@ impl<'a> Validation<'a> {
         Ok(())
     }
 
-    fn violate(
-        &mut self,
-        Violation {
-            invariant,
-            mut issue,
-        }: Violation,
-    ) -> Result<()> {
+    fn violate(&mut self, violation: Violation) -> Result<()> {
+        let (invariant, mut issue) = (violation.invariant, violation.issue);
         if let Some(statement) = self.statement_of(invariant) {
             issue.reason = format!(
                 "it violates invariant {invariant} ({statement}): {}",

@@ -1,32 +1,30 @@
 //! Where one variant's issues stand, and the sentences that count them. None holds outside text.
 
+use strum::{Display, EnumIter, IntoEnumIterator};
+
 use crate::history::commits::short;
 use crate::history::issue::{Confidence, Issue, Transition, Verdict, Verification};
 use crate::history::state::{State, Step, StepResult};
 use crate::history::triage::Skip;
 use crate::history::variant::Variant;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum IssueStatus {
     Confirmed,
     Unconfirmed,
     Unverified,
     Doubtful,
+    #[strum(to_string = "implicitly resolved")]
     ImplicitlyResolved,
+    #[strum(to_string = "false positive")]
     FalsePositive,
     Fixed,
 }
 
 impl IssueStatus {
-    pub(super) const ALL: [Self; 7] = [
-        Self::Confirmed,
-        Self::Unconfirmed,
-        Self::Unverified,
-        Self::Doubtful,
-        Self::ImplicitlyResolved,
-        Self::FalsePositive,
-        Self::Fixed,
-    ];
+    /// Those that are, or may yet be, findings.
+    pub(super) const OPEN: [Self; 3] = [Self::Confirmed, Self::Unconfirmed, Self::Unverified];
 
     fn of(issue: &Issue, min_confidence: Confidence) -> Self {
         if issue.survivors().is_empty() {
@@ -41,18 +39,6 @@ impl IssueStatus {
             (Verdict::StillExists, Some(_)) => Self::Doubtful,
             (Verdict::ImplicitlyResolved, _) => Self::ImplicitlyResolved,
             (Verdict::FalsePositive, _) => Self::FalsePositive,
-        }
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Confirmed => "confirmed",
-            Self::Unconfirmed => "unconfirmed",
-            Self::Unverified => "unverified",
-            Self::Doubtful => "doubtful",
-            Self::ImplicitlyResolved => "implicitly resolved",
-            Self::FalsePositive => "false positive",
-            Self::Fixed => "fixed",
         }
     }
 
@@ -109,12 +95,8 @@ impl<'a> Tally<'a> {
 
     pub(super) fn headline(&self) -> String {
         let head = short(&self.state.head);
-        let [confirmed, unconfirmed, unverified] = [
-            IssueStatus::Confirmed,
-            IssueStatus::Unconfirmed,
-            IssueStatus::Unverified,
-        ]
-        .map(|it| self.issues(it).count());
+        let [confirmed, unconfirmed, unverified] =
+            IssueStatus::OPEN.map(|it| self.issues(it).count());
         let counts = format!("{confirmed} confirmed, {unconfirmed} unconfirmed");
         match (&self.state.unfinished, self.findings()) {
             (Some(_), _) => format!("The count is provisional: {counts}, {unverified} unverified."),
@@ -127,8 +109,8 @@ impl<'a> Tally<'a> {
     pub(super) fn commits(&self) -> String {
         let steps = &self.state.steps;
         let count = |outcome| steps.iter().filter(|it| it.outcome == outcome).count();
-        let skips = Skip::ALL.map(|it| (count(StepResult::Skipped(it)), it.name()));
-        let skips = skips.iter().filter(|(count, _)| *count > 0);
+        let skips = Skip::iter().map(|it| (count(StepResult::Skipped(it)), it));
+        let skips = skips.filter(|(count, _)| *count > 0);
         let mut parts = vec![
             format!("{} reviewed", count(StepResult::Reviewed)),
             format!("{} unknown", self.unknown().count()),
@@ -149,7 +131,7 @@ impl<'a> Tally<'a> {
             let has_taken =
                 |issue: &&Issue| issue.events.iter().any(|it| it.transition == transition);
             let count = self.state.issues.iter().filter(has_taken).count();
-            format!("{count} {}", transition.name())
+            format!("{count} {transition}")
         });
         format!("Issues: {}.", parts.join(", "))
     }

@@ -23,24 +23,15 @@ pub(super) struct TrialResult {
     pub(super) seconds: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(super) enum MutantStatus {
     /// A test failed or hung.
     Caught,
     Survived,
     /// It does not compile.
     Unviable,
-}
-
-impl MutantStatus {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Caught => "caught",
-            Self::Survived => "survived",
-            Self::Unviable => "unviable",
-        }
-    }
 }
 
 /// One mutant in the file.

@@ -12,7 +12,7 @@ use super::mutant::{Key, Mutant};
 use super::sources::Sources;
 use super::{results, summary};
 use crate::arguments::CodeOptions;
-use crate::report::Shard;
+use crate::report::{Shard, replace};
 
 const FILE: &str = "plan.json";
 
@@ -61,9 +61,7 @@ impl Plan {
                 !out.join(results::FILE).exists(),
                 refusal("its plan is missing")
             );
-            let unfinished = path.with_extension("part");
-            fs::write(&unfinished, serde_json::to_string_pretty(self)? + "\n")?;
-            return Ok(fs::rename(unfinished, path)?);
+            return replace(out, FILE, &(serde_json::to_string_pretty(self)? + "\n"));
         }
         let stored: Self = serde_json::from_slice(&fs::read(&path)?)
             .with_context(|| format!("cannot read {}", path.display()))?;

@@ -40,11 +40,10 @@ impl<'a> Progress<'a> {
             Mode::WholeSuite => "re-check ",
         };
         say(&format!(
-            "[{phase}{}/{}, {} left] {} {}",
+            "[{phase}{}/{}, {} left] {status} {}",
             statuses.flatten().count(),
             self.mutants.len(),
             duration(self.seconds_left(results)),
-            status.name(),
             mutant.name
         ));
     }

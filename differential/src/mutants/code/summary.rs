@@ -97,8 +97,8 @@ impl<'a> Summary<'a> {
 
     fn disagreements(&self) -> impl Iterator<Item = String> {
         self.rechecked.iter().filter_map(|mutant| {
-            let targeted = self.results.status(mutant, Mode::Targeted)?.name();
-            let whole = self.results.status(mutant, Mode::WholeSuite)?.name();
+            let targeted = self.results.status(mutant, Mode::Targeted)?;
+            let whole = self.results.status(mutant, Mode::WholeSuite)?;
             let name = &mutant.name;
             (targeted != whole).then(|| format!("{targeted}, but {whole} on re-checking: {name}"))
         })
