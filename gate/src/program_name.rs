@@ -59,6 +59,11 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
     path.split_at(separator.map_or(0, |at| at + 1))
 }
 
+pub(crate) fn extension(path: &str) -> String {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or("", |it| it.1).to_owned()
+}
+
 /// The last part of a path, in the form in which file systems that ignore case compare it.
 pub(crate) fn file_name(path: &str) -> String {
     let last = split_path(path).1.trim_end_matches(['.', ' ']);

@@ -9,7 +9,7 @@ use super::{Limited, globs};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::names::Names;
-use crate::program_name::{file_name, program_name, split_path};
+use crate::program_name::{extension, file_name, program_name, split_path};
 use crate::programs::Trait;
 use crate::text::{Hole, Text};
 
@@ -25,13 +25,6 @@ pub(super) fn key(file: &Text) -> String {
     } else {
         name
     }
-}
-
-pub(super) fn extension(file: &Text) -> String {
-    let name = file_name(file.as_str());
-    name.rsplit_once('.')
-        .map(|(_, extension)| extension.to_owned())
-        .unwrap_or_default()
 }
 
 /// Whether the path may lead to a descriptor or to a view of a process, from any working folder.
@@ -91,7 +84,7 @@ impl WrittenFiles {
         let key = key(file);
         if key.is_empty() {
             ledger.store_on(Channel::Edited, contents)?;
-        } else if PROSE_EXTENSIONS.contains(&extension(file)) && key != "cmakelists.txt" {
+        } else if PROSE_EXTENSIONS.contains(&extension(file.as_str())) && key != "cmakelists.txt" {
             ledger.note_prose(&key, contents)?;
         } else {
             ledger.store(contents)?;

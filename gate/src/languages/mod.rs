@@ -15,6 +15,7 @@ mod spec;
 #[cfg(test)]
 mod tests;
 
+use crate::program_name::extension;
 use crate::text::{Span, Text};
 use spec::LanguageSpec;
 
@@ -53,12 +54,12 @@ impl Language {
         }
     }
 
-    /// The language of a file with this extension, among those whose files are read.
-    #[cfg_attr(not(test), expect(dead_code, reason = "its callers have own lists"))]
-    pub(crate) fn of_extension(extension: &str) -> Option<Self> {
+    /// The language that a file's name shows, among those whose files are read.
+    pub(crate) fn of_file(path: &str) -> Option<Self> {
+        let extension = extension(path);
         Self::ALL.iter().copied().find(|language| {
             let files = language.spec().files;
-            files.is_some_and(|it| it.extensions.contains(extension))
+            files.is_some_and(|it| it.extensions.contains(&extension))
         })
     }
 }

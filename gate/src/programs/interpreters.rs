@@ -182,7 +182,7 @@ fn python_module(module: &Text, arguments: Vec<Text>) -> Vec<Action> {
     let runs_script = Names("cProfile coverage pdb profile trace").contains(module.as_str());
     let script = arguments
         .iter()
-        .find(|it| runs_script && it.as_str().rsplit('.').next() == Some("py"));
+        .find(|it| runs_script && Language::of_file(it.as_str()) == Some(Language::Python));
     let script = script.map(|file| Action::evaluate(evaluator, Source::File(file.clone()), &[]));
     module_itself(module, arguments)
         .into_iter()
@@ -230,9 +230,7 @@ pub(super) fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) ->
         all => {
             let is_script = |word: &&Text| {
                 word.as_str() == "-"
-                    || [".js", ".mjs", ".cjs", ".ts"]
-                        .iter()
-                        .any(|it| word.as_str().ends_with(it))
+                    || Language::of_file(word.as_str()) == Some(Language::JavaScript)
             };
             let words = all
                 .iter()

@@ -1,9 +1,9 @@
 //! Tells cheaply that some text of a file can lead to no guarded program, as most cannot. It is
 //! then neither parsed nor walked. None of this applies to the command, or under strict scripts.
 
-use super::lookup::language_of;
 use super::{Interpreter, Limited};
 use crate::files::Entry;
+use crate::languages::Language;
 use crate::names::Names;
 use crate::program_name::{Program, program_name, split_path};
 use crate::programs::Trait;
@@ -30,7 +30,7 @@ fn may_be_script(word: &str) -> bool {
     let (folder, name) = split_path(word);
     match name.rsplit_once('.') {
         Some((_, ending)) => {
-            SCRIPT_EXTENSIONS.contains(ending) || language_of(&Text::new(name, 0)).is_some()
+            SCRIPT_EXTENSIONS.contains(ending) || Language::of_file(name).is_some()
         }
         None => !folder.is_empty(),
     }

@@ -5,25 +5,15 @@ use std::rc::Rc;
 use super::jobs::Task;
 use super::{Interpreter, Limited};
 use crate::analysis::paths::distinct;
-use crate::analysis::written::{extension, key};
+use crate::analysis::written::key;
 use crate::files::Entry;
 use crate::languages::Language;
 use crate::path::Path;
-use crate::program_name::{Program, program_name, split_path};
+use crate::program_name::{Program, extension, program_name, split_path};
 use crate::programs::{Evaluator, Launcher};
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
-
-pub(super) fn language_of(file: &Text) -> Option<Language> {
-    match extension(file).as_str() {
-        "py" => Some(Language::Python),
-        "js" | "mjs" | "cjs" | "ts" | "mts" => Some(Language::JavaScript),
-        "pl" => Some(Language::Perl),
-        "rb" => Some(Language::Ruby),
-        _ => None,
-    }
-}
 
 impl Interpreter<'_> {
     /// Walks the file that a command's first word names, if there is one.
@@ -33,7 +23,7 @@ impl Interpreter<'_> {
         // The system's own programs are unknown programs, even those that are scripts.
         let is_standard = Program::named_by(name).is_some_and(|it| it.is_standard);
         // `uv run` and its kin take a script by its bare name.
-        let is_run = self.paths.may_be_elsewhere && language_of(name).is_some();
+        let is_run = self.paths.may_be_elsewhere && Language::of_file(name.as_str()).is_some();
         if (has_folder && !is_standard)
             || is_run
             || (!has_folder && self.dialect == Dialect::Cmd)
@@ -174,11 +164,11 @@ impl Interpreter<'_> {
             .and_then(|line| line.strip_prefix("#!"));
         let mut words = shebang.unwrap_or_default().split_whitespace();
         let named = words.find_map(|word| self.launcher_named(word).and_then(Launcher::evaluator));
-        let evaluator = match (extension(file).as_str(), named, shebang) {
+        let evaluator = match (extension(file.as_str()).as_str(), named, shebang) {
             ("ps1", ..) => Evaluator::Shell(Dialect::PowerShell),
             (_, Some(evaluator), _) => evaluator,
             ("cmd" | "bat", ..) => Evaluator::Shell(Dialect::Cmd),
-            (_, None, line) if let Some(language) = language_of(file) => {
+            (_, None, line) if let Some(language) = Language::of_file(file.as_str()) => {
                 // Without a `#!` line, a shell takes it for a script of its own.
                 if line.is_none() && !self.paths.may_be_elsewhere && !needs_sign {
                     self.walk_file(

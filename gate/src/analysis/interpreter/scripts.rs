@@ -3,10 +3,10 @@
 use super::{Followed, Interpreter, Limited};
 use crate::analysis::ledger::Channel;
 use crate::analysis::values::Stream;
-use crate::analysis::written::{ends_a_line, extension, key};
+use crate::analysis::written::{ends_a_line, key};
 use crate::cause::Cause;
 use crate::names::Names;
-use crate::program_name::program_name;
+use crate::program_name::{extension, program_name};
 use crate::programs::Trait;
 use crate::programs::{Evaluator, Launcher};
 use crate::syntax::Dialect;
@@ -80,7 +80,7 @@ impl Interpreter<'_> {
             .filter_map(|line| line.strip_prefix("#!"))
             .map(|line| self.evaluator_of_shebang(line))
             .collect();
-        match extension(file).as_str() {
+        match extension(file.as_str()).as_str() {
             "ps1" | "psm1" => evaluators.push(Evaluator::Shell(Dialect::PowerShell)),
             "cmd" | "bat" => evaluators.push(Evaluator::Shell(Dialect::Cmd)),
             _ if evaluators.len() < contents.len() => {

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::jobs::Task;
-use super::lookup::language_of;
 use super::{Interpreter, Limited};
 use crate::analysis::disk::Gap;
 use crate::analysis::globs;
 use crate::analysis::script::{Part, Script};
 use crate::analysis::written::may_be_special;
 use crate::cause::Cause;
+use crate::languages::Language;
 use crate::path::Path;
 use crate::program_name::Program;
 use crate::programs::Evaluator;
@@ -70,8 +70,10 @@ impl Interpreter<'_> {
         // With these, what follows is a tool and the files that it checks.
         let is_tool = |word: &Text| word.as_str() == "-m" || CHECKS.contains(word.as_str());
         let mut words = arguments.iter().take_while(|word| !is_tool(word));
-        match words.find(|word| language_of(word).is_some() || word.as_str().starts_with("./")) {
-            Some(file) if let Some(language) = language_of(file) => {
+        match words.find(|word| {
+            Language::of_file(word.as_str()).is_some() || word.as_str().starts_with("./")
+        }) {
+            Some(file) if let Some(language) = Language::of_file(file.as_str()) => {
                 self.run_on_disk(file, Evaluator::Program(language), &[], false)
             }
             Some(file) => self.start_on_disk(file, &[]),

@@ -114,7 +114,7 @@ fn every_language_is_read_as_its_cases_say() {
             );
         }
         for extension in &cases.extensions {
-            assert_eq!(Language::of_extension(extension), Some(language));
+            assert_eq!(Language::of_file(&format!("a.{extension}")), Some(language));
         }
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
