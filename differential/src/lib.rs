@@ -6,46 +6,29 @@ pub mod corpus;
 pub mod gates;
 pub mod host;
 
-#[cfg(feature = "drivers")]
-mod arguments;
-#[cfg(feature = "drivers")]
-mod cache;
-#[cfg(feature = "drivers")]
-mod certify;
-#[cfg(feature = "drivers")]
-mod command;
-#[cfg(feature = "drivers")]
-mod compare;
-#[cfg(feature = "drivers")]
-mod environment;
-#[cfg(feature = "drivers")]
-mod history;
-#[cfg(feature = "drivers")]
-mod merge;
-#[cfg(feature = "drivers")]
-mod mutants;
-#[cfg(feature = "drivers")]
-mod outcome;
-#[cfg(feature = "drivers")]
-mod pool;
-#[cfg(feature = "drivers")]
-mod progress;
-#[cfg(feature = "drivers")]
-mod report;
-#[cfg(feature = "drivers")]
-mod rule;
-#[cfg(feature = "drivers")]
-mod save;
-#[cfg(feature = "drivers")]
-mod shrink;
-#[cfg(feature = "drivers")]
-mod sketch;
-#[cfg(feature = "drivers")]
-mod template;
-#[cfg(feature = "drivers")]
-mod walk;
+cfg_if::cfg_if! {
+    if #[cfg(feature = "drivers")] {
+        mod arguments;
+        mod cache;
+        mod certify;
+        mod command;
+        mod compare;
+        mod environment;
+        mod history;
+        mod merge;
+        mod mutants;
+        mod outcome;
+        mod pool;
+        mod progress;
+        mod report;
+        mod rule;
+        mod save;
+        mod shrink;
+        mod sketch;
+        mod template;
+        mod walk;
 
-#[cfg(feature = "drivers")]
-pub use command::run;
-#[cfg(feature = "drivers")]
-use command::{FINDINGS, Failure, INCOMPLETE};
+        pub use command::run;
+        use command::{FINDINGS, Failure, INCOMPLETE};
+    }
+}

@@ -46,18 +46,10 @@ impl Finder<'_, '_> {
     /// The file with this real path, unless it is trusted or there is no script in it to read.
     pub(super) fn open(&mut self, path: &Path) -> Limited<Option<Rc<SourceFile>>> {
         self.ledger.budget.spend(LOOK_COST)?;
+        let trusted = &self.ledger.policy.settings.trusted;
         let (file, gap) = match &**path {
             "/dev/null" => (None, None),
-            _ if self
-                .ledger
-                .policy
-                .settings
-                .trusted
-                .iter()
-                .any(|it| path.is_inside(it)) =>
-            {
-                (None, None)
-            }
+            _ if trusted.iter().any(|it| path.is_inside(it)) => (None, None),
             _ if !self.paths.disk.may_open(path) => (None, Some(Gap::Outside)),
             _ => self.paths.disk.text(path),
         };

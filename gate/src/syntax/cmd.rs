@@ -3,8 +3,9 @@
 //! cmd expands variables before it finds operators, so a variable may hold a command. Its control
 //! flow has many rules of its own. Agents seldom need either, and neither is followed.
 
-use super::split_command_line;
-use super::{Call, Expr, Node, Read, ReadError, Redirect, Script, Store, Variable};
+use super::{
+    Call, Expr, Node, Read, ReadError, Redirect, Script, Store, Variable, split_command_line,
+};
 use crate::budget::{Budget, NODE_COST};
 use crate::cursor::Cursor;
 use crate::text::Text;

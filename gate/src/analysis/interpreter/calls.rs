@@ -6,10 +6,8 @@ use crate::analysis::values::{Stream, push_new};
 use crate::analysis::variables::Binding;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
-use crate::programs::Trait;
-
 use crate::program_name::{Program, program_name};
-use crate::programs::{self, Argument, Form, Invocation, Launcher};
+use crate::programs::{self, Argument, Form, Invocation, Launcher, Trait};
 use crate::rules::shapes::Place;
 use crate::syntax::{Call, Dialect, Expr, split_command_line};
 use crate::text::{Hole, Text};

@@ -7,8 +7,7 @@ use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
-use crate::programs::Trait;
-use crate::programs::{Argument, Form};
+use crate::programs::{Argument, Form, Trait};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 

@@ -1,9 +1,7 @@
 //! Text that is run as code: shell scripts go back through the walk, other languages are scanned.
 
-use super::files;
-use super::{Followed, Interpreter, Limited};
-use crate::analysis::ledger::Channel;
-use crate::analysis::ledger::Finding;
+use super::{Followed, Interpreter, Limited, files};
+use crate::analysis::ledger::{Channel, Finding};
 use crate::analysis::values::Stream;
 use crate::analysis::written;
 use crate::cause::Cause;

@@ -7,8 +7,7 @@ use crate::analysis::written::{ends_a_line, key};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::{extension, program_name};
-use crate::programs::Trait;
-use crate::programs::{Evaluator, Launcher};
+use crate::programs::{Evaluator, Launcher, Trait};
 use crate::syntax::Dialect;
 use crate::text::Text;
 
