@@ -107,7 +107,7 @@ pub(super) struct Disk<'a> {
     pub(super) unread: RefCell<BTreeSet<(String, Gap)>>,
     entries: Cache<Path, Option<Entry>>,
     /// By the folder, and whether only the folders in it are listed.
-    pub(super) listings: Cache<(Path, bool), Rc<[String]>>,
+    listings: Cache<(Path, bool), Rc<[String]>>,
     texts: Cache<Path, (Option<Rc<SourceFile>>, Option<Gap>)>,
 }
 
@@ -131,6 +131,21 @@ impl<'a> Disk<'a> {
     pub(super) fn find(&self, path: &Path) -> Option<Entry> {
         self.entries
             .get_or(path.clone(), |path| self.files.find(path))
+    }
+
+    pub(super) fn list(&self, real: Path, only_folders: bool, limit: usize) -> Rc<[String]> {
+        self.listings.get_or((real, only_folders), |(real, _)| {
+            if !only_folders {
+                return self.files.list(real, limit).into();
+            }
+            let names = self.files.list_folders(real, limit);
+            // None is a link, which spares a search one look at each.
+            for path in names.iter().map(|it| real.join(it)) {
+                self.entries
+                    .set(path.clone(), Some(Entry::Folder(path.into())));
+            }
+            names.into()
+        })
     }
 
     /// The folders where the session began and where the command does, each up to the top of the

@@ -8,7 +8,7 @@ use super::ledger::{Finding, Ledger};
 use super::paths::{Paths, is_blank};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
-use crate::files::{Entry, Files};
+use crate::files::Entry;
 use crate::path::{Path, is_absolute};
 use crate::source::SourceFile;
 use crate::text::{Hole, Text};
@@ -196,19 +196,8 @@ impl Finder<'_, '_> {
             self.leave_unread(&real, Gap::Outside);
             return Ok(Vec::new());
         }
-        let list = |(folder, only_folders): &(Path, bool)| {
-            let list = if *only_folders {
-                Files::list_folders
-            } else {
-                Files::list
-            };
-            list(self.paths.disk.files, folder, MAX_MATCHES + 1).into()
-        };
-        let names = self
-            .paths
-            .disk
-            .listings
-            .get_or((real, is_recursive(pattern)), list);
+        let disk = self.paths.disk;
+        let names = disk.list(real, is_recursive(pattern), MAX_MATCHES + 1);
         if names.len() > MAX_MATCHES {
             self.leave_unread(&folder.join(pattern), Gap::Matches);
         }
