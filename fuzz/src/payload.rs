@@ -6,7 +6,7 @@ use shellgate::Shell;
 
 use crate::totals::Count;
 use crate::{Finding, Target, corpus};
-use call::{Action, Call};
+use call::{Action, Call, Start};
 
 // The protocol belongs to the binary, and stays out of the library's interface.
 #[path = "../../gate/src/bin/shellgate/hosts/call.rs"]

@@ -117,6 +117,10 @@ impl Budget {
         Self::deepen(&self.frames, MAX_FRAMES)
     }
 
+    pub(crate) fn is_in_script(&self) -> bool {
+        self.frames.get() > 0
+    }
+
     fn deepen(depth: &Cell<usize>, limit: usize) -> Result<Depth<'_>, Limit> {
         if depth.get() >= limit {
             return Err(Limit::Nesting);

@@ -10,6 +10,8 @@
 //! ```
 
 mod analysis;
+#[doc(hidden)]
+pub mod backstop;
 mod budget;
 mod cause;
 mod cursor;

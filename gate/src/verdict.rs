@@ -105,6 +105,8 @@ pub struct Pass {
     pub grants: Vec<Grant>,
     /// What the command runs and the gate did not read. With strict scripts there is none.
     pub unread: Vec<Unread>,
+    /// Whether the request's own words, and no script or shell text, start a trusted file.
+    pub(crate) runs_trusted: bool,
 }
 
 /// A file that was not read, or not in full.

@@ -49,7 +49,10 @@ impl Finder<'_, '_> {
         let trusted = &self.ledger.policy.settings.trusted;
         let (file, gap) = match &**path {
             "/dev/null" => (None, None),
-            _ if trusted.iter().any(|it| path.is_inside(it)) => (None, None),
+            _ if trusted.iter().any(|it| path.is_inside(it)) => {
+                self.ledger.runs_trusted |= !self.ledger.budget.is_in_script();
+                (None, None)
+            }
             _ if !self.paths.disk.may_open(path) => (None, Some(Gap::Outside)),
             _ => self.paths.disk.text(path),
         };

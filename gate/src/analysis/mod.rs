@@ -13,7 +13,7 @@ mod interpreter;
 mod ledger;
 mod paths;
 mod protection;
-mod repositories;
+pub(crate) mod repositories;
 mod script;
 mod steering;
 mod values;
@@ -49,16 +49,21 @@ fn deny_on_failure(decide: impl FnOnce() -> Limited<Verdict>) -> Verdict {
 }
 
 fn input_denial(cause: Cause) -> Verdict {
-    Verdict::Deny(Denial {
-        ground: Ground::Input,
+    Verdict::Deny(denial(Ground::Input, cause, ""))
+}
+
+/// One that points at no place.
+pub(crate) fn denial(ground: Ground, cause: Cause, subject: &str) -> Denial {
+    Denial {
+        ground,
         span: None,
-        cause: cause.phrase(""),
+        cause: cause.phrase(subject),
         cause_id: cause.id(),
         program: None,
         file: None,
         chain: Vec::new(),
         call: None,
-    })
+    }
 }
 
 #[cfg(test)]

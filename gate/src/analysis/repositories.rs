@@ -23,7 +23,7 @@ pub(super) enum Repository {
 }
 
 /// A call with the program's own options taken off.
-pub(super) struct Call<'w> {
+pub(crate) struct Call<'w> {
     pack: &'static Pack,
     /// The folders that it is told to work in, in order.
     pub(super) folders: Vec<Text>,
@@ -35,7 +35,7 @@ pub(super) struct Call<'w> {
 }
 
 impl<'w> Call<'w> {
-    pub(super) fn new(pack: &'static Pack, mut words: &'w [Text]) -> Self {
+    pub(crate) fn new(pack: &'static Pack, mut words: &'w [Text]) -> Self {
         let mut call = Self {
             pack,
             folders: Vec::new(),
@@ -72,7 +72,7 @@ impl<'w> Call<'w> {
         self.words.iter().any(|it| words.contains(it.as_str()))
     }
 
-    fn operands(&self) -> Vec<&Text> {
+    pub(crate) fn operands(&self) -> Vec<&Text> {
         let pairs = self.words.iter().zip(self.words.iter().skip(1));
         let is_operand = |(before, word): &(&Text, &Text)| {
             !word.as_str().starts_with('-')
@@ -81,16 +81,52 @@ impl<'w> Call<'w> {
         pairs.filter(is_operand).map(|(_, word)| word).collect()
     }
 
+    /// Whether it has one of the entries for its subcommand, or that subcommand is itself listed.
+    pub(crate) fn gives(&self, entries: Names, subcommand: &str) -> bool {
+        let is_given = |option: &str| {
+            let letter = option.strip_prefix('-').filter(|it| it.len() == 1);
+            self.words.iter().skip(1).map(Text::as_str).any(|word| {
+                let letters = word.strip_prefix('-').filter(|it| !it.starts_with('-'));
+                abbreviates(word, option)
+                    || letter.zip(letters).is_some_and(|it| it.1.contains(it.0))
+            })
+        };
+        let for_all = entries.iter().filter(|it| it.starts_with('-'));
+        entries.contains(subcommand) || for_all.chain(words_for(entries, subcommand)).any(is_given)
+    }
+
+    /// The words of a message say nothing.
+    fn says(&self, entries: Names, subcommand: &str) -> bool {
+        !self.pack.effects.with_message.contains(subcommand)
+            && (self.has(entries) || self.gives(entries, subcommand))
+    }
+
+    pub(crate) fn sends(&self, subcommand: &str) -> bool {
+        self.says(self.pack.effects.sending, subcommand)
+    }
+
+    pub(crate) fn is_global(&self, subcommand: &str) -> bool {
+        self.says(self.pack.effects.global, subcommand)
+    }
+
+    pub(crate) fn sets_aside(&self, subcommand: &str) -> bool {
+        self.gives(self.pack.effects.setting_aside, subcommand)
+    }
+
+    /// Whether it inspects, or is plumbing that leaves the work and the history as they are.
+    pub(crate) fn looks(&self, subcommand: &str) -> bool {
+        let effects = &self.pack.effects;
+        let next = self.words.get(1).map_or("", Text::as_str);
+        let is_plumbing = effects.plumbing.contains(subcommand)
+            || words_for(effects.plumbing, subcommand).any(|it| it == next);
+        (is_plumbing && !self.gives(effects.writing, subcommand)) || self.inspects(subcommand)
+    }
+
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
     pub(super) fn inspects(&self, subcommand: &str) -> bool {
         let words: Vec<Text> = self.words.iter().map(|it| it.filled("x.x")).collect();
         let effects = &self.pack.effects;
-        let writes = words.iter().map(Text::as_str).any(|word| {
-            effects
-                .writing
-                .contains(word.split('=').next().unwrap_or_default())
-                || words_for(effects.writing, subcommand).any(|it| word.starts_with(it))
-        });
+        let writes = self.gives(effects.writing, subcommand);
         let is_given = |option: &str| self.words.iter().any(|it| it.as_str() == option);
         let refreshes =
             words_for(effects.refreshing, subcommand).any(is_given) && self.operands().is_empty();
@@ -103,6 +139,12 @@ impl<'w> Call<'w> {
         });
         fits || refreshes || effects.exporting.contains(subcommand)
     }
+}
+
+/// Whether a word gives an option. A long one may be cut short, and may have a value.
+pub(crate) fn abbreviates(word: &str, option: &str) -> bool {
+    let name = word.split('=').next().unwrap_or_default();
+    word == option || (name.len() > 2 && name.starts_with("--") && option.starts_with(name))
 }
 
 /// The words that a list of effects has for one subcommand.
@@ -194,18 +236,16 @@ impl Surroundings<'_> {
             .filter(|(name, _)| call.pack.variables.locating.contains(name));
         paths.extend(locating.flat_map(|(_, value)| value.words));
         paths.extend((!has_own_repository || paths.len() == 1).then_some(here));
-        let has = |words| call.has(words) && !effects.with_message.contains(subcommand);
         let is_settings = |word: &Text| {
             let mut ends = call.pack.paths.settings.iter();
             ends.any(|it| word.as_str().contains(it)) && !is_temporary(word.as_str())
         };
-        let is_global = has(effects.global)
-            || words_for(effects.global, subcommand).any(|it| has(Names(it)))
+        let is_global = call.is_global(subcommand)
             || (effects.configuring.contains(subcommand) && call.words.iter().any(is_settings));
         if is_global || paths.iter().any(|it| self.may_be_in_project(it)) {
             return false;
         }
-        !has(effects.sending)
+        !call.sends(subcommand)
             || (effects.pushing.contains(subcommand)
                 && self.is_local_remote(operands.first().copied()))
     }

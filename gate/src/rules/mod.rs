@@ -5,3 +5,6 @@ pub(crate) mod hosts;
 pub(crate) mod packs;
 pub(crate) mod policy;
 pub(crate) mod shapes;
+
+/// How the names of the variables begin that the backstop reads.
+pub(crate) const BACKSTOP_PREFIX: &str = "SHELLGATE_BACKSTOP";

@@ -38,6 +38,7 @@ table!(Pack {
     subcommands: Names = NONE,
     options: Options = Options::EMPTY,
     paths: Paths = Paths::EMPTY,
+    settings: Settings = Settings::EMPTY,
     variables: Variables = Variables::EMPTY,
     effects: Effects = Effects::EMPTY,
     /// From the strictest to the loosest.
@@ -53,6 +54,10 @@ table!(
         folder: Option<&'static str> = None,
         /// The one that changes a setting for one call.
         setting: Option<&'static str> = None,
+        /// The one that does so with a value from a variable.
+        indirect_setting: Option<&'static str> = None,
+        /// The rest of those without a value. The backstop lets a call that inspects have them.
+        other: Names = NONE,
         /// Those that take the next word.
         valued: Names = NONE,
         /// Those that choose the repository, or a part of it.
@@ -70,6 +75,22 @@ table!(Paths {
     /// The options with which it prints a path in the repository's folder.
     printed_by: Names = NONE,
 });
+
+table!(
+    /// The settings that a single call is given, as the backstop sees them.
+    Settings {
+        /// Keys, in lower case, that name no program and skip no hook. A closing dot takes in a section.
+        harmless: Names = NONE,
+        /// Values that turn a setting off.
+        off: Names = NONE,
+        /// The variable that holds a list of settings, quoted as for a shell.
+        list_variable: Option<&'static str> = None,
+        /// How the numbered variables for keys and for values begin, and the one that counts them.
+        key_variable: Option<&'static str> = None,
+        value_variable: Option<&'static str> = None,
+        count_variable: Option<&'static str> = None,
+    }
+);
 
 table!(Variables {
     /// How the names of its own variables begin.
@@ -89,6 +110,8 @@ table!(Variables {
     locating: Names = NONE,
     /// Those with which a call that only inspects starts a program.
     running: Names = NONE,
+    /// Those for which the backstop judges such a call, which are more.
+    steering_inspection: Names = NONE,
 });
 
 table!(
@@ -98,6 +121,8 @@ table!(
         exporting: Names = NONE,
         /// The same for those with an option, and without operands.
         refreshing: Names = NONE,
+        /// Further calls that the backstop takes for inspection, by their first words.
+        plumbing: Names = NONE,
         /// Options with which a subcommand that inspects writes, or starts a program.
         writing: Names = NONE,
         /// Subcommands whose operands tell whether they inspect.
@@ -105,18 +130,28 @@ table!(
         /// Subcommands that make a repository from a remote, and from nothing.
         cloning: Names = NONE,
         creating: Names = NONE,
+        /// Options with which those change a repository that is there already.
+        reinitializing: Names = NONE,
         /// Options with which the new repository is meant for a remote.
         bare: Names = NONE,
         /// Calls whose last operand is a remote's address, by the end of their first.
         adding_remote: Names = NONE,
         /// Subcommands that send to the remote in their first operand.
         pushing: Names = NONE,
+        /// Plumbing that changes the repository in its first operand.
+        receiving: Names = NONE,
+        /// Calls that may change any repository, wherever they are made.
+        far_reaching: Names = NONE,
+        /// Calls by which a tool sets work aside, and which it undoes by calls that no preset permits.
+        setting_aside: Names = NONE,
         /// Words with which any call sends something away.
         sending: Names = NONE,
         /// Words with which a call changes settings that hold for the project too.
         global: Names = NONE,
         /// Subcommands that change the file of settings which they are given.
         configuring: Names = NONE,
+        /// The options that name that file.
+        settings_file: Names = NONE,
         /// Subcommands whose words may be a message, and so say nothing.
         with_message: Names = NONE,
         /// Options of subcommands that take the next word.

@@ -16,10 +16,29 @@ pub(crate) struct Outcome {
     pub(crate) tool_result: String,
 }
 
+/// How a user starts the client.
+pub(crate) struct Setup {
+    pub(crate) start: &'static [&'static str],
+    pub(crate) shell: &'static str,
+    pub(crate) mode: &'static str,
+}
+
+/// With permissions bypassed, only the hook can stop a command.
+pub(crate) const USUAL: Setup = Setup {
+    start: &[sandbox::CLIENT],
+    shell: "/bin/bash",
+    mode: "bypassPermissions",
+};
+
+pub(crate) const ASKING: Setup = Setup {
+    mode: "acceptEdits",
+    ..USUAL
+};
+
 /// Runs `claude plugin ARGUMENTS`, which must succeed.
 pub(crate) fn plugin(sandbox: &Sandbox, arguments: &[&str]) {
     let model = MockModel::start(|_| Ok(None));
-    run(sandbox, &model, &[&["plugin"], arguments].concat());
+    run(sandbox, &model, &USUAL, &[&["plugin"], arguments].concat());
 }
 
 /// Runs a session in which the model gives `command` to `tool`.
@@ -30,13 +49,12 @@ pub(crate) fn call_tool(sandbox: &Sandbox, tool: &'static str, command: &str) ->
 
 /// Runs a session in which the model calls `tool` with `input`.
 pub(crate) fn call(sandbox: &Sandbox, tool: &'static str, input: Value) -> Outcome {
-    // With permissions bypassed, only the hook can stop a command.
-    call_in_mode(sandbox, "bypassPermissions", tool, input)
+    call_with(sandbox, &USUAL, tool, input)
 }
 
-pub(crate) fn call_in_mode(
+pub(crate) fn call_with(
     sandbox: &Sandbox,
-    mode: &str,
+    setup: &Setup,
     tool: &'static str,
     input: Value,
 ) -> Outcome {
@@ -46,9 +64,9 @@ pub(crate) fn call_in_mode(
         "--print",
         "Go.",
         "--output-format=json",
-        &format!("--permission-mode={mode}"),
+        &format!("--permission-mode={}", setup.mode),
     ];
-    let summary: Value = serde_json::from_slice(&run(sandbox, &model, &arguments)).unwrap();
+    let summary: Value = serde_json::from_slice(&run(sandbox, &model, setup, &arguments)).unwrap();
     let requests = model.requests();
     let result = requests
         .iter()
@@ -60,14 +78,15 @@ pub(crate) fn call_in_mode(
     }
 }
 
-fn run(_: &Sandbox, model: &MockModel, arguments: &[&str]) -> Vec<u8> {
-    let output = Command::new(sandbox::CLIENT)
+fn run(_: &Sandbox, model: &MockModel, setup: &Setup, arguments: &[&str]) -> Vec<u8> {
+    let output = Command::new(setup.start[0])
+        .args(&setup.start[1..])
         .args(arguments)
         .env_clear()
         .envs([
             ("HOME", sandbox::HOME),
             ("PATH", sandbox::PATH),
-            ("SHELL", "/bin/bash"),
+            ("SHELL", setup.shell),
             ("ANTHROPIC_API_KEY", "made-up"),
             ("ANTHROPIC_BASE_URL", &model.url),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),

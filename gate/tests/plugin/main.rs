@@ -1,5 +1,5 @@
-//! Tests of the repository as a Claude Code plugin, and of `shellgate install` with the real client.
-//! Run them through `scripts/test`, which installs the tools they need.
+//! Tests of the repository as a Claude Code plugin, of `shellgate install` with the real client, and
+//! of the backstop. Run them through `scripts/test`, which installs the tools they need.
 
 #![cfg(unix)]
 #![allow(
@@ -9,6 +9,7 @@
     reason = "a helper fails its test by panicking"
 )]
 
+mod backstop;
 mod client;
 mod end_to_end;
 mod installed;

@@ -20,6 +20,7 @@ pub(crate) const REPOSITORY: &str = "/opt/repository";
 pub(crate) const PLUGIN: &str = "/opt/the plugin";
 /// The gate, where the launcher does not look.
 pub(crate) const GATE: &str = "/opt/build/shellgate";
+pub(crate) const NODE_MODULES: &str = "/opt/node_modules";
 /// The sandbox's own `/etc`, which a test may write to.
 pub(crate) const MANAGED_SETTINGS: &str = "/etc/claude-code/managed-settings.json";
 
@@ -32,13 +33,22 @@ pub(crate) struct Sandbox(());
 
 /// Runs `body` in a fresh sandbox. Call it once, as the whole of a test.
 pub(crate) fn run(body: impl FnOnce(&Sandbox)) {
+    run_with(hide_git, body);
+}
+
+/// The same with the system's git, which can reach only what the test makes.
+pub(crate) fn run_with_git(body: impl FnOnce(&Sandbox)) {
+    run_with(|_| {}, body);
+}
+
+fn run_with(prepare: fn(&mut Command), body: impl FnOnce(&Sandbox)) {
     if env::var_os(INSIDE).is_some() {
         return body(&Sandbox(()));
     }
 
     // The test harness names each thread after its test.
     let test = thread::current().name().unwrap().to_owned();
-    let output = bubblewrap()
+    let output = bubblewrap(prepare)
         .args(["timeout", "300", TEST_BINARY, "--exact", &test])
         .output()
         .unwrap();
@@ -61,7 +71,7 @@ pub(crate) fn forget_git_calls() {
     fs::remove_file(GIT_CALLS).unwrap();
 }
 
-fn bubblewrap() -> Command {
+fn bubblewrap(prepare: fn(&mut Command)) -> Command {
     let mut command = Command::new(tools::bubblewrap());
     command
         .env_clear()
@@ -72,13 +82,18 @@ fn bubblewrap() -> Command {
         .args(["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"])
         .args(["--tmpfs", HOME, "--dir", PROJECT, "--chdir", PROJECT]);
     mount_system(&mut command);
-    hide_git(&mut command);
+    prepare(&mut command);
     mount_programs(&mut command);
     command
 }
 
 fn mount_system(command: &mut Command) {
-    for path in ["/usr", "/etc/alternatives", "/etc/ld.so.cache"] {
+    for path in [
+        "/usr",
+        "/etc/alternatives",
+        "/etc/ld.so.cache",
+        "/etc/profile",
+    ] {
         command.args(["--ro-bind-try", path, path]);
     }
     for path in ["/bin", "/lib", "/lib64"] {
@@ -112,6 +127,7 @@ fn mount_programs(command: &mut Command) {
     mount(command, tools::gate(), GATE);
     mount(command, tools::client(), CLIENT);
     mount(command, tools::repository(), REPOSITORY);
+    mount(command, tools::node_modules(), NODE_MODULES);
     for folder in [".claude-plugin", "hooks"] {
         let inside = format!("{PLUGIN}/{folder}");
         mount(command, tools::repository().join(folder), &inside);

@@ -29,6 +29,13 @@ pub(crate) fn client() -> PathBuf {
     require("Claude Code", [repository().join(".tools/claude")])
 }
 
+/// Holds husky and lint-staged.
+pub(crate) fn node_modules() -> PathBuf {
+    let folder = repository().join(".tools/hook-managers/node_modules");
+    require("lint-staged", [folder.join("lint-staged/package.json")]);
+    folder
+}
+
 /// The folder that holds the real `pwsh`. The one on PATH is often a wrapper, so we ask it.
 pub(crate) fn powershell_home() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {

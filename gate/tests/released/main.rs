@@ -128,7 +128,8 @@ fn the_installed_hook_works_and_is_known_as_ours() {
     let installed = INSTALLED.replace("$GATE", gate.to_str().unwrap());
     let doctor = |code| home.run(&["doctor", "--managed", "none"], "", code);
     home.write(SETTINGS, &installed);
-    assert!(doctor(0).contains("preset: read-only"));
+    let report = doctor(0);
+    assert!(report.contains("preset: read-only") && report.contains("`shellgate install` again"));
 
     let settings: Value = serde_json::from_str(&installed).unwrap();
     let arguments = words(&settings["hooks"]["PreToolUse"][0]["hooks"][0]["args"]);
@@ -138,7 +139,11 @@ fn the_installed_hook_works_and_is_known_as_ours() {
     }
 
     home.run(&["install", "--policy", "read-only"], "", 0);
-    assert_eq!(home.read(SETTINGS).matches("\"hook\"").count(), 1);
+    let upgraded: Value = serde_json::from_str(&home.read(SETTINGS)).unwrap();
+    assert_eq!(
+        upgraded["hooks"]["PreToolUse"],
+        settings["hooks"]["PreToolUse"]
+    );
     home.write(SETTINGS, &installed);
     home.run(&["uninstall"], "", 0);
     assert!(!home.root.join(SETTINGS).exists());

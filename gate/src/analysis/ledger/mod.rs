@@ -61,6 +61,7 @@ pub(super) struct Ledger<'a> {
     pub(super) worst: Option<Finding>,
     /// Whether a finding made the walk pass over some of the text.
     has_gaps: bool,
+    pub(super) runs_trusted: bool,
 }
 
 impl<'a> Ledger<'a> {
@@ -77,6 +78,7 @@ impl<'a> Ledger<'a> {
             grants: Vec::new(),
             worst: None,
             has_gaps: false,
+            runs_trusted: false,
         }
     }
 
@@ -219,6 +221,7 @@ impl<'a> Ledger<'a> {
         Ok(Verdict::Pass(Pass {
             grants: grants.collect(),
             unread,
+            runs_trusted: self.runs_trusted,
         }))
     }
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
@@ -60,18 +61,22 @@ pub(crate) enum Command {
     Check(CheckOptions),
     /// List the shapes in which a command may mention or call git
     Shapes(ShapesOptions),
-    /// Add the hook to the agent's settings, by default to yours for all projects
+    /// Start a command or an agent behind the backstop, which judges the git that programs start
+    ///
+    /// Exits as the command does, with 127 if it is missing, and with 2 for a broken policy.
+    Run(RunOptions),
+    /// Add the hook and the backstop to the agent's settings, by default to yours for all projects
     ///
     /// The rest of the file is kept, and an earlier shellgate hook in it is replaced. The hook names
     /// this binary by its path, so install again if you move it.
     Install(InstallOptions),
-    /// Remove the hook from the agent's settings, by default from yours for all projects
+    /// Remove both from the agent's settings, by default from yours for all projects
     Uninstall(Target),
-    /// Try the installed hook, and show the policy in force in this folder
+    /// Try the installed hook and backstop, and show the policy in force in this folder
     ///
     /// Exits 0 if a session that starts here is protected, and 1 if not or if something is broken.
     Doctor(DoctorOptions),
-    /// Show the latest commands that the hook denied or asked about
+    /// Show the latest commands that were denied, refused or asked about
     Log(LogOptions),
 }
 
@@ -83,6 +88,23 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// The same choice in a form that means the same in any folder.
+    pub(crate) fn lasting(&self) -> io::Result<Self> {
+        let lasting = |choice: &str| {
+            // Among no files, only a preset loads.
+            if Policy::load(Some(choice), &BTreeMap::new()).is_ok() {
+                return Ok(choice.to_owned());
+            }
+            let path = match choice.strip_prefix("~/") {
+                Some(rest) => places::home()?.join(rest),
+                None => std::path::absolute(choice)?,
+            };
+            places::utf8("the policy", &path).map(str::to_owned)
+        };
+        let policy = self.policy.as_deref().map(lasting).transpose()?;
+        Ok(Self { policy })
+    }
+
     /// The policy in force among `files`. An error is safe to print.
     pub(crate) fn load(&self, files: &dyn Files) -> io::Result<Policy> {
         // A relative path is the user's, so it starts where this process does.
@@ -125,6 +147,15 @@ pub(crate) struct ShapesOptions {
     /// Print one line of JSON for each shape
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct RunOptions {
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+    /// The program, and then its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
+    pub(crate) words: Vec<OsString>,
 }
 
 #[derive(Args)]

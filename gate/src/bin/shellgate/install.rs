@@ -1,35 +1,30 @@
-//! `shellgate install`: settles which binary and which policy the hook is to name.
+//! `shellgate install` and `uninstall`, as far as they are the same for every agent.
 
-use std::collections::BTreeMap;
-use std::path::{self, PathBuf};
-use std::{env, io};
+use std::path::PathBuf;
+use std::{env, fs, io};
 
-use shellgate::Policy;
-
-use crate::arguments::{InstallOptions, Rule};
+use crate::arguments::{InstallOptions, Target};
+use crate::backstop::session;
 use crate::hosts::HOST;
 use crate::machine::Machine;
 use crate::places;
 
 pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
-    let policy = options.rule.policy.as_deref().map(lasting).transpose()?;
-    let rule = Rule { policy };
+    let rule = options.rule.lasting()?;
     // A broken policy would block every command.
     rule.load(&Machine::at(None)?)?;
     HOST.install(&options.target, text_of(env::current_exe()?)?, rule.policy)?;
     Ok(0)
 }
 
-/// A choice of policy that means the same wherever the hook runs.
-fn lasting(choice: &str) -> io::Result<String> {
-    // Among no files, only a preset loads.
-    if Policy::load(Some(choice), &BTreeMap::new()).is_ok() {
-        return Ok(choice.to_owned());
+/// A session that is still running finds the real programs further along its PATH.
+pub(crate) fn undo(target: &Target) -> io::Result<u8> {
+    HOST.uninstall(target)?;
+    if !target.dry_run {
+        let project = (target.project || target.local).then(|| fs::canonicalize("."));
+        session::remove_all(project.transpose()?.as_deref())?;
     }
-    text_of(match choice.strip_prefix("~/") {
-        Some(rest) => places::home()?.join(rest),
-        None => path::absolute(choice)?,
-    })
+    Ok(0)
 }
 
 fn text_of(path: PathBuf) -> io::Result<String> {

@@ -1,10 +1,12 @@
 //! The real files and folders, as the gate may see them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use serde::{Deserialize, Serialize};
 use shellgate::{Entry, Files, Platform};
 
 use crate::hosts::HOST;
@@ -22,10 +24,48 @@ pub(crate) const PLATFORM: Platform = if cfg!(windows) {
     Platform::Linux
 };
 
+/// The folders that say where the policy, the project and the host's settings are, by variable.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub(crate) struct Folders(BTreeMap<String, PathBuf>);
+
+impl Folders {
+    fn variables() -> [&'static str; 4] {
+        let names = HOST.names();
+        [
+            "HOME",
+            "XDG_CONFIG_HOME",
+            names.project_variable,
+            names.settings_variable,
+        ]
+    }
+
+    /// Those of this process.
+    pub(crate) fn given() -> Self {
+        let given = Self::variables().into_iter().filter_map(|variable| {
+            let folder = match variable {
+                "HOME" => places::home().ok(),
+                _ => places::folder_in(variable),
+            };
+            Some((variable.to_owned(), folder?))
+        });
+        Self(given.collect())
+    }
+
+    pub(crate) fn with_project(mut self, project: &Path) -> Self {
+        self.0
+            .insert(HOST.names().project_variable.to_owned(), project.to_owned());
+        self
+    }
+
+    pub(crate) fn get(&self, variable: &str) -> Option<PathBuf> {
+        self.0.get(variable).cloned()
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Machine {
     working_folder: String,
-    home: Option<PathBuf>,
+    folders: Folders,
     real_paths: RealPaths,
     names: PathNames,
 }
@@ -36,10 +76,15 @@ impl Machine {
     /// It is an error if a folder on which the policy depends has a path that is not UTF-8, as no
     /// policy file could name it. An error is safe to print.
     pub(crate) fn at(folder: Option<&str>) -> io::Result<Self> {
+        Self::with(Folders::given(), folder)
+    }
+
+    /// The same for an agent that started with these folders.
+    pub(crate) fn with(folders: Folders, folder: Option<&str>) -> io::Result<Self> {
         let unknown = |error| io::Error::other(format!("{WORKING_FOLDER} is not known: {error}"));
         let mut machine = Self {
             working_folder: String::new(),
-            home: places::home().ok(),
+            folders,
             real_paths: RealPaths::new(),
             names: PathNames::default(),
         };
@@ -49,17 +94,8 @@ impl Machine {
         }
         let folder = std::path::absolute(folder.unwrap_or(".")).map_err(unknown)?;
         machine.working_folder = machine.real_folder(WORKING_FOLDER, &folder)?;
-        if let Some(home) = &machine.home {
-            machine.real_folder("HOME", home)?;
-        }
-        // With `HOME`, these say where the policy and the host's settings are.
-        for variable in ["XDG_CONFIG_HOME"]
-            .iter()
-            .chain(HOST.names().folder_variables)
-        {
-            if let Some(folder) = places::folder_in(variable) {
-                machine.real_folder(variable, &folder)?;
-            }
+        for (variable, folder) in &machine.folders.0 {
+            machine.real_folder(variable, folder)?;
         }
         Ok(machine)
     }
@@ -104,9 +140,10 @@ impl Files for Machine {
     }
 
     fn folder_in(&self, variable: &str) -> Option<String> {
-        let folder = match variable {
-            "HOME" => self.home.clone(),
-            _ => places::folder_in(variable),
+        let folder = if Folders::variables().contains(&variable) {
+            self.folders.get(variable)
+        } else {
+            places::folder_in(variable)
         };
         folder.map(|it| self.names.text(&it))
     }

@@ -1,6 +1,7 @@
 //! The `shellgate` command.
 
 mod arguments;
+mod backstop;
 mod batch;
 mod check;
 mod crashes;
@@ -24,12 +25,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use arguments::Command;
-use hosts::HOST;
 
 /// The exit code for misuse and bad input, and the one on which a host blocks a command.
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
+    if let Some(program) = backstop::stand_in::name() {
+        return ExitCode::from(backstop::stand_in::run(program));
+    }
     crashes::fail_on_abort();
     ExitCode::from(stack::with_enough(run))
 }
@@ -41,7 +44,8 @@ fn run() -> u8 {
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
         Command::Install(options) => install::run(&options),
-        Command::Uninstall(target) => HOST.uninstall(&target).map(|()| 0),
+        Command::Uninstall(target) => install::undo(&target),
+        Command::Run(options) => backstop::start::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Log(options) => log::run(&options),
     };

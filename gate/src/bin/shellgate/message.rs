@@ -5,7 +5,7 @@ use std::ops::Range;
 use shellgate::{Denial, Ground, Policy, Step};
 
 /// A host may put "hook error" in front of the reason, so it has to say that this is none.
-const OPENING: &str = "shellgate blocked this command on purpose";
+pub(crate) const OPENING: &str = "shellgate blocked this command on purpose";
 
 const CLOSING: &str = "Nothing in the command ran. Other work may go on.";
 
@@ -25,12 +25,34 @@ pub(crate) fn for_agent(policy: &Policy, denial: &Denial, command: &str) -> Stri
     if denial.span.is_none() {
         return for_bad_input(&denial.cause);
     }
+    let advice = advice(policy, denial);
     format!(
-        "{OPENING}. {}\nCause ({}): {}\n{}\n{CLOSING}",
-        escape(&policy.message()),
-        denial.ground,
-        cause(denial, command),
-        advice(policy, denial),
+        "{}\n{advice}\n{CLOSING}",
+        rule_and_cause(policy, denial, command)
+    )
+}
+
+/// What the backstop tells the program that made a call, and through its output the agent.
+pub(crate) fn for_caller(policy: &Policy, denial: &Denial, program: &str, asks: bool) -> String {
+    let advice = if asks {
+        "This needs the user's approval, and they cannot be asked from inside a program. Run the \
+         call directly, as a command of its own."
+            .to_owned()
+    } else {
+        advice(policy, denial)
+    };
+    let start = rule_and_cause(policy, denial, program);
+    format!("{start}\n{advice}\nThis call did not run. What came before it did.")
+}
+
+fn rule_and_cause(policy: &Policy, denial: &Denial, command: &str) -> String {
+    let (rule, cause) = (escape(&policy.message()), cause(denial, command));
+    format!("{OPENING}. {rule}\nCause ({}): {cause}", denial.ground)
+}
+
+pub(crate) fn for_broken_backstop(error: &str) -> String {
+    format!(
+        "{OPENING}, because its backstop is damaged: {error}\nAsk the user to start a new session."
     )
 }
 

@@ -66,6 +66,7 @@ struct Section {
     scripts: Option<Scripts>,
     trusted: Vec<Spanned<String>>,
     message: Option<String>,
+    backstop: Option<bool>,
     shape: Vec<WrittenShape>,
     project: BTreeMap<Spanned<String>, Section>,
 }
@@ -189,6 +190,7 @@ impl Section {
             scripts: self.scripts,
             trusted: self.trusted.into_iter().map(Spanned::into_inner).collect(),
             message: self.message,
+            backstop: self.backstop,
             shapes: shapes.collect::<Result<_, _>>()?,
         })
     }

@@ -21,6 +21,7 @@ pub(crate) struct Settings {
     pub(crate) trusted: Vec<String>,
     pub(crate) message: Option<String>,
     pub(crate) shapes: Vec<OwnShape>,
+    pub(crate) is_backstop_off: bool,
 }
 
 /// How files on disk are judged, from the loosest to the strictest.
@@ -42,6 +43,7 @@ pub(super) struct Layer {
     pub(super) trusted: Vec<String>,
     pub(super) message: Option<String>,
     pub(super) shapes: Vec<OwnShape>,
+    pub(super) backstop: Option<bool>,
 }
 
 /// A shape that the user wrote.
@@ -92,6 +94,7 @@ impl Settings {
         self.preset = layer.preset.unwrap_or(self.preset);
         self.scripts = layer.scripts.unwrap_or(self.scripts);
         self.message = layer.message.or(self.message.take());
+        self.is_backstop_off = layer.backstop.map_or(self.is_backstop_off, |it| !it);
         if let Some(asks) = layer.asks {
             self.asks = asks;
         }
@@ -113,6 +116,10 @@ impl Settings {
             // It would put a stranger's words in the user's mouth.
             ("message", layer.message.is_some()),
             ("shape", !layer.shapes.is_empty()),
+            (
+                "backstop",
+                layer.backstop == Some(false) && !self.is_backstop_off,
+            ),
         ];
 
         if let Some(preset) = layer.preset.filter(|it| *it < self.preset) {
@@ -132,6 +139,7 @@ impl Settings {
             self.asks.retain(|ground| asks.contains(ground));
         }
         self.scripts = self.scripts.max(layer.scripts.unwrap_or_default());
+        self.is_backstop_off &= layer.backstop != Some(true);
         let ignored = looser.into_iter().filter(|(_, is_looser)| *is_looser);
         ignored.map(|(key, _)| key).collect()
     }
@@ -140,6 +148,7 @@ impl Settings {
     pub(super) fn intersect(&mut self, other: Self) {
         self.preset = self.preset.min(other.preset);
         self.scripts = self.scripts.max(other.scripts);
+        self.is_backstop_off &= other.is_backstop_off;
         self.asks.retain(|ground| other.asks.contains(ground));
         self.trusted.retain(|path| other.trusted.contains(path));
         self.shapes.retain(|shape| other.shapes.contains(shape));
@@ -161,6 +170,7 @@ impl fmt::Display for Settings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "preset: {}", self.preset.name())?;
         let strict = (self.scripts == Scripts::Strict).then(|| "strict".to_owned());
+        let off = self.is_backstop_off.then(|| "false".to_owned());
         let lists = [
             ("guard", self.guard.clone()),
             ("ask", self.asks.iter().map(Ground::to_string).collect()),
@@ -170,6 +180,7 @@ impl fmt::Display for Settings {
                 "shapes",
                 self.shapes.iter().map(|it| it.id.clone()).collect(),
             ),
+            ("backstop", Vec::from_iter(off)),
             ("message", Vec::from_iter(self.message.clone())),
         ];
         let mut given = lists.into_iter().filter(|(_, values)| !values.is_empty());

@@ -1,6 +1,7 @@
 //! `shellgate doctor`: whether a session that starts in this folder is protected. The host finds
 //! the hooks, and these modules try them.
 
+mod backstop;
 mod probe;
 mod report;
 mod rule;
@@ -9,6 +10,7 @@ use std::io;
 
 use crate::arguments::DoctorOptions;
 use crate::hosts::HOST;
+pub(crate) use backstop::try_backstop;
 pub(crate) use probe::{Answer, run_hook, try_hook};
 pub(crate) use report::Report;
 pub(crate) use rule::examine_policy;

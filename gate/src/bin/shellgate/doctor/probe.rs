@@ -67,11 +67,13 @@ fn passes(answer: &Answer) -> Result<String, String> {
     }
 }
 
-/// `answer` reads the hook's status, output and errors as its host would.
+/// `answer` reads the hook's status, output and errors as its host would. `state` keeps what
+/// it writes, for a later probe.
 pub(crate) fn run_hook(
     mut command: Command,
     payload: &str,
     seconds: f64,
+    state: Option<&Path>,
     answer: fn(ExitStatus, &str, &str) -> Answer,
 ) -> io::Result<Answer> {
     // Files in place of pipes let a broken hook ignore its input, or leave a child behind.
@@ -82,7 +84,7 @@ pub(crate) fn run_hook(
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let started = command
         // A probe is no denial of the agent's, so it goes to a log that is thrown away.
-        .env(log::STATE_VARIABLE, scratch.path())
+        .env(log::STATE_VARIABLE, state.unwrap_or(scratch.path()))
         .stdin(File::open(input)?)
         .stdout(File::create(&output)?)
         .stderr(File::create(&errors)?)

@@ -1,6 +1,17 @@
-//! A tool call, in the same terms for every agent.
+//! A tool call and the start of a session, in the same terms for every agent.
+
+use std::path::PathBuf;
 
 use shellgate::{Request, Shell};
+
+pub(crate) struct Start {
+    pub(crate) session: String,
+    pub(crate) folder: Option<String>,
+    /// Whether the same process goes on with the same work.
+    pub(crate) is_continued: bool,
+    /// The file that the shell of the agent's tool reads before each command.
+    pub(crate) script: Option<PathBuf>,
+}
 
 pub(crate) struct Call {
     pub(crate) action: Action,

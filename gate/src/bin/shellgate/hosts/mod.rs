@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::arguments::Target;
 use crate::doctor::Report;
-pub(crate) use call::{Action, Call};
+pub(crate) use call::{Action, Call, Start};
 
 /// The agent that this process serves.
 pub(crate) const HOST: &dyn Host = &claude::ClaudeCode;
@@ -18,6 +18,9 @@ pub(crate) trait Host {
 
     /// `None` for a call that the gate does not judge. An error is a phrase for what is wrong.
     fn call(&self, payload: &str) -> Result<Option<Call>, String>;
+
+    /// `None` unless the payload announces the start of a session.
+    fn start(&self, payload: &str) -> Option<Start>;
 
     /// What the agent is told after the reason for a denial, if a question might not reach the user.
     fn why_not_ask(&self, payload: &str) -> Option<&'static str>;
@@ -40,11 +43,14 @@ pub(crate) trait Host {
 /// What an agent and its places are called.
 pub(crate) struct Names {
     pub(crate) agent: &'static str,
+    /// The program that a user starts.
+    pub(crate) client: &'static str,
     /// The settings that a team shares, from the project's folder.
     pub(crate) project_file: &'static str,
     /// The user's own settings for one project.
     pub(crate) local_file: &'static str,
     pub(crate) managed_folder: &'static str,
     /// The variables that say where its project and its settings are.
-    pub(crate) folder_variables: &'static [&'static str],
+    pub(crate) project_variable: &'static str,
+    pub(crate) settings_variable: &'static str,
 }

@@ -28,6 +28,8 @@ pub(crate) struct Entry {
     pub(super) command: Option<String>,
     pub(super) truncated: bool,
     pub(super) folder: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) backstop: bool,
 }
 
 impl Entry {
@@ -60,6 +62,14 @@ impl Entry {
             command: command.as_deref().map(|it| cut(it, MAX_COMMAND_BYTES)),
             truncated: command.is_some_and(|it| it.len() > MAX_COMMAND_BYTES),
             folder: call.and_then(|call| call.folder.as_deref()).map(field),
+            backstop: false,
+        }
+    }
+
+    pub(crate) fn of_backstop(self) -> Self {
+        Self {
+            backstop: true,
+            ..self
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The log of denials and questions: the hook appends to it, and `shellgate log` shows it.
+//! The log of denials and questions: the hook and the backstop append to it, and `shellgate log` shows it.
 
 mod entry;
 mod show;
@@ -6,4 +6,4 @@ mod store;
 
 pub(crate) use entry::Entry;
 pub(crate) use show::run;
-pub(crate) use store::{STATE_VARIABLE, append};
+pub(crate) use store::{STATE_VARIABLE, append, append_in, create_folder, folder};

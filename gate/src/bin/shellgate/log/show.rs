@@ -78,7 +78,8 @@ fn warn(path: &Path, what: &str, numbers: &[usize]) -> io::Result<()> {
 fn describe(entry: &Entry, output: &mut impl Write) -> io::Result<()> {
     let [time, verdict, ground, cause] =
         [&entry.time, &entry.verdict, &entry.ground, &entry.cause].map(|it| escape(it));
-    writeln!(output, "{time}  {verdict}[{ground}]: {cause}")?;
+    let by = if entry.backstop { " (backstop)" } else { "" };
+    writeln!(output, "{time}  {verdict}[{ground}]: {cause}{by}")?;
     let more = if entry.truncated { "…" } else { "" };
     let details = [
         (

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Entry;
 use crate::places;
+pub(crate) use system::create_folder;
 
 pub(crate) const STATE_VARIABLE: &str = "XDG_STATE_HOME";
 
@@ -19,7 +20,7 @@ const FULL_BYTES: u64 = 512 << 10;
 /// The room above that is for hooks that append while another one holds the lock.
 pub(super) const MAX_BYTES: u64 = 2 * FULL_BYTES;
 
-pub(super) fn folder() -> io::Result<PathBuf> {
+pub(crate) fn folder() -> io::Result<PathBuf> {
     let state = match places::folder_in(STATE_VARIABLE) {
         Some(state) => state,
         None => places::home()?.join(".local").join("state"),
@@ -29,15 +30,18 @@ pub(super) fn folder() -> io::Result<PathBuf> {
 
 /// This blocks on a disk that does not answer, which no flag of `open` guards against.
 pub(crate) fn append(entry: &Entry) -> io::Result<()> {
+    append_in(&folder()?, entry)
+}
+
+pub(crate) fn append_in(folder: &Path, entry: &Entry) -> io::Result<()> {
     let mut line = serde_json::to_vec(entry)?;
     line.push(b'\n');
 
-    let folder = folder()?;
     // Once created, it would pass for the user's home, with no policy in it.
-    if places::is_altered(&folder) {
+    if places::is_altered(folder) {
         return Err(io::ErrorKind::NotFound.into());
     }
-    system::create_folder(&folder)?;
+    create_folder(folder)?;
     let path = folder.join(CURRENT);
     let mut file = open(&path)?;
     if file.metadata()?.len() >= FULL_BYTES {
@@ -70,7 +74,7 @@ mod system {
     use rustix::fs::OFlags;
     use rustix::process::{Resource, getrlimit};
 
-    pub(super) fn create_folder(path: &Path) -> io::Result<()> {
+    pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
         DirBuilder::new().recursive(true).mode(0o700).create(path)?;
         let mode = fs::metadata(path)?.permissions().mode();
         if mode & 0o077 != 0 {
@@ -104,7 +108,7 @@ mod system {
     use std::io;
     use std::path::Path;
 
-    pub(super) fn create_folder(path: &Path) -> io::Result<()> {
+    pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
         fs::create_dir_all(path)
     }
 

@@ -4,22 +4,26 @@ use std::env;
 use std::io::{self, Write};
 
 use super::settings::file::SettingsFile;
-use super::settings::format::{Handler, Hook};
-use super::settings::wiring::{MATCHER, Wiring};
+use super::settings::format::{Event, Hook};
+use super::settings::wiring::{NewHook, Wiring};
 use super::settings::{self, edit};
 use crate::arguments::Target;
 use crate::message::escape;
 use crate::places;
 
-pub(super) fn install(target: &Target, new: &Handler) -> io::Result<()> {
+pub(super) fn install(target: &Target, new: &[NewHook]) -> io::Result<()> {
     let file = read(target)?;
     let (old, path) = (ours(&file), places::show(&file.path));
     let mut output = io::stdout().lock();
-    if matches!(old.as_slice(), [only] if only.matcher == MATCHER && only.handler == new) {
+    let is_same = |(old, new): (&Hook<'_>, &NewHook)| {
+        (old.event, old.matcher, old.handler)
+            == (new.event, new.matcher.unwrap_or_default(), &new.handler)
+    };
+    if old.len() == new.len() && old.iter().zip(new).all(is_same) {
         writeln!(output, "The hook is already in {path}")?;
         return Ok(());
     }
-    apply(target, &file, &old, Some(new), &mut output)?;
+    apply(target, &file, &old, new, &mut output)?;
     if target.project {
         writeln!(
             output,
@@ -45,7 +49,7 @@ pub(super) fn uninstall(target: &Target) -> io::Result<()> {
             places::show(&file.path)
         )?;
     } else {
-        apply(target, &file, &old, None, &mut output)?;
+        apply(target, &file, &old, &[], &mut output)?;
     }
     Ok(())
 }
@@ -66,8 +70,9 @@ fn untouched(error: &io::Error) -> io::Error {
 }
 
 fn ours(file: &SettingsFile) -> Vec<Hook<'_>> {
-    let hooks = file.settings.hooks();
-    hooks
+    Event::ALL
+        .into_iter()
+        .flat_map(|event| file.settings.hooks(event))
         .filter(|it| Wiring::of(it.handler).is_some())
         .collect()
 }
@@ -77,7 +82,7 @@ fn apply(
     target: &Target,
     file: &SettingsFile,
     old: &[Hook<'_>],
-    new: Option<&Handler>,
+    new: &[NewHook],
     output: &mut impl Write,
 ) -> io::Result<()> {
     let failure = |error| untouched(&places::at(&file.path)(error));
@@ -94,9 +99,11 @@ fn apply(
             .map_err(failure)?,
     };
     writeln!(output, "{action} {}", places::show(&file.path))?;
-    let removed = old.iter().map(|hook| ('-', hook.handler));
-    for (sign, handler) in removed.chain(new.map(|handler| ('+', handler))) {
-        writeln!(output, "  {sign} {}", escape(&handler.command_line()))?;
+    let removed = old.iter().map(|it| ('-', it.event, it.handler));
+    let added = new.iter().map(|it| ('+', it.event, &it.handler));
+    for (sign, event, handler) in removed.chain(added) {
+        let line = escape(&handler.command_line());
+        writeln!(output, "  {sign} {line}  ({})", event.name())?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod settings;
 use std::io;
 use std::path::Path;
 
-use super::{Action, Call, Host, Names};
+use super::{Action, Call, Host, Names, Start};
 use crate::arguments::Target;
 use crate::doctor::Report;
 
@@ -18,15 +18,21 @@ impl Host for ClaudeCode {
     fn names(&self) -> Names {
         Names {
             agent: "Claude Code",
+            client: "claude",
             project_file: ".claude/settings.json",
             local_file: ".claude/settings.local.json",
             managed_folder: settings::MANAGED_FOLDER,
-            folder_variables: &[settings::wiring::PROJECT_VARIABLE, settings::USER_VARIABLE],
+            project_variable: settings::wiring::PROJECT_VARIABLE,
+            settings_variable: settings::USER_VARIABLE,
         }
     }
 
     fn call(&self, payload: &str) -> Result<Option<Call>, String> {
         protocol::call(payload)
+    }
+
+    fn start(&self, payload: &str) -> Option<Start> {
+        protocol::start(payload)
     }
 
     fn why_not_ask(&self, payload: &str) -> Option<&'static str> {
@@ -42,7 +48,7 @@ impl Host for ClaudeCode {
     }
 
     fn install(&self, target: &Target, program: String, policy: Option<String>) -> io::Result<()> {
-        install::install(target, &settings::wiring::handler(program, policy))
+        install::install(target, &settings::wiring::hooks(program, policy))
     }
 
     fn uninstall(&self, target: &Target) -> io::Result<()> {

@@ -5,7 +5,10 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use shellgate::Shell;
 
-use super::{Action, Call};
+use super::{Action, Call, Start};
+
+/// Names a file for the Bash tool's shell, and is set only for the start of a session.
+pub(super) const SCRIPT_VARIABLE: &str = "CLAUDE_ENV_FILE";
 
 /// Other fields differ between releases, and are ignored.
 #[derive(Deserialize)]
@@ -52,6 +55,25 @@ pub(super) fn call(payload: &str) -> Result<Option<Call>, String> {
     };
     let folder = payload.cwd.filter(|it| !it.is_empty());
     Ok(Some(Call { action, folder }))
+}
+
+pub(super) fn start(payload: &str) -> Option<Start> {
+    #[derive(Deserialize)]
+    struct Event {
+        hook_event_name: String,
+        #[serde(default)]
+        session_id: String,
+        cwd: Option<String>,
+        source: Option<String>,
+    }
+
+    let event: Event = parse(payload, "").ok()?;
+    (event.hook_event_name == "SessionStart").then(|| Start {
+        session: event.session_id,
+        folder: event.cwd.filter(|it| !it.is_empty()),
+        is_continued: event.source.as_deref() == Some("compact"),
+        script: std::env::var_os(SCRIPT_VARIABLE).map(Into::into),
+    })
 }
 
 fn text(field: Option<&RawValue>, name: &str) -> Result<String, String> {

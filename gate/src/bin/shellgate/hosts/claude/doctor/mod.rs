@@ -1,5 +1,6 @@
 //! Whether Claude Code would send each tool to a hook of ours that works.
 
+mod backstop;
 mod layers;
 mod matcher;
 mod plugin;
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::{env, io};
 
 use crate::doctor::{self, Report};
+use crate::hosts::claude::settings::format::Event;
 use crate::hosts::claude::settings::wiring::{MATCHER, PROJECT_VARIABLE};
 use crate::places;
 use layers::Layers;
@@ -20,7 +22,9 @@ pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
     // The policy is looked for in the same way.
     let project = places::folder_in(PROJECT_VARIABLE).map_or_else(env::current_dir, Ok)?;
     let layers = Layers::read(project, managed, report)?;
-    let installed = survey::find(&layers, report);
+    let found = survey::find(&layers, report).into_iter();
+    let (installed, starters): (Vec<_>, Vec<_>) =
+        found.partition(|it| it.event == Event::PreToolUse);
 
     let mut working = Vec::new();
     for hook in &installed {
@@ -36,6 +40,7 @@ pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
         doctor::examine_policy(None, report)?;
     } else {
         check_tools(&working, report);
+        backstop::examine(&starters, &layers, report)?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::survey::Installed;
 use crate::FAILURE;
 use crate::doctor::{self, Answer};
+use crate::hosts::claude::protocol::SCRIPT_VARIABLE;
 use crate::hosts::claude::settings::wiring::{self, PLUGIN_VARIABLE, PROJECT_VARIABLE, TIMEOUT};
 
 /// On Windows, Claude Code takes the one in Git Bash.
@@ -57,7 +58,19 @@ impl<'a> Probe<'a> {
         });
         let seconds = self.hook.handler.timeout.unwrap_or(TIMEOUT);
         let seconds = seconds.clamp(0.0, TIMEOUT);
-        doctor::run_hook(self.command(), &payload.to_string(), seconds, answer)
+        doctor::run_hook(self.command(), &payload.to_string(), seconds, None, answer)
+    }
+
+    /// Announces a session, which is to write `script` and keep its files in `state`.
+    pub(super) fn start_session(&self, script: &Path, state: &Path) -> io::Result<Answer> {
+        let payload = json!({
+            "hook_event_name": "SessionStart",
+            "source": "startup",
+            "cwd": self.project.to_string_lossy(),
+        });
+        let mut command = self.command();
+        command.env(SCRIPT_VARIABLE, script);
+        doctor::run_hook(command, &payload.to_string(), TIMEOUT, Some(state), answer)
     }
 
     fn command(&self) -> Command {

@@ -9,10 +9,11 @@ use super::plugin;
 use crate::doctor::Report;
 use crate::hosts::claude::settings::Scope;
 use crate::hosts::claude::settings::file::SettingsFile;
-use crate::hosts::claude::settings::format::Handler;
+use crate::hosts::claude::settings::format::{Event, Handler};
 use crate::hosts::claude::settings::wiring::Wiring;
 
 pub(super) struct Installed {
+    pub(super) event: Event,
     pub(super) file: PathBuf,
     /// That of the file, or of the one that enables the plugin.
     pub(super) scope: Scope,
@@ -58,7 +59,7 @@ fn in_plugin(
     let root = plugin::root(id, project)?.ok_or_else(|| io::Error::other("it is not installed"))?;
     let file = SettingsFile::read(&root.join("hooks").join("hooks.json"))?;
     let hooks = ours(&file, scope, Some(&root), report);
-    if hooks.is_empty() {
+    if hooks.iter().all(|it| it.event != Event::PreToolUse) {
         let path = file.path.display();
         return Err(io::Error::other(format!("{path} holds no hook of ours")));
     }
@@ -72,10 +73,14 @@ fn ours(
     report: &mut Report,
 ) -> Vec<Installed> {
     let mut found = Vec::new();
-    for hook in file.settings.hooks() {
+    for hook in Event::ALL
+        .into_iter()
+        .flat_map(|it| file.settings.hooks(it))
+    {
         let line = hook.handler.command_line();
         match Wiring::of(hook.handler) {
             Some(wiring) => found.push(Installed {
+                event: hook.event,
                 file: file.path.clone(),
                 scope,
                 plugin_root: plugin_root.map(Path::to_owned),

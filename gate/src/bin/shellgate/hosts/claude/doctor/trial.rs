@@ -35,6 +35,12 @@ pub(super) fn works(hook: &Installed, layers: &Layers, report: &mut Report) -> i
     doctor::try_hook(|command| probe.ask(command), &policy, report)
 }
 
+/// A way to start the hook, or why it is not tried.
+pub(super) fn vetted<'a>(hook: &'a Installed, layers: &'a Layers) -> Result<Probe<'a>, String> {
+    why_unheeded(hook, layers)
+        .map_or_else(|| vet(Probe::new(hook, &layers.project), hook, layers), Err)
+}
+
 fn why_unheeded(hook: &Installed, layers: &Layers) -> Option<String> {
     let handler = &hook.handler;
     let cause = if let Some(switch) = layers.switched_off(hook.scope) {

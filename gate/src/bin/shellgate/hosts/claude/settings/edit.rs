@@ -1,15 +1,14 @@
-//! Puts our hook into the text of a settings file, or takes it out. The rest keeps its bytes.
+//! Puts our hooks into the text of a settings file, or takes them out. The rest keeps its bytes.
 
 use std::io;
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 
-use super::format::{Handler, Hook, Settings};
-use super::wiring::MATCHER;
+use super::format::{Hook, Settings};
+use super::wiring::NewHook;
 
 const HOOKS: &str = "hooks";
-const EVENT: &str = "PreToolUse";
 
 pub(crate) struct Edited {
     pub(crate) json: String,
@@ -18,7 +17,7 @@ pub(crate) struct Edited {
 }
 
 /// `json` without the hooks in `old`, which are in the file's order, and with `new` at the end.
-pub(crate) fn replace(json: &str, old: &[Hook<'_>], new: Option<&Handler>) -> io::Result<Edited> {
+pub(crate) fn replace(json: &str, old: &[Hook<'_>], new: &[NewHook]) -> io::Result<Edited> {
     let root = CstRootNode::parse(json, &ParseOptions::default())
         .map_err(|error| io::Error::other(error.to_string()))?;
     let top = root
@@ -34,18 +33,20 @@ pub(crate) fn replace(json: &str, old: &[Hook<'_>], new: Option<&Handler>) -> io
     })
 }
 
-fn change(top: &CstObject, old: &[Hook<'_>], new: Option<&Handler>) -> Option<()> {
+fn change(top: &CstObject, old: &[Hook<'_>], new: &[NewHook]) -> Option<()> {
     let events = top.object_value_or_create(HOOKS)?;
-    let groups = events.array_value_or_create(EVENT)?;
-    if let Some(handler) = new {
-        groups.append(group(handler));
+    for new in new {
+        events
+            .array_value_or_create(new.event.name())?
+            .append(group(new));
     }
     // From the end, so that the places of the others hold.
     for hook in old.iter().rev() {
+        let groups = events.array_value(hook.event.name())?;
         remove(&groups, hook)?;
-    }
-    if groups.elements().is_empty() {
-        events.get(EVENT)?.remove();
+        if groups.elements().is_empty() {
+            events.get(hook.event.name())?.remove();
+        }
     }
     if events.properties().is_empty() {
         top.get(HOOKS)?.remove();
@@ -62,7 +63,11 @@ fn remove(groups: &CstArray, hook: &Hook<'_>) -> Option<()> {
     Some(())
 }
 
-fn group(handler: &Handler) -> CstInputValue {
+fn group(
+    NewHook {
+        matcher, handler, ..
+    }: &NewHook,
+) -> CstInputValue {
     let handler = object([
         ("type", Some(handler.kind.as_str().into())),
         ("command", handler.command.clone().map(Into::into)),
@@ -71,7 +76,7 @@ fn group(handler: &Handler) -> CstInputValue {
         ("onFailure", handler.on_failure.clone().map(Into::into)),
     ]);
     object([
-        ("matcher", Some(MATCHER.into())),
+        ("matcher", matcher.map(Into::into)),
         (HOOKS, Some(vec![handler].into())),
     ])
 }

@@ -26,9 +26,38 @@ pub(crate) struct Settings {
 struct Events {
     #[serde(default, rename = "PreToolUse")]
     pre_tool_use: Vec<Object<Group>>,
+    #[serde(default, rename = "SessionStart", deserialize_with = "well_formed")]
+    session_start: Vec<Object<Group>>,
 }
 
-#[derive(Deserialize)]
+/// A malformed group of another event is not known to spoil the file, and is not ours.
+fn well_formed<'de, D: Deserializer<'de>>(groups: D) -> Result<Vec<Object<Group>>, D::Error> {
+    let groups = Value::deserialize(groups)?;
+    let groups = groups.as_array().into_iter().flatten();
+    Ok(groups
+        .map(|it| Object::deserialize(it).unwrap_or_default())
+        .collect())
+}
+
+/// The events for which we have a hook: the gate's, and the one that starts the backstop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Event {
+    PreToolUse,
+    SessionStart,
+}
+
+impl Event {
+    pub(crate) const ALL: [Self; 2] = [Self::PreToolUse, Self::SessionStart];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::PreToolUse => "PreToolUse",
+            Self::SessionStart => "SessionStart",
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
 struct Group {
     #[serde(default)]
     matcher: String,
@@ -60,8 +89,9 @@ impl Handler {
     }
 }
 
-/// A `PreToolUse` hook, with its place in the file.
+/// A hook, with its place in the file.
 pub(crate) struct Hook<'a> {
+    pub(crate) event: Event,
     pub(crate) group: usize,
     pub(crate) index: usize,
     pub(crate) matcher: &'a str,
@@ -78,7 +108,7 @@ impl Settings {
             })
         })?;
         let is_empty = |it: &Hook<'_>| it.handler.kind == "command" && it.handler.command.is_none();
-        if let Some(Hook { group, index, .. }) = settings.hooks().find(is_empty) {
+        if let Some(Hook { group, index, .. }) = settings.hooks(Event::PreToolUse).find(is_empty) {
             return Err(io::Error::other(format!(
                 "it has an unexpected form: hooks.PreToolUse[{group}].hooks[{index}] has no `command`"
             )));
@@ -86,17 +116,24 @@ impl Settings {
         Ok(settings)
     }
 
-    pub(crate) fn hooks(&self) -> impl Iterator<Item = Hook<'_>> {
-        let groups = self.hooks.0.pre_tool_use.iter().enumerate();
-        groups.flat_map(|(group, Object(Group { matcher, hooks }))| {
-            let hooks = hooks.iter().enumerate();
-            hooks.map(move |(index, Object(handler))| Hook {
-                group,
-                index,
-                matcher,
-                handler,
+    pub(crate) fn hooks(&self, event: Event) -> impl Iterator<Item = Hook<'_>> {
+        let groups = match event {
+            Event::PreToolUse => &self.hooks.0.pre_tool_use,
+            Event::SessionStart => &self.hooks.0.session_start,
+        };
+        groups
+            .iter()
+            .enumerate()
+            .flat_map(move |(group, Object(Group { matcher, hooks }))| {
+                let hooks = hooks.iter().enumerate();
+                hooks.map(move |(index, Object(handler))| Hook {
+                    event,
+                    group,
+                    index,
+                    matcher,
+                    handler,
+                })
             })
-        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use super::format::Handler;
+use super::format::{Event, Handler};
 
 /// The same as in `hooks/hooks.json`.
 pub(crate) const MATCHER: &str =
@@ -20,19 +20,39 @@ const VARIABLES: [&str; 3] = ["HOME", PROJECT_VARIABLE, PLUGIN_VARIABLE];
 
 const LAUNCHER: &str = "${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh";
 
-/// The exec form, which needs no shell and no quoting.
-pub(crate) fn handler(program: String, policy: Option<String>) -> Handler {
+/// A hook that `install` writes.
+pub(crate) struct NewHook {
+    pub(crate) event: Event,
+    pub(crate) matcher: Option<&'static str>,
+    pub(crate) handler: Handler,
+}
+
+/// In the exec form, which needs no shell and no quoting.
+pub(crate) fn hooks(program: String, policy: Option<String>) -> [NewHook; 2] {
     let policy = policy
         .into_iter()
         .flat_map(|it| ["--policy".to_owned(), it]);
-    Handler {
+    let handler = Handler {
         kind: "command".to_owned(),
         command: Some(program),
         args: Some(["hook".to_owned()].into_iter().chain(policy).collect()),
         timeout: Some(TIMEOUT),
-        on_failure: Some("block".to_owned()),
         ..Handler::default()
-    }
+    };
+    let gate = NewHook {
+        event: Event::PreToolUse,
+        matcher: Some(MATCHER),
+        handler: Handler {
+            on_failure: Some("block".to_owned()),
+            ..handler.clone()
+        },
+    };
+    let backstop = NewHook {
+        event: Event::SessionStart,
+        matcher: None,
+        handler,
+    };
+    [gate, backstop]
 }
 
 /// A hook that starts shellgate and does nothing else.

@@ -1,0 +1,64 @@
+//! The two ways to start a session: `shellgate run`, and the agent's own start.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::time::SystemTime;
+use std::{env, iter};
+
+use shellgate::backstop;
+
+use super::session::{Origin, Session};
+use super::{real, shells};
+use crate::arguments::{Rule, RunOptions};
+use crate::hosts::{HOST, Start};
+use crate::machine::Machine;
+use crate::places;
+
+pub(crate) fn run(options: &RunOptions) -> io::Result<u8> {
+    let mut words = options.words.iter();
+    let mut command = Command::new(words.next().cloned().unwrap_or_default());
+    command.args(words);
+    if backstop::is_on(&options.rule.load(&Machine::at(None)?)?) {
+        let name = Path::new(command.get_program()).file_name();
+        let origin = if name == Some(OsStr::new(HOST.names().client)) {
+            Origin::Client
+        } else {
+            Origin::Command
+        };
+        let key = (process::id(), SystemTime::now());
+        let session = Session::new(origin, key, &env::current_dir()?, &options.rule)?;
+        session.save()?;
+        let folders = iter::once(session.folder.clone()).chain(real::search_path());
+        command.env("PATH", env::join_paths(folders).map_err(io::Error::other)?);
+        command.env(shells::STARTUP_VARIABLE, shells::startup_value(&session));
+    }
+    Ok(real::become_process(command))
+}
+
+/// Puts the shell of the agent's tool behind the backstop.
+pub(crate) fn for_agent(start: &Start, rule: &Rule) -> io::Result<()> {
+    let project = places::folder_in(HOST.names().project_variable);
+    let project = project.or(start.folder.as_ref().map(PathBuf::from));
+    let project = project.map_or_else(env::current_dir, Ok)?;
+    let session = Session::new(Origin::Hook, &start.session, &project, rule)?;
+    // Under a broken policy the backstop refuses, until the user has mended it.
+    let is_off = session
+        .load(&project)
+        .is_ok_and(|it| !backstop::is_on(&it.1));
+    if is_off || !cfg!(unix) {
+        return Ok(());
+    }
+    let Some(script) = &start.script else {
+        return Err(io::Error::other("the agent names no file for its shell"));
+    };
+    if !(start.is_continued && session.is_saved()) {
+        session.save()?;
+    }
+    let text = shells::for_tool(&session)?;
+    let file = File::options().append(true).create(true).open(script);
+    let written = file.and_then(|mut it| it.write_all(text.as_bytes()));
+    written.map_err(places::at(script))
+}
