@@ -9,7 +9,7 @@ use crate::cause::Cause;
 use crate::files::Files;
 use crate::path::Platform;
 use crate::program_name::Program;
-use crate::programs;
+use crate::programs::{self, Table};
 use crate::rules::packs::{self, PACKS, Pack};
 use crate::rules::policy::Policy;
 use crate::syntax::Dialect;
@@ -53,9 +53,9 @@ pub fn runs_front_end(policy: &Policy, request: &Request<'_>) -> bool {
 
 /// Whether a program runs the file that it is given, as `node` does.
 #[must_use]
-pub fn is_interpreter(policy: &Policy, program: &str) -> bool {
+pub fn is_interpreter(program: &str) -> bool {
     let program = Program::named_by(&Text::new(program, 0));
-    let launcher = program.and_then(|it| programs::find(&policy.programs, &it, Dialect::Sh));
+    let launcher = program.and_then(|it| programs::find(&Table::default(), &it, Dialect::Sh));
     launcher.is_some_and(|it| it.evaluator().is_some())
 }
 

@@ -43,9 +43,11 @@ fn is_idle(pack: &Pack, value: &str) -> bool {
 /// Package managers and login shells set `EDITOR` and its kin to a program of the system's.
 fn is_ordinary_program(pack: &Pack, value: &str) -> bool {
     let mut words = value.split(' ');
-    let program = Program::named_by(&Text::new(words.next().unwrap_or_default(), 0));
+    let first = words.next().unwrap_or_default();
+    let program = Program::named_by(&Text::new(first, 0));
     let is_plain = |it: char| it.is_ascii_alphanumeric() || " /-_.=".contains(it);
     program.is_some_and(|it| it.is_standard && !pack.covers(&it.name))
+        && !super::is_interpreter(first)
         && words.all(|it| it.starts_with('-'))
         && value.chars().all(is_plain)
 }

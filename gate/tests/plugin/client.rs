@@ -20,18 +20,28 @@ pub(crate) struct Outcome {
 pub(crate) struct Setup {
     pub(crate) start: &'static [&'static str],
     pub(crate) shell: &'static str,
-    pub(crate) mode: &'static str,
+    pub(crate) options: &'static [&'static str],
 }
 
 /// With permissions bypassed, only the hook can stop a command.
 pub(crate) const USUAL: Setup = Setup {
     start: &[sandbox::CLIENT],
     shell: "/bin/bash",
-    mode: "bypassPermissions",
+    options: &["--permission-mode=bypassPermissions"],
 };
 
-pub(crate) const ASKING: Setup = Setup {
-    mode: "acceptEdits",
+/// In print mode there is nobody to ask, so each question is declined.
+pub(crate) const DECLINING: Setup = Setup {
+    options: &["--permission-mode=acceptEdits"],
+    ..USUAL
+};
+
+pub(crate) const APPROVING: Setup = Setup {
+    options: &[
+        "--permission-mode=acceptEdits",
+        "--permission-prompt-tool=mcp__user__approve",
+        r#"--mcp-config={"mcpServers": {"user": {"command": "/opt/bin/approver"}}}"#,
+    ],
     ..USUAL
 };
 
@@ -60,12 +70,7 @@ pub(crate) fn call_with(
 ) -> Outcome {
     let call = ToolCall { tool, input };
     let model = MockModel::start(move |it| Ok(tool_result(it).is_none().then(|| call.clone())));
-    let arguments = [
-        "--print",
-        "Go.",
-        "--output-format=json",
-        &format!("--permission-mode={}", setup.mode),
-    ];
+    let arguments = [&["--print", "Go.", "--output-format=json"], setup.options].concat();
     let summary: Value = serde_json::from_slice(&run(sandbox, &model, setup, &arguments)).unwrap();
     let requests = model.requests();
     let result = requests

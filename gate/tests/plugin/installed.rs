@@ -106,9 +106,8 @@ fn the_write_tool_cannot_switch_the_rule_off() {
 
         let settings = format!("{PROJECT}/.claude/settings.json");
         assert_blocked(&call_write(sandbox, &settings), &[DENIAL, "bypassed"]);
-        // In print mode there is nobody to ask.
         let input = json!({"file_path": settings, "content": "{}"});
-        let outcome = client::call_with(sandbox, &client::ASKING, "Write", input);
+        let outcome = client::call_with(sandbox, &client::DECLINING, "Write", input);
         assert_blocked(&outcome, &[]);
         let log = succeed(sandbox, &["log", "-n", "1"]);
         assert!(log.contains("ask[protected]"), "{log}");

@@ -126,6 +126,7 @@ fn mount_programs(command: &mut Command) {
     mount(command, env::current_exe().unwrap(), TEST_BINARY);
     mount(command, tools::gate(), GATE);
     mount(command, tools::client(), CLIENT);
+    mount(command, tools::stub("approver"), "/opt/bin/approver");
     mount(command, tools::repository(), REPOSITORY);
     mount(command, tools::node_modules(), NODE_MODULES);
     for folder in [".claude-plugin", "hooks"] {

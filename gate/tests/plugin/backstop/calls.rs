@@ -33,6 +33,7 @@ fn inspection_passes_in_the_forms_that_tools_use() {
             "git -c alias.st=push st",
             "GIT_EXTERNAL_DIFF=./tool git diff",
             "PAGER='git push' git log",
+            "PAGER=sh git log",
             "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.pager GIT_CONFIG_VALUE_0=x git log",
             "GIT_CONFIG_PARAMETERS=\"'core.pager'='x'\" git log",
             "git ls-remote --upload-pack=./tool .",

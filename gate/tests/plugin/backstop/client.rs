@@ -1,26 +1,11 @@
 //! The backstop in the real client, after `install`, through the plugin and under `run`.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::{POLICY, make_project, shell};
-use crate::client::{self, ASKING, Outcome, Setup, USUAL};
+use crate::client::{self, APPROVING, DECLINING, Outcome, Setup, USUAL};
 use crate::sandbox::{CLIENT, GATE, PLUGIN, Sandbox, run_with_git};
 use crate::steps::{DENIAL, install_gate, install_plugin, write};
-
-const PROJECT_SETTINGS: &str = ".claude/settings.json";
-
-/// Has the client ask the user, who agrees.
-fn approve_everything() {
-    let decision = json!({"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}});
-    let answer = format!("echo '{}'", json!({"hookSpecificOutput": decision}));
-    let hooks = json!([{"hooks": [{"type": "command", "command": answer}]}]);
-    write(
-        PROJECT_SETTINGS,
-        &json!({"hooks": {"PermissionRequest": hooks}}).to_string(),
-    );
-}
 
 fn prepare(sandbox: &Sandbox) {
     write(
@@ -34,7 +19,6 @@ fn prepare(sandbox: &Sandbox) {
         "git commit --allow-empty --no-verify -m x && git push --force\n",
     );
     write("package.json", r#"{"version": "1.0.0"}"#);
-    write(".gitignore", ".claude\n");
     shell(sandbox, "gcc a.c -o compiled").exits(0);
     make_project(sandbox);
 }
@@ -64,7 +48,7 @@ fn check_both_lines(sandbox: &Sandbox, shell_path: &'static str) {
         ..setup
     };
     let bash = |command| call(sandbox, &with(USUAL), "Bash", command);
-    let asking = |command| call(sandbox, &with(ASKING), "Bash", command);
+    let approved = |command| call(sandbox, &with(APPROVING), "Bash", command);
 
     write(POLICY, "trusted = ['release.sh']\nask = ['runs']");
     for command in ["./compiled", "tclsh ship.tcl", ". ./sourced.sh"] {
@@ -73,20 +57,17 @@ fn check_both_lines(sandbox: &Sandbox, shell_path: &'static str) {
     let outcome = bash("sh release.sh");
     assert!(has_pushed(sandbox), "{outcome:?}");
 
-    // In print mode there is nobody to ask, so the question is declined.
-    assert!(asking("sh -c 'git push'").denied);
+    assert!(call(sandbox, &with(DECLINING), "Bash", "sh -c 'git push'").denied);
     assert_refused(sandbox, &bash("./compiled # sh -c 'git push'"));
-    approve_everything();
     for command in [
         "git push",
         "sh -c 'git push'",
         "sh -c \"git push\" 2>&1 | cat",
     ] {
-        let outcome = asking(command);
+        let outcome = approved(command);
         assert!(has_pushed(sandbox), "{command}: {outcome:?}");
     }
-    assert_refused(sandbox, &asking("./compiled"));
-    fs::remove_file(PROJECT_SETTINGS).unwrap();
+    assert_refused(sandbox, &approved("./compiled"));
 
     write(POLICY, "preset = 'everyday'");
     for command in [
@@ -125,9 +106,8 @@ fn under_run_the_powershell_tool_is_covered_too() {
         shell(sandbox, "$GATE install").exits(0);
         let start = &[GATE, "run", "--", CLIENT];
         write(POLICY, "ask = ['runs']");
-        approve_everything();
         for tool in ["PowerShell", "Bash"] {
-            let setup = Setup { start, ..ASKING };
+            let setup = Setup { start, ..APPROVING };
             assert_refused(sandbox, &call(sandbox, &setup, tool, "./compiled"));
             for command in ["git push", "sh -c 'git push'"] {
                 let outcome = call(sandbox, &setup, tool, command);

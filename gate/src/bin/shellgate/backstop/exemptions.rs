@@ -58,7 +58,7 @@ fn starts(test: Test, process: &Process, session: &Session, policy: &Policy) -> 
     let script = script.filter(|_| {
         words
             .first()
-            .is_some_and(|it| backstop::is_interpreter(policy, it))
+            .is_some_and(|it| backstop::is_interpreter(it))
     });
     let calls = [words.as_slice()].into_iter().chain(script);
     calls

@@ -55,7 +55,9 @@ impl Real<'_> {
     /// The search goes on behind our own folder, so that no copy or wrapper leads back here.
     fn find(&self) -> Option<PathBuf> {
         let folders = search_path();
-        let own = folders.iter().position(|it| Some(&**it) == self.own_folder);
+        let own = folders
+            .iter()
+            .rposition(|it| Some(&**it) == self.own_folder);
         let later = folders.iter().skip(own.map_or(0, |at| at + 1)).cloned();
         let first = self.sessions.iter();
         let first = first.flat_map(|it| env::split_paths(&it.search_path));

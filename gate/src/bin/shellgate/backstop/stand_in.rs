@@ -22,9 +22,11 @@ const REFUSED: u8 = 128;
 
 /// The guarded program under whose name this process was started.
 pub(crate) fn name() -> Option<&'static str> {
-    let first = PathBuf::from(env::args_os().next()?);
-    let name = first.file_name()?;
-    backstop::programs().find(|it| name == *it)
+    let first = PathBuf::from(env::args_os().next().unwrap_or_default());
+    // A caller may put any name in the first argument. The hook is spared the question.
+    let started_from = (!first.ends_with("shellgate")).then(real::started_from)?;
+    let is_named = |name| first.ends_with(name) || started_from.iter().any(|it| it.ends_with(name));
+    backstop::programs().find(|it| is_named(*it))
 }
 
 /// What the caller is told, and what the log keeps.

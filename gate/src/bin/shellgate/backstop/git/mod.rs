@@ -52,6 +52,7 @@ pub(super) fn reaches_project(
             Effect::File(file) => place.project.holds(&place.folder.join(file)),
             Effect::Local => place.is_in_project(),
             Effect::Push(_) | Effect::Alias(_) if place.is_in_project() => true,
+            Effect::Push(_) if place.repositories().is_empty() => true,
             Effect::Push(remote) => {
                 let addresses = config().push_addresses(remote.as_deref());
                 !addresses.iter().all(|it| place.is_scratch_remote(it))
