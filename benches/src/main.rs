@@ -1,5 +1,6 @@
 //! The `shellgate-bench` command. It hands commands to hooks as text, and never executes one.
 
+mod backstop;
 mod growth;
 mod hook;
 mod in_process;
@@ -26,6 +27,11 @@ enum Command {
         #[command(flatten)]
         commands: Commands,
     },
+    /// Time calls of git with and without the backstop
+    Backstop {
+        /// The path of a built `shellgate`
+        gate: PathBuf,
+    },
     /// Time the decision on bash commands beside a bare tree-sitter parse
     Decision(Commands),
     /// Show what ten times the text costs a hook in time and memory
@@ -49,6 +55,7 @@ fn main() -> Result<()> {
             count,
             commands,
         } => processes::run(&hooks, &read(&commands.commands)?, count as usize),
+        Command::Backstop { gate } => backstop::run(&gate),
         Command::Decision(commands) => in_process::run(&read(&commands.commands)?),
         Command::Growth { hook } => growth::run(&hook),
     }

@@ -9,7 +9,7 @@ use crate::hook::Hook;
 use crate::{microseconds, percentile};
 
 /// What it costs to start any process at all.
-const FLOOR: &str = "/bin/true";
+pub(crate) const FLOOR: &str = "/bin/true";
 
 /// Memory varies little, so it is measured on one command in this many.
 const MEMORY_STRIDE: usize = 10;

@@ -55,11 +55,7 @@ fn starts(test: Test, process: &Process, session: &Session, policy: &Policy) -> 
     let script = words
         .get(1..)
         .filter(|it| it.first().is_some_and(|it| it.starts_with('/')));
-    let script = script.filter(|_| {
-        words
-            .first()
-            .is_some_and(|it| backstop::is_interpreter(it))
-    });
+    let script = script.filter(|_| words.first().is_some_and(|it| backstop::is_interpreter(it)));
     let calls = [words.as_slice()].into_iter().chain(script);
     calls
         .filter_map(<[_]>::split_first)
