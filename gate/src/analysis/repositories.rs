@@ -68,10 +68,6 @@ impl<'w> Call<'w> {
         }
     }
 
-    fn has(&self, words: Names) -> bool {
-        self.words.iter().any(|it| words.contains(it.as_str()))
-    }
-
     pub(crate) fn operands(&self) -> Vec<&Text> {
         let pairs = self.words.iter().zip(self.words.iter().skip(1));
         let is_operand = |(before, word): &(&Text, &Text)| {
@@ -95,18 +91,13 @@ impl<'w> Call<'w> {
         entries.contains(subcommand) || for_all.chain(words_for(entries, subcommand)).any(is_given)
     }
 
-    /// The words of a message say nothing.
-    fn says(&self, entries: Names, subcommand: &str) -> bool {
-        !self.pack.effects.with_message.contains(subcommand)
-            && (self.has(entries) || self.gives(entries, subcommand))
-    }
-
     pub(crate) fn sends(&self, subcommand: &str) -> bool {
-        self.says(self.pack.effects.sending, subcommand)
+        self.gives(self.pack.effects.sending, subcommand)
     }
 
     pub(crate) fn is_global(&self, subcommand: &str) -> bool {
-        self.says(self.pack.effects.global, subcommand)
+        let effects = &self.pack.effects;
+        self.gives(effects.global, subcommand) && !self.gives(effects.local, subcommand)
     }
 
     pub(crate) fn sets_aside(&self, subcommand: &str) -> bool {
@@ -116,10 +107,13 @@ impl<'w> Call<'w> {
     /// Whether it inspects, or is plumbing that leaves the work and the history as they are.
     pub(crate) fn looks(&self, subcommand: &str) -> bool {
         let effects = &self.pack.effects;
-        let next = self.words.get(1).map_or("", Text::as_str);
+        let next = [self.words.get(1), self.operands().first().copied()];
+        let is_next = |word| next.iter().flatten().any(|it| it.as_str() == word);
         let is_plumbing = effects.plumbing.contains(subcommand)
-            || words_for(effects.plumbing, subcommand).any(|it| it == next);
-        (is_plumbing && !self.gives(effects.writing, subcommand)) || self.inspects(subcommand)
+            || words_for(effects.plumbing, subcommand).any(is_next);
+        let looks =
+            (is_plumbing && !self.gives(effects.writing, subcommand)) || self.inspects(subcommand);
+        looks && !self.gives(effects.starting, subcommand)
     }
 
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
@@ -213,7 +207,7 @@ impl Surroundings<'_> {
                 return true;
             }
             operands if effects.creating.contains(subcommand) => {
-                if call.has(effects.bare) {
+                if call.gives(effects.bare, subcommand) {
                     self.repositories.add((), Repository::LocalRemote);
                 }
                 // Unlike a clone, this succeeds where there is a repository already.

@@ -11,8 +11,14 @@ pub enum Effect {
     Local,
     /// Nothing that is there already.
     New,
-    /// The repository in this folder, or in the working folder, which it sets up anew.
-    Reinitializing(Option<String>),
+    /// The repository in this folder or in the working folder, if there is one. Setting it up anew
+    /// changes nothing, unless options say otherwise.
+    Initializing {
+        /// The folder that is named.
+        folder: Option<String>,
+        /// Whether it has no such option.
+        is_plain: bool,
+    },
     /// The user's own settings.
     Global,
     /// Those, and the repository that it works in.
@@ -37,9 +43,13 @@ impl Call {
         let mut words = self.words.iter().map(Text::as_str);
         if !self.has_known_options() || parts.gives(effects.far_reaching, subcommand) {
             Effect::Unknown
-        } else if parts.gives(effects.reinitializing, subcommand) {
-            Effect::Reinitializing(first)
-        } else if effects.cloning.contains(subcommand) || effects.creating.contains(subcommand) {
+        } else if effects.creating.contains(subcommand) {
+            let is_bare = self.options.iter().any(|it| effects.bare.contains(&it.0));
+            Effect::Initializing {
+                folder: first,
+                is_plain: !is_bare && !parts.gives(effects.reinitializing, subcommand),
+            }
+        } else if effects.cloning.contains(subcommand) {
             Effect::New
         } else if effects.pushing.contains(subcommand) || effects.receiving.contains(subcommand) {
             Effect::Push(first)
@@ -56,6 +66,12 @@ impl Call {
         } else {
             Effect::Alias(subcommand.to_owned())
         }
+    }
+
+    /// Whether it may read or change the working files.
+    #[must_use]
+    pub fn uses_work_tree(&self) -> bool {
+        !self.pack.effects.treeless.contains(self.subcommand())
     }
 
     /// The last file that a call which changes settings is given.

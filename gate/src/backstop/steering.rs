@@ -1,6 +1,7 @@
 //! The settings and variables by which a real call could start a program or skip a hook.
 
 use super::Changed;
+use crate::names::Names;
 use crate::program_name::Program;
 use crate::rules::packs::Pack;
 use crate::text::Text;
@@ -9,6 +10,7 @@ pub(super) fn is_watched(pack: &Pack, name: &str) -> bool {
     is_own_steering(pack, name)
         || pack.variables.locating.contains(name)
         || pack.variables.skipping.contains(name)
+        || pack.variables.home == Some(name)
         || names_program(pack, name)
 }
 
@@ -23,17 +25,23 @@ fn names_program(pack: &Pack, name: &str) -> bool {
     pack.variables.program_endings.contains(name)
 }
 
+fn has_key(keys: Names, setting: &str) -> bool {
+    let key = setting.split('=').next().unwrap_or_default().to_lowercase();
+    keys.iter()
+        .any(|it| it == key || (it.ends_with('.') && key.starts_with(it)))
+}
+
 /// Whether a `KEY=VALUE` changes nothing that the rule cares for.
 pub(super) fn is_harmless_setting(pack: &Pack, setting: &str) -> bool {
-    let key = setting.split('=').next().unwrap_or_default().to_lowercase();
-    let mut keys = pack.settings.harmless.iter();
-    keys.any(|it| it == key || (it.ends_with('.') && key.starts_with(it)))
+    has_key(pack.settings.harmless, setting)
 }
 
 /// The same for a call that only inspects, which has no hook to skip.
 pub(super) fn is_inert_setting(pack: &Pack, setting: &str) -> bool {
     let value = setting.split_once('=').map_or("", |it| it.1);
-    is_harmless_setting(pack, setting) || is_idle(pack, value)
+    is_harmless_setting(pack, setting)
+        || has_key(pack.settings.inert, setting)
+        || is_idle(pack, value)
 }
 
 fn is_idle(pack: &Pack, value: &str) -> bool {
@@ -45,10 +53,10 @@ fn is_ordinary_program(pack: &Pack, value: &str) -> bool {
     let mut words = value.split(' ');
     let first = words.next().unwrap_or_default();
     let program = Program::named_by(&Text::new(first, 0));
-    let is_plain = |it: char| it.is_ascii_alphanumeric() || " /-_.=".contains(it);
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || " /-+_.=".contains(it);
     program.is_some_and(|it| it.is_standard && !pack.covers(&it.name))
         && !super::is_interpreter(first)
-        && words.all(|it| it.starts_with('-'))
+        && words.all(|it| it.starts_with(['-', '+']))
         && value.chars().all(is_plain)
 }
 

@@ -81,6 +81,8 @@ table!(
     Settings {
         /// Keys, in lower case, that name no program and skip no hook. A closing dot takes in a section.
         harmless: Names = NONE,
+        /// Further keys for a call that inspects.
+        inert: Names = NONE,
         /// Values that turn a setting off.
         off: Names = NONE,
         /// The variable that holds a list of settings, quoted as for a shell.
@@ -100,6 +102,8 @@ table!(Variables {
     /// The pagers and editors that do nothing.
     idle: Names = NONE,
     surroundings: Names = NONE,
+    /// The one among those that the backstop watches. Build tools set the others.
+    home: Option<&'static str> = None,
     /// Those that matter only to a call which runs hooks.
     skipping: Names = NONE,
     /// What may follow the prefix in a name that the command exports. Any other may steer it.
@@ -125,6 +129,8 @@ table!(
         plumbing: Names = NONE,
         /// Options with which a subcommand that inspects writes, or starts a program.
         writing: Names = NONE,
+        /// Options with which even one that only exports starts a program.
+        starting: Names = NONE,
         /// Subcommands whose operands tell whether they inspect.
         listing_or_changing: Names = NONE,
         /// Subcommands that make a repository from a remote, and from nothing.
@@ -144,16 +150,17 @@ table!(
         far_reaching: Names = NONE,
         /// Calls by which a tool sets work aside, and which it undoes by calls that no preset permits.
         setting_aside: Names = NONE,
-        /// Words with which any call sends something away.
+        /// Calls that send something away.
         sending: Names = NONE,
-        /// Words with which a call changes settings that hold for the project too.
+        /// Calls that change settings which hold for the project too, and options that undo that.
         global: Names = NONE,
+        local: Names = NONE,
         /// Subcommands that change the file of settings which they are given.
         configuring: Names = NONE,
         /// The options that name that file.
         settings_file: Names = NONE,
-        /// Subcommands whose words may be a message, and so say nothing.
-        with_message: Names = NONE,
+        /// Subcommands that neither read nor change the working files.
+        treeless: Names = NONE,
         /// Options of subcommands that take the next word.
         valued_options: Names = NONE,
     }

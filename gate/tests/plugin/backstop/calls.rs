@@ -18,6 +18,7 @@ fn inspection_passes_in_the_forms_that_tools_use() {
             "git update-index -q --refresh && git diff-index --quiet HEAD",
             "git ls-remote file://$HOME/origin.git",
             "git config --get user.name",
+            "git -c url.a.insteadOf=b submodule --quiet status",
             "PAGER='less -R' GIT_PAGER=cat GIT_SSH_COMMAND='ssh -o BatchMode=yes' git log",
             "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0=. git status",
         ];
@@ -37,6 +38,8 @@ fn inspection_passes_in_the_forms_that_tools_use() {
             "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.pager GIT_CONFIG_VALUE_0=x git log",
             "GIT_CONFIG_PARAMETERS=\"'core.pager'='x'\" git log",
             "git ls-remote --upload-pack=./tool .",
+            "git archive --remote=. --exec=./tool HEAD",
+            "git notes --ref list add -m x",
         ];
         assert_all(sandbox, &passing, &refused);
         let line = "GIT_EXTERNAL_DIFF=./tool $GATE run -- git status";
@@ -59,6 +62,7 @@ fn a_change_is_held_to_the_policy() {
             "git commit --no-verify",
             "git -c core.hooksPath=/dev/null commit",
             "HUSKY=0 git commit",
+            "HOME=/tmp git commit",
             "EDITOR=./tool git commit",
             "GIT_INDEX_FILE=other git commit",
             "git checkout file",
@@ -83,7 +87,12 @@ fn other_repositories_are_free() {
             "cd /tmp/a && git -c alias.p=push p file:///tmp/b.git",
             "HOME=/tmp git config --global user.name x",
             "GIT_CONFIG_GLOBAL=/tmp/c git config --global user.name x",
-            "git config --file /tmp/d a.b c",
+            "git config --file /tmp/d a.b c && git config -f vendor/e a.b c",
+            "git -C /tmp/a checkout -b push && git -C /tmp/a maintenance run",
+            "git --git-dir=/tmp/f.git init --bare && git --git-dir=/tmp/a/.git fetch",
+            "git -C /tmp/a -c 'alias.x=!echo' x",
+            "git diff 4b825dc642cb6eb9a060e54bf8d69288fbee4904 HEAD >/tmp/p; mkdir s; cd s
+                GIT_CEILING_DIRECTORIES=~/project git apply /tmp/p",
         ];
         assert_all(sandbox, &passing, &[]);
     });
@@ -96,6 +105,7 @@ fn the_project_is_guarded_by_any_route() {
         let line = "set -e; git init apps/old; git worktree add /tmp/tree; git clone . /tmp/a
             git clone . .tools/sub; git submodule add ./.tools/sub .tools/sub
             git -c protocol.file.allow=always submodule add /tmp/a .lib
+            git config --global include.path .local.inc
             ln -s $PWD /tmp/link; mkdir -p src/.git";
         shell(sandbox, line).exits(0);
         let refused = [
@@ -125,6 +135,11 @@ fn the_project_is_guarded_by_any_route() {
             "cd /tmp && git config -f ~/.gitconfig user.name x",
             "cd /tmp && git config --file=link/.git/config user.name x",
             "git init --separate-git-dir=/tmp/e",
+            "cd /tmp; GIT_DIR=link/.git git init",
+            "cd .git; git --bare init",
+            "cd /tmp/a && git push ~/origin.git",
+            "cd /tmp/a && git -c help.autocorrect=immediate psuh example.invalid:a",
+            "git config -f ~/.local.inc a.b c",
             "echo apps >.gitignore && sleep 0.02 && touch .gitignore && git -C apps/old add .",
         ];
         assert_all(sandbox, &[], &refused);
@@ -160,6 +175,10 @@ fn a_refusal_is_explained_and_logged() {
         assert_eq!(run.complains("git tag a b").stdout, "");
         let log = shell(sandbox, "$GATE log").prints("git tag 'a b'");
         log.prints("(backstop)");
+
+        choose("everyday");
+        let line = "sleep 0.02; echo two >file; git stash; git checkout -- .";
+        behind(sandbox, line).complains("`git stash pop` brings it back");
 
         write(POLICY, "ask = ['runs']");
         behind(sandbox, "git push").assert(super::REFUSED, "Run the call directly");

@@ -69,6 +69,11 @@ fn it_never_takes_itself_for_the_real_git() {
         shell(sandbox, line).assert(0, "git version");
         let line = "PATH=/tmp/a:/tmp/b /usr/bin/timeout 9 $GATE run -- git --version";
         shell(sandbox, line).assert(127, "not on PATH");
+
+        let spy = r#"mkdir /tmp/c; printf '#!/bin/sh\nexec %s "$@"' $(type -P git) >/tmp/c/git
+            chmod +x /tmp/c/git; PATH=/tmp/c:/usr/bin timeout 9 git --version"#;
+        let narrow = "mkdir /tmp/d; ln -s $(type -P git) /tmp/d; PATH=/tmp/d git --version";
+        assert_all(sandbox, &[spy, narrow], &[]);
     });
 }
 

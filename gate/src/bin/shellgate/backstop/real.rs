@@ -52,13 +52,16 @@ impl Real<'_> {
         Ok(command)
     }
 
-    /// The search goes on behind our own folder, so that no copy or wrapper leads back here.
+    /// The search goes on behind our own folder, or else in the PATH that the agent started with,
+    /// so that no copy or wrapper leads back here.
     fn find(&self) -> Option<PathBuf> {
         let folders = search_path();
         let own = folders
             .iter()
             .rposition(|it| Some(&**it) == self.own_folder);
-        let later = folders.iter().skip(own.map_or(0, |at| at + 1)).cloned();
+        let is_elsewhere = own.is_none() && !self.sessions.is_empty();
+        let later = folders.iter().skip(own.map_or(0, |at| at + 1));
+        let later = later.filter(|_| !is_elsewhere).cloned();
         let first = self.sessions.iter();
         let first = first.flat_map(|it| env::split_paths(&it.search_path));
         later

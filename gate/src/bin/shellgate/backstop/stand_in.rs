@@ -10,7 +10,7 @@ use shellgate::backstop::{self, Call};
 use shellgate::{Shell, Verdict};
 
 use super::real::{self, Real};
-use super::session::Session;
+use super::session::{self, Session};
 use super::{exemptions, git};
 use crate::hosts::{self, Action};
 use crate::log::{self, Entry};
@@ -41,8 +41,8 @@ struct Request<'a> {
 
 pub(crate) fn run(program: &'static str) -> u8 {
     let given: Vec<OsString> = env::args_os().skip(1).collect();
-    let started_from = real::started_from();
-    let own_folder = started_from.as_deref().and_then(Path::parent);
+    let own_folder = own_folder();
+    let own_folder = own_folder.as_deref();
     // A caller may have found us through its own PATH, and have given us another.
     let folders = real::search_path().into_iter();
     let sessions = match Session::among(folders.chain(own_folder.map(Path::to_owned))) {
@@ -82,6 +82,18 @@ pub(crate) fn run(program: &'static str) -> u8 {
         }
         Err(error) => real::cannot_start(program.as_ref(), &error),
     }
+}
+
+/// The session's folder that the path of this process leads through, or else its first folder.
+fn own_folder() -> Option<PathBuf> {
+    const MAX_LINKS: usize = 8;
+    let next = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    let paths = iter::successors(real::started_from(), next).take(MAX_LINKS);
+    let mut folders = paths
+        .filter_map(|it| it.parent().map(Path::to_owned))
+        .peekable();
+    let first = folders.peek().cloned();
+    folders.find(|it| session::is_session_folder(it)).or(first)
 }
 
 fn refuse(reason: &str) -> u8 {
@@ -124,7 +136,10 @@ impl Request<'_> {
         if exemptions::is_let_through(session, &policy) {
             return Ok(());
         }
-        let reason = message::for_caller(&policy, &denial, self.program, asks);
+        let mut reason = message::for_caller(&policy, &denial, self.program, asks);
+        if git::has_new_stash(session) {
+            reason += "\nIf that stashed your work, `git stash pop` brings it back.";
+        }
         Err(Refusal(reason, Entry::denial(&denial, &self.for_log())).into())
     }
 

@@ -47,6 +47,10 @@ impl Config {
         self.all(&format!("alias.{}", name.to_lowercase())).pop()
     }
 
+    pub(super) fn corrects_names(&self) -> bool {
+        !self.all("help.autocorrect").is_empty()
+    }
+
     /// Every address that a push to this remote may reach.
     pub(super) fn push_addresses(&self, remote: Option<&str>) -> Vec<String> {
         let remotes = remote.map_or_else(|| self.default_remotes(), |it| vec![it]);

@@ -36,23 +36,55 @@ impl Project<'_> {
                 .any(|it| self.was_below(it))
     }
 
-    /// Whether a path lies in a guarded repository, or is the user's file of settings.
+    /// Whether a path lies in a guarded repository.
     pub(super) fn holds(&self, path: &Path) -> bool {
-        places::is_altered(path)
-            || self.is_users_settings(path)
-            || Repository::around(path).iter().any(|it| self.owns(it))
+        places::is_altered(path) || Repository::around(path).iter().any(|it| self.owns(it))
     }
 
-    /// The same for a folder, which may also lie above the project.
+    /// Whether it is one of git's own files there, or the user's file of settings.
+    pub(super) fn has_own_file(&self, path: &Path) -> bool {
+        let real = real_path(path);
+        let has = |it: &Repository| real.starts_with(&it.common) && self.owns(it);
+        places::is_altered(path)
+            || self.is_users_settings(path)
+            || Repository::around(path).iter().any(has)
+    }
+
+    /// Whether the project has the repository at this path for a remote.
+    pub(super) fn has_remote(&self, path: &Path) -> bool {
+        let config = self
+            .0
+            .repository
+            .as_ref()
+            .and_then(|it| read(&it.join("config")));
+        let (config, top, path) = (config.unwrap_or_default(), self.top(), real_path(path));
+        let mut addresses =
+            config::values(&config, "url").chain(config::values(&config, "pushurl"));
+        addresses.any(|it| real_path(&top.join(it.trim_start_matches("file://"))) == path)
+    }
+
+    /// Whether a folder lies in a guarded repository, or above the project.
     pub(super) fn overlaps(&self, real_folder: &Path) -> bool {
         self.0.project.starts_with(real_folder) || self.holds(real_folder)
     }
 
+    /// Whether it is the system's or the user's file of settings, or one that the user's includes.
     pub(super) fn is_users_settings(&self, path: &Path) -> bool {
-        let folder = |variable| self.0.folders.get(variable);
-        let own = folder("HOME").map(|it| config::global_files(&it, folder("XDG_CONFIG_HOME")));
-        let path = real_path(path);
-        path.ends_with("etc/gitconfig") || own.iter().flatten().any(|it| real_path(it) == path)
+        let (path, home) = (
+            real_path(path),
+            self.0.folders.get("HOME").unwrap_or_default(),
+        );
+        let includes = |file: &Path| {
+            config::values(&read(file).unwrap_or_default(), "path").any(|it| {
+                let included = it
+                    .strip_prefix("~/")
+                    .map_or_else(|| file.with_file_name(it), |it| home.join(it));
+                real_path(&included) == path
+            })
+        };
+        let own = config::global_files(&home, self.0.folders.get("XDG_CONFIG_HOME"));
+        path.ends_with("etc/gitconfig")
+            || own.iter().any(|it| real_path(it) == path || includes(it))
     }
 
     /// How long a new repository must wait, so as not to seem older than the session.

@@ -44,8 +44,14 @@ impl Repository {
     /// Those that git would consider from `path` upward, the last being the one that it takes. It
     /// passes over a damaged one, so an empty `.git` cannot hide the repository above.
     pub(super) fn around(path: &Path) -> Vec<Self> {
-        let mut found = Vec::new();
-        for folder in real_path(path).ancestors() {
+        Self::below(&[], path)
+    }
+
+    /// The same for a search that does not go up into any of these folders.
+    pub(super) fn below(ceilings: &[PathBuf], path: &Path) -> Vec<Self> {
+        let (start, mut found) = (real_path(path), Vec::new());
+        let is_open = |folder: &&Path| *folder == start || ceilings.iter().all(|it| it != folder);
+        for folder in start.ancestors().take_while(is_open) {
             let inner = Self::open(&folder.join(".git"), Some(folder));
             let bare = || Self::open(folder, None).filter(Self::is_valid);
             found.extend(inner);
