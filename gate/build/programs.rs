@@ -84,6 +84,7 @@ struct Wrapper {
     scripts: Names,
     settings: Names,
     shells: Names,
+    flips: Names,
     own_operands: usize,
 }
 
@@ -341,12 +342,13 @@ impl Row {
                         scripts,
                         settings,
                         shells,
+                        flips,
                         own_operands,
                     } = wrapper;
                     format!(
                         "Step::Wrap(&Wrapper {{ options: {options:?}, rest: {}, subcommands: {subcommands:?}, \
                      is_partial: {is_partial}, queries: {queries:?}, scripts: {scripts:?}, settings: {settings:?}, \
-                     shells: {shells:?}, own_operands: {own_operands} }}, {})",
+                     shells: {shells:?}, flips: {flips:?}, own_operands: {own_operands} }}, {})",
                         variant("programs/wrapper.rs", "Rest", rest)?,
                         code.unwrap_or("|call, it| it.plan(call)"),
                     )

@@ -143,6 +143,7 @@ impl Wrapper {
         variants.empty("scripts", |it| &mut it.scripts.0);
         variants.empty("settings", |it| &mut it.settings.0);
         variants.empty("shells", |it| &mut it.shells.0);
+        variants.empty("flips", |it| &mut it.flips.0);
         if self.is_partial {
             variants.add("take its options for complete", |it| it.is_partial = false);
         }

@@ -5,6 +5,7 @@ use super::{Action, Evaluator, Invocation, Plan, Source, doubtful, ordinary};
 use crate::cause::Cause;
 use crate::languages::Language;
 use crate::names::Names;
+use crate::syntax::Dialect;
 use crate::text::Text;
 
 /// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
@@ -227,6 +228,29 @@ pub(super) fn javascript_runtime(call: &Invocation<'_>, evaluator: Evaluator) ->
             )]
         }
         [option, ..] if takes_code(option) => vec![Action::Opaque(Cause::UnknownOption)],
+        [verb, rest @ ..] if verb.as_str() == "x" => {
+            let runner = Text::new("npx", verb.origin(0));
+            vec![Action::Start([&[runner], rest].concat())]
+        }
+        [verb, script] if verb.as_str() == "exec" => {
+            vec![Action::script(Dialect::Sh, script.clone())]
+        }
+        // Other options may come before the code.
+        [option, rest @ ..]
+            if option.as_str().starts_with("--")
+                && rest
+                    .iter()
+                    .take_while(|it| it.as_str().starts_with('-'))
+                    .any(takes_code) =>
+        {
+            let arguments = rest.iter().skip_while(|it| !takes_code(it));
+            let arguments = &arguments.cloned().collect::<Vec<_>>();
+            [
+                ordinary(call),
+                javascript_runtime(&Invocation { arguments, ..*call }, evaluator)?,
+            ]
+            .concat()
+        }
         all => {
             let is_script = |word: &&Text| {
                 word.as_str() == "-"

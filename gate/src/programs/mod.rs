@@ -19,6 +19,7 @@ mod file_cmdlets;
 mod file_writers;
 mod folders;
 mod interpreters;
+mod odd_wrappers;
 mod options;
 mod printers;
 mod runners;
@@ -26,6 +27,7 @@ mod shells;
 mod steps;
 mod table;
 mod traits;
+mod unknown_options;
 mod windows;
 mod wrapper;
 
@@ -131,6 +133,17 @@ impl Launcher {
             [Step::Shell(evaluator, _)] => Some(*evaluator),
             [Step::Interpret(runtime)] => Some(Evaluator::Program(runtime.language)),
             _ => None,
+        }
+    }
+
+    /// What a call may run, if it has no plan because its options cannot be read.
+    pub(crate) fn guess(&self, arguments: &[Text]) -> Vec<Action> {
+        match (self.evaluator(), self.steps) {
+            (Some(evaluator), _) => unknown_options::evaluate_any_operand(evaluator, arguments),
+            (None, [Step::Wrap(..) | Step::Parse(..)]) => {
+                unknown_options::start_any_operand(arguments)
+            }
+            _ => Vec::new(),
         }
     }
 

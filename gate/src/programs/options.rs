@@ -95,6 +95,34 @@ impl Options {
         Ok(parsed)
     }
 
+    /// The index of the first word with an unknown option, and the offset of its letter, or 0 for
+    /// a long one.
+    pub(super) fn first_unknown(&self, arguments: &[Text]) -> Option<(usize, usize)> {
+        let mut rest = arguments;
+        loop {
+            let index = arguments.len() - rest.len();
+            let word = rest.split_off_first()?;
+            let mut letters = 0;
+            let check = |option: Given<'_, '_>| {
+                letters += 1;
+                option.takes.map(drop).ok_or_else(|| option.name.to_owned())
+            };
+            if word.as_str().starts_with('-')
+                && word.as_str() != "--"
+                && let Err(name) = options::read(word, &mut rest, |it| self.takes(it), check)
+            {
+                return Some((index, if name.starts_with("--") { 0 } else { letters }));
+            }
+        }
+    }
+
+    /// Whether a word is short for one of the long options.
+    pub(super) fn is_abbreviation(&self, word: &str) -> bool {
+        let name = word.split('=').next().unwrap_or_default();
+        let start = name.strip_prefix("--").filter(|it| !it.is_empty());
+        start.is_some_and(|start| self.long.iter().any(|it| it.starts_with(start)))
+    }
+
     fn takes(&self, option: &str) -> Option<Takes> {
         let marks = if let Some(name) = option.strip_prefix("--") {
             // Abbreviations are not followed: an option that the row leaves out could match one too.

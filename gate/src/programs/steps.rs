@@ -6,8 +6,9 @@ use super::command_options::runs_options;
 use super::interpreters::Runtime;
 use super::options::{Options, operands, output_files};
 use super::printers::somewhere;
+use super::unknown_options::{each_reading, start_any_operand};
 use super::wrapper::Wrapper;
-use super::{Action, Content, Evaluator, Invocation, Plan};
+use super::{Action, Content, Evaluator, Invocation, Plan, ordinary};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::syntax::decode_escapes;
@@ -32,6 +33,8 @@ pub(super) enum Step {
     StartUnknown,
     /// Starts a command after options that are not known.
     StartAnyOperand,
+    /// Starts the command that follows `--`.
+    StartAfterDashes,
     Refuse(Cause),
     RefuseIfMentioned(Cause),
     /// Is an ordinary program, except that it hands the values of these options to a shell.
@@ -111,11 +114,25 @@ impl Step {
             Self::AssignAny => actions.push(Action::SetAnyVariable),
             Self::StartUnknown => actions.push(Action::Unknown(Vec::new())),
             Self::StartAnyOperand => actions.extend(start_any_operand(call.arguments)),
+            Self::StartAfterDashes => {
+                let mut parts = call.arguments.splitn(2, |it| it.as_str() == "--");
+                actions.extend(parts.nth(1).map(|words| Action::Start(words.to_vec())));
+            }
             Self::Refuse(cause) => return Err(cause),
             Self::RefuseIfMentioned(cause) => actions.push(Action::OpaqueIfMentioned(cause)),
             Self::RunOptions(options) => actions.extend(runs_options(call, options)),
-            Self::Interpret(runtime) => actions.extend(runtime.plan(call)?),
-            Self::Wrap(wrapper, plan) => actions.extend(plan(call, wrapper)?),
+            Self::Interpret(runtime) => {
+                actions.extend(each_reading(call, &runtime.options, true, |it| {
+                    runtime.plan(it)
+                })?);
+            }
+            Self::Wrap(wrapper, plan) => {
+                let (options, is_partial) = (&wrapper.options, wrapper.is_partial);
+                match each_reading(call, options, !is_partial, |it| plan(it, wrapper)) {
+                    Err(_) if is_partial => actions.extend(ordinary(call)),
+                    planned => actions.extend(planned?),
+                }
+            }
             Self::Parse(options, plan) => actions.extend(plan(call, options)?),
             Self::Bind(signature, plan) => actions.extend(plan(call, signature)?),
             Self::Shell(evaluator, plan) => actions.extend(plan(call, evaluator)?),
@@ -123,24 +140,6 @@ impl Step {
         }
         Ok(())
     }
-}
-
-/// Each of the first operands may be the command.
-fn start_any_operand(arguments: &[Text]) -> Vec<Action> {
-    let mut actions = vec![Action::Unknown(arguments.to_vec())];
-    let (mut operands, mut may_be_value) = (0, false);
-    for (at, argument) in arguments.iter().enumerate() {
-        let word = argument.as_str();
-        if operands == 2 {
-            break;
-        } else if !word.starts_with('-') {
-            actions.push(Action::Start(arguments.iter().skip(at).cloned().collect()));
-            // Any number of options may come first, each with a value that looks like an operand.
-            operands += usize::from(!may_be_value);
-        }
-        may_be_value = word.starts_with('-') && word != "--" && !word.contains('=');
-    }
-    actions
 }
 
 impl Words {

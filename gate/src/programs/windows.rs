@@ -10,7 +10,10 @@ use base64::Engine;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Switch {
     Flag,
+    /// It goes on to read its input.
+    Stays,
     Valued,
+    Folder,
     Query,
     Command,
     CommandWithArgs,
@@ -25,6 +28,12 @@ const SWITCHES: &[(&str, &str, Switch)] = &[
     ("?", "?", Switch::Query),
     ("login", "l", Switch::Flag),
     ("noprofile", "nop", Switch::Flag),
+    ("noprofileloadtime", "noprofileloadtime", Switch::Flag),
+    ("noexit", "noe", Switch::Stays),
+    ("interactive", "i", Switch::Stays),
+    ("configurationname", "config", Switch::Valued),
+    ("custompipename", "cus", Switch::Valued),
+    ("settingsfile", "settings", Switch::Valued),
     ("nologo", "nol", Switch::Flag),
     ("noninteractive", "noni", Switch::Flag),
     (
@@ -46,8 +55,8 @@ const SWITCHES: &[(&str, &str, Switch)] = &[
     ("ec", "ec", Switch::Encoded),
     ("sta", "sta", Switch::Flag),
     ("mta", "mta", Switch::Flag),
-    ("workingdirectory", "wo", Switch::Valued),
-    ("wd", "wd", Switch::Valued),
+    ("workingdirectory", "wo", Switch::Folder),
+    ("wd", "wd", Switch::Folder),
 ];
 
 /// `None` if the word is no switch, but the script or the start of the command.
@@ -70,8 +79,8 @@ fn switch(word: &str) -> Result<Option<Switch>, Cause> {
 }
 
 pub(super) fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
-    let mut actions = Vec::new();
-    let mut rest = call.arguments;
+    let (mut actions, mut folders) = (Vec::new(), Vec::new());
+    let (mut rest, mut stays) = (call.arguments, false);
     // Windows PowerShell takes a bare word for the start of a command, and PowerShell 7 for a file.
     let mut mode = if call.program.name == "powershell" {
         Switch::Command
@@ -87,15 +96,15 @@ pub(super) fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
         rest.split_off_first();
         match found {
             Switch::Flag => {}
+            Switch::Stays => stays = true,
             Switch::Query if rest.is_empty() => return Ok(vec![Action::Print(Content::Unknown)]),
             // To Windows PowerShell, `-Version` takes a value.
-            Switch::Valued | Switch::Query => {
-                if rest
-                    .split_off_first()
-                    .is_some_and(|value| value.has(Hole::Words))
-                {
+            Switch::Valued | Switch::Folder | Switch::Query => {
+                let value = rest.split_off_first();
+                if value.is_some_and(|value| value.has(Hole::Words)) {
                     return Err(Cause::UnknownWordCount);
                 }
+                folders.extend(value.filter(|_| found == Switch::Folder).cloned());
             }
             Switch::Encoded => {
                 let code = rest
@@ -110,8 +119,11 @@ pub(super) fn powershell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
             }
         }
     }
+    actions.extend(stays.then(|| Action::evaluate(evaluator, Source::Input, &[])));
+    let has_code = !actions.is_empty();
+    actions.insert(0, Action::Settings(folders));
     let (source, arguments) = match (mode, rest.split_first()) {
-        (_, None) if !actions.is_empty() => return Ok(actions),
+        (_, None) if has_code => return Ok(actions),
         (_, None) => (Source::Input, rest),
         (_, Some((only, []))) if only.as_str() == "-" => (Source::Input, &[][..]),
         // The block was judged where it stands.

@@ -9,10 +9,10 @@ use crate::text::{Hole, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wrapper {
-    /// If there are any, the program is a launcher only when one of them is its first argument.
+    /// If there are any, the program is a launcher only when one of them is its first operand.
     pub(super) subcommands: Names,
     pub(super) options: Options,
-    /// Whether it has too many options to list. With another one it is then an unknown program.
+    /// Whether it has too many options to list. The others are taken to run no text.
     pub(super) is_partial: bool,
     /// Options with which it starts nothing.
     pub(super) queries: Names,
@@ -22,6 +22,8 @@ pub(super) struct Wrapper {
     pub(super) settings: Names,
     /// Options with which it starts a shell on its input when no command follows.
     pub(super) shells: Names,
+    /// Options with which a command becomes a script, or a script a command.
+    pub(super) flips: Names,
     /// How many operands of its own come first, such as a duration or a lock file.
     pub(super) own_operands: usize,
     pub(super) rest: Rest,
@@ -37,20 +39,28 @@ pub(super) enum Rest {
     CommandOrShell,
     /// They are joined with spaces and given to a shell.
     Script,
+    /// Each is given to a shell.
+    Scripts,
     /// There are none, and without a script option a shell reads the input.
     Nothing,
 }
 
 impl Wrapper {
     pub(super) fn plan(&self, call: &Invocation<'_>) -> Plan {
-        let arguments = match call.arguments.split_first() {
-            _ if self.subcommands.0.is_empty() => call.arguments,
-            Some((first, rest)) if self.subcommands.contains(first.as_str()) => rest,
-            _ => return Ok(ordinary(call)),
-        };
-        match self.unwrap(call, arguments) {
-            Err(_) if self.is_partial => Ok(ordinary(call)),
-            plan => plan,
+        if self.subcommands.0.is_empty() {
+            return self.unwrap(call, call.arguments);
+        }
+        let is_subcommand = |word: &Text| self.subcommands.contains(word.as_str());
+        if !call.arguments.iter().any(is_subcommand) {
+            return Ok(ordinary(call));
+        }
+        let operands = self.options.parse(call.arguments)?.operands;
+        let at = call.arguments.len() - operands.len();
+        match call.arguments.split_at(at) {
+            (options, [first, rest @ ..]) if is_subcommand(first) => {
+                self.unwrap(call, &[options, rest].concat())
+            }
+            _ => Ok(ordinary(call)),
         }
     }
 
@@ -121,14 +131,22 @@ impl Wrapper {
             Rest::CommandOrShell | Rest::Nothing => true,
             Rest::Script => own.len() == self.own_operands,
             Rest::Command | Rest::AssignmentsAndCommand => parsed.has(self.shells),
+            Rest::Scripts => {
+                actions.extend(
+                    rest.iter()
+                        .map(|it| Action::script(Dialect::Sh, it.clone())),
+                );
+                return Ok(actions);
+            }
         };
+        let is_script = (self.rest == Rest::Script) != parsed.has(self.flips);
         actions.push(match self.rest {
             _ if rest.is_empty() && has_script => return Ok(actions),
             _ if rest.is_empty() && starts_shell => {
                 Action::evaluate(Evaluator::Shell(Dialect::Bash), Source::Input, &[])
             }
             _ if rest.is_empty() => Action::Print(Content::Unknown),
-            Rest::Script => Action::script(Dialect::Bash, Text::join(rest, " ")),
+            _ if is_script => Action::script(Dialect::Bash, Text::join(rest, " ")),
             Rest::Nothing => return Err(Cause::ArgumentsForShell),
             _ => Action::Start(rest.to_vec()),
         });

@@ -6,3 +6,4 @@
 
 pub(crate) mod make;
 pub(crate) mod package;
+mod package_call;

@@ -22,6 +22,13 @@ impl Interpreter<'_> {
         let mut actions = match launcher.map(|launcher| launcher.plan(invocation)) {
             None => ordinary(invocation),
             Some(Ok(actions)) => actions,
+            // In a file a doubt denies nothing, so it must hide nothing either.
+            Some(Err(Cause::UnknownOption | Cause::UnknownWordCount)) if self.is_lenient() => {
+                let guesses = launcher
+                    .iter()
+                    .flat_map(|it| it.guess(invocation.arguments));
+                ordinary(invocation).into_iter().chain(guesses).collect()
+            }
             Some(Err(cause)) => {
                 self.ledger.opaque(cause);
                 ordinary(invocation)

@@ -41,6 +41,10 @@ impl Interpreter<'_> {
         self.policy.programs.has_any(&traits, name)
     }
 
+    fn is_followed(&self, name: &str) -> bool {
+        self.runs_tasks(name) || self.launcher_named(name).is_some()
+    }
+
     pub(super) fn run_project(
         &mut self,
         program: &Program,
@@ -50,10 +54,9 @@ impl Interpreter<'_> {
         let folders = self.paths.folders.clone();
         if self.policy.programs.has(Trait::RunsMakefile, &program.name) {
             self.run_make(make::Call::new(arguments), input)?;
-        } else if let Some(call) =
-            package::Call::new(&self.policy.programs, &program.name, arguments)
-        {
-            self.run_package(call)?;
+        }
+        for call in package::Call::readings(&self.policy.programs, &program.name, arguments) {
+            self.in_own_process(|this| this.run_package(call, input))?;
         }
         self.paths.folders = folders;
         if self
@@ -206,7 +209,7 @@ impl Interpreter<'_> {
         self.in_own_process(|this| this.run_text(shell, &command, &[], &[]).map(drop))
     }
 
-    fn run_package(&mut self, mut call: package::Call) -> Limited<()> {
+    fn run_package(&mut self, mut call: package::Call, input: &[Text]) -> Limited<()> {
         call.folder
             .take()
             .iter()
@@ -214,6 +217,14 @@ impl Interpreter<'_> {
         if self.ledger.script.is_some() {
             // In a file, an unknown name is no evidence of any script.
             call.scripts.retain(|it| !it.starts_with(Hole::is_marker));
+        }
+        // Only a program that the gate follows is worth a look at the scripts' names.
+        let mut fallback = std::mem::take(&mut call.fallback);
+        if !fallback
+            .first()
+            .is_some_and(|it| self.is_followed(it.as_str()))
+        {
+            fallback.clear();
         }
         let name = Text::new(package::MANIFEST, 0);
         let written = self.written.to(&self.ledger, &name)?;
@@ -227,6 +238,11 @@ impl Interpreter<'_> {
         for folder in folders.iter() {
             for file in self.manifests(folder, &picks)? {
                 self.paths.folders = [file.path.parent()].into();
+                if let Some(name) = fallback.first()
+                    && !package::Manifest::read(&file.text).has_script(name.as_str())
+                {
+                    self.start_child(&fallback, input)?;
+                }
                 self.start_job(file, Task::Package(call.clone()), &[])?;
             }
         }

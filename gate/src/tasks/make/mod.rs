@@ -6,14 +6,39 @@ mod makefile;
 pub(crate) use expand::UNDEFINED;
 pub(crate) use makefile::Makefile;
 
+use std::convert::Infallible;
+
 use crate::names::Names;
-use crate::options::{self, Given};
+use crate::options::{self, Given, Takes};
 use crate::text::Text;
 
 /// The files that make looks for, in this order.
 pub(crate) const DEFAULT_FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
-const VALUED: Names = Names("-C -f -E -I -o -W --directory --file --makefile --eval");
+const VALUED: Names = Names(
+    "-C -E -f -I -o -W --assume-new --assume-old --directory --eval --file --include-dir --makefile
+    --new-file --old-file --what-if",
+);
+
+/// Letters whose value can only be attached.
+const OPTIONALLY_VALUED: Names = Names("-j -l -O");
+
+/// The long option that a word abbreviates, among those that take a value, or else the word.
+fn in_full(name: &str) -> &str {
+    // Shorter starts are shared with other options, and make refuses them.
+    let mut options = VALUED.iter().filter(|_| name.len() > 3);
+    options.find(|it| it.starts_with(name)).unwrap_or(name)
+}
+
+fn takes(name: &str) -> Option<Takes> {
+    let optional = OPTIONALLY_VALUED
+        .contains(name)
+        .then_some(Takes::AttachedValue);
+    VALUED
+        .contains(in_full(name))
+        .then_some(Takes::Value)
+        .or(optional)
+}
 
 /// The arguments of one call.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +61,10 @@ impl Call {
         while let Some(word) = rest.split_off_first() {
             let text = word.as_str();
             if text.starts_with('-') {
-                options::read_any(word, &mut rest, VALUED, |it| call.add(it));
+                let Ok(()) = options::read::<Infallible>(word, &mut rest, takes, |option| {
+                    call.add(option);
+                    Ok(())
+                });
             } else if text.contains('=') {
                 call.lines.push(format!("override {text}"));
             } else if text.parse::<f32>().is_err() {
@@ -48,11 +76,13 @@ impl Call {
     }
 
     fn add(&mut self, option: Given<'_, '_>) {
-        match (option.name, option.value()) {
+        match (in_full(option.name), option.value()) {
             ("-C" | "--directory", Some(folder)) => self.folders.push(folder),
             ("-f" | "--file" | "--makefile", file) => self.files.extend(file),
             ("-E" | "--eval", Some(line)) => self.lines.push(line.as_str().to_owned()),
-            ("-C" | "--directory" | "--help" | "--version", _) => self.is_query = true,
+            ("-C" | "--directory" | "-h" | "--help" | "-v" | "--version", _) => {
+                self.is_query = true
+            }
             ("-n" | "--dry-run" | "--just-print" | "--recon", _) => self.is_dry = true,
             _ => {}
         }
@@ -89,6 +119,7 @@ mod tests {
         assert_eq!(commands(makefile, ""), "one | two b");
         assert_eq!(commands(makefile, "-sj 4 c"), "two c");
         assert_eq!(commands(makefile, "-n d"), "");
+        assert_eq!(commands(makefile, "-Oline --incl c d"), "three");
         assert_eq!(commands(".DEFAULT_GOAL := b\na:;one\nb:;two", ""), "two");
         assert_eq!(commands("%.o: %.c\n\tcc $<\nall: a.o", ""), "cc a.c");
         assert_eq!(commands("include x.mk", "included"), "from x.mk");
