@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use crate::Outcome;
+use crate::programs::Names;
 use crate::schema::WrittenShape;
 use crate::shapes::requests;
 
@@ -18,6 +19,28 @@ struct Shapes {
     #[serde(default)]
     option_sets: BTreeMap<String, Vec<Spanned<String>>>,
     presets: BTreeMap<String, Preset>,
+    #[serde(default)]
+    front_end: Vec<FrontEnd>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct FrontEnd {
+    names: String,
+    valued: String,
+    forms: Vec<Form>,
+    passes_on: bool,
+}
+
+/// Its `Debug` form is the gate's expression for the value.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Form {
+    words: Names,
+    has_operands: Option<bool>,
+    with: Names,
+    unless: Names,
+    calls: String,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +68,7 @@ pub(crate) fn table() -> Outcome<String> {
 fn pack(text: &str) -> Outcome<String> {
     let shapes: Shapes = toml::from_str(text)?;
     let mut facts: Table = toml::from_str(text)?;
-    facts.retain(|key, _| !matches!(key, "option_sets" | "presets"));
+    facts.retain(|key, _| !matches!(key, "option_sets" | "presets" | "front_end"));
     if let Some(other) = shapes
         .presets
         .keys()
@@ -66,9 +89,26 @@ fn pack(text: &str) -> Outcome<String> {
         return Err("a preset needs each stricter one, from `never` on".into());
     }
     let (facts, presets) = (fields(&facts)?, presets.join(","));
+    let front_ends = front_ends(&shapes.front_end);
     Ok(format!(
-        "Pack {{ {facts} presets: &[{presets}], ..Pack::EMPTY }}"
+        "Pack {{ {facts} {front_ends} presets: &[{presets}], ..Pack::EMPTY }}"
     ))
+}
+
+fn front_ends(rows: &[FrontEnd]) -> String {
+    let row = |it: &FrontEnd| {
+        format!(
+            "FrontEnd {{ names: Names({:?}), valued: Names({:?}), forms: &{:?}, passes_on: {} }}",
+            it.names, it.valued, it.forms, it.passes_on
+        )
+    };
+    let names: Vec<&str> = rows.iter().map(|it| it.names.as_str()).collect();
+    let rows: Vec<String> = rows.iter().map(row).collect();
+    format!(
+        "front_end_names: Names({:?}), front_ends: &[{}],",
+        names.join(" "),
+        rows.join(",\n")
+    )
 }
 
 /// The compiler refuses a key that is no field, or a value of the wrong kind.

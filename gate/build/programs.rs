@@ -40,7 +40,7 @@ struct Row {
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "String")]
 #[expect(dead_code, reason = "it is only printed")]
-struct Names(String);
+pub(crate) struct Names(String);
 
 impl From<String> for Names {
     fn from(names: String) -> Self {

@@ -25,6 +25,8 @@ causes! {
     ComputedWord = "computed-word": "it gives {program} a computed word that could become an option or change the meaning",
     MayBePath = "may-be-path": "it has {program} check out a name that may be a path, which would discard changes; `{program} switch` only takes branches",
     SteeringVariable = "steering-variable": "it runs {program} with a variable that can make it run a program or skip a hook",
+    FrontEnd = "front-end": "it runs a front end that makes a {program} call which the policy does not allow",
+    Library = "library": "its inline program uses a library that does {program}'s work",
     StrayMention = "stray-mention": "it names {program} where no allowed shape fits",
     MentionInName = "mention-in-name": "it has {program}'s name in the name of a program",
     MentionInScriptName = "mention-in-script-name": "it runs a script that has {program}'s name",

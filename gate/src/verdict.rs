@@ -123,7 +123,8 @@ pub struct Unread {
 pub struct Grant {
     /// The bytes of the command that hold the mention.
     pub span: Range<usize>,
-    /// The [id](crate::ShapeEntry::id) of the shape.
+    /// The [id](crate::ShapeEntry::id) of the shape. It is `front-end` for the name of a program
+    /// that makes calls of a guarded one, all of which the policy permits.
     pub shape: String,
 }
 

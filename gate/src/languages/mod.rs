@@ -4,6 +4,7 @@
 mod awk;
 mod common;
 mod javascript;
+mod libraries;
 mod lua;
 pub(crate) mod modules;
 mod perl;
@@ -17,6 +18,7 @@ mod tests;
 
 use crate::program_name::extension;
 use crate::text::{Span, Text};
+pub(crate) use libraries::uses_library;
 use spec::LanguageSpec;
 
 /// Each spawn may cost a pass over the program, so their number is bounded.

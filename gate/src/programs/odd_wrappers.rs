@@ -70,6 +70,11 @@ pub(super) fn rtk(call: &Invocation<'_>, wrapper: &Wrapper) -> Plan {
             let script = is_joined.then(|| Action::script(Dialect::Sh, Text::join(&command, " ")));
             script.into_iter().chain([Action::Start(command)]).collect()
         }
+        Some((verb, rest)) if verb.as_str() == "read" => {
+            vec![Action::Start(
+                [&[Text::new("cat", verb.origin(0))], rest].concat(),
+            )]
+        }
         _ => vec![Action::Start(words)],
     })
 }

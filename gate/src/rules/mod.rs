@@ -1,5 +1,6 @@
 //! What the user forbids and permits: the guarded programs, the allowed shapes and the policy.
 
+pub(crate) mod front_ends;
 pub(crate) mod guard;
 pub(crate) mod hosts;
 pub(crate) mod packs;

@@ -1,6 +1,7 @@
 //! The guarded programs that come with the gate. Each is one file in `packs/`, which the build
 //! script turns into a [`Pack`]. A key there is a field here, and may be left out.
 
+use super::front_ends::{Form, FrontEnd};
 use super::shapes::{Matcher, Operands, Shape, Usage};
 use crate::names::Names;
 use crate::verdict::{bash, pwsh};
@@ -36,6 +37,11 @@ table!(Pack {
     folders: Names = NONE,
     /// Each is also a program, after the name and a hyphen.
     subcommands: Names = NONE,
+    /// Libraries that do its work without starting it, by the names under which code loads them.
+    libraries: Names = NONE,
+    front_ends: &'static [FrontEnd] = &[],
+    /// The names of all of those. The build script fills this in.
+    front_end_names: Names = NONE,
     options: Options = Options::EMPTY,
     paths: Paths = Paths::EMPTY,
     variables: Variables = Variables::EMPTY,

@@ -112,13 +112,20 @@ pub(crate) fn pnpm_members(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Budget;
     use crate::programs::Table;
 
     fn commands(line: &str) -> String {
         let scripts =
             r#"{"scripts": {"a": "A", "prea": "P", "a:b": "B", "test": "T", "prepare": "I"}}"#;
         let words = Text::new(line, 0).split(|it| it == ' ');
-        let calls = Call::readings(&Table::default(), words[0].as_str(), &words[1..]);
+        let calls = Call::readings(
+            &Table::default(),
+            words[0].as_str(),
+            &words[1..],
+            &Budget::default(),
+        )
+        .unwrap();
         let commands = calls
             .iter()
             .flat_map(|it| Manifest::read(scripts).commands(it));

@@ -1,5 +1,6 @@
 //! Which scripts a call of npm or one of its kin names.
 
+use crate::budget::{Budget, Limit, NODE_COST};
 use crate::names::Names;
 use crate::programs::{Table, Trait};
 use crate::text::{Hole, Text};
@@ -64,23 +65,29 @@ struct Reading {
 
 impl Call {
     /// Each way to read the call in which it runs a script.
-    pub(crate) fn readings(table: &Table, program: &str, arguments: &[Text]) -> Vec<Self> {
+    pub(crate) fn readings(
+        table: &Table,
+        program: &str,
+        arguments: &[Text],
+        budget: &Budget,
+    ) -> Result<Vec<Self>, Limit> {
         let is = |wanted| table.has(wanted, program);
         match arguments.split_first() {
             Some((manager, rest))
                 if is(Trait::StartsManager) && table.has(Trait::RunsPackage, manager.as_str()) =>
             {
-                return Self::readings(table, manager.as_str(), rest);
+                return Self::readings(table, manager.as_str(), rest, budget);
             }
             _ if is(Trait::RunsEachScript) || is(Trait::RunsPackage) => {}
             Some((first, _))
                 if first.as_str().starts_with("--")
                     && table.has(Trait::RunsPackage, &[program, ":", first.as_str()].concat()) => {}
-            _ => return Vec::new(),
+            _ => return Ok(Vec::new()),
         }
         let mut calls: Vec<Self> = Vec::new();
         let (mut valued, mut unknown) = (0, 0);
         while valued < 1 << unknown.min(MAX_UNKNOWN) {
+            budget.spend(arguments.iter().map(|it| it.len() + NODE_COST).sum())?;
             // Only npm certainly takes options after the script's name for its own.
             for hands_on in [false, !is(Trait::NeedsRunVerb)] {
                 let mut reading = Reading {
@@ -94,7 +101,7 @@ impl Call {
             }
             valued += 1;
         }
-        calls
+        Ok(calls)
     }
 
     fn runs_as(&self, other: &Self) -> bool {

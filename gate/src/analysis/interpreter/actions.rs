@@ -185,7 +185,8 @@ impl Interpreter<'_> {
     }
 
     /// An unknown program may be a wrapper. Where its arguments go on like a call of a shell or an
-    /// interpreter with code, that code is walked too: it may spell the name in its own way.
+    /// interpreter with code, that code is walked too: it may spell the name in its own way. So is
+    /// a call of a task runner or a front end.
     pub(super) fn guess_launchers(
         &mut self,
         outer: &Invocation<'_>,
@@ -198,6 +199,11 @@ impl Interpreter<'_> {
             let Some(program) = Program::named_by(word) else {
                 continue;
             };
+            // A launcher's row has said where its command is.
+            if !arguments.is_empty() && self.launcher_for(outer.program).is_none() {
+                self.guess_front_end(word, arguments)?;
+                self.run_tasks(&program, arguments, &[])?;
+            }
             let Some(launcher) = self
                 .launcher_for(&program)
                 .filter(|it| it.evaluator().is_some_and(|it| it != Evaluator::Foreign))

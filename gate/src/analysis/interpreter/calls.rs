@@ -130,6 +130,7 @@ impl Interpreter<'_> {
             return self.ledger.hand_to_shell(words, input);
         }
         let program = Program::named_by(name).filter(|_| !name.has(Hole::Words));
+        self.check_front_end(name, arguments)?;
         if self.policy.guard.covers(&program_name(name.as_str())) {
             if let Some(program) = &program {
                 self.start_redefinitions(program, words, grouped, input)?;

@@ -88,6 +88,7 @@ impl Interpreter<'_> {
             Source::Input => self.run_input(evaluator, arguments, input),
             Source::File(file) | Source::Included(file) => {
                 let is_included = matches!(source, Source::Included(_));
+                self.check_front_end_file(file, arguments)?;
                 self.run_on_disk(file, evaluator, arguments, is_included)?;
                 self.run_file(evaluator, file, arguments, input)
             }
@@ -232,6 +233,7 @@ impl Interpreter<'_> {
             self.protection().check_code(code, arguments)?;
         }
         if reading.reach == Reach::Anything {
+            self.check_libraries(code);
             self.run_imports(language, code)?;
             self.hand_to_unknown(&texts, input)?;
             return self.ledger.unknown_output();

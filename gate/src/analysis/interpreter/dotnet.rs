@@ -67,7 +67,10 @@ impl Interpreter<'_> {
         let mut value = self.evaluate(target, input)?;
         let outer = std::mem::replace(&mut self.ledger.site, span);
         let mut class = match target {
-            Expr::Type(name) => Some(class_name(name)),
+            Expr::Type(name) => {
+                self.check_type(name);
+                Some(class_name(name))
+            }
             _ => None,
         };
         for step in steps {

@@ -90,7 +90,11 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn spares_project(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<bool> {
+    pub(super) fn spares_project(
+        &mut self,
+        pack: &'static Pack,
+        arguments: &[Text],
+    ) -> Limited<bool> {
         let call = repositories::Call::new(pack, arguments);
         // An unquoted folder may be empty, and its option then takes the subcommand for it.
         let is_shifted = call
@@ -142,7 +146,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The shape that permits the call.
-    fn permit<'w>(
+    pub(super) fn permit<'w>(
         &mut self,
         program: &str,
         arguments: &'w [Text],
@@ -170,7 +174,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Checks what reaches a permitted call by other routes than its arguments.
-    fn check_surroundings(
+    pub(super) fn check_surroundings(
         &mut self,
         program: &str,
         usage: Usage<'_>,

@@ -12,6 +12,7 @@ mod environment;
 mod expressions;
 mod files;
 mod folders;
+mod front_ends;
 mod functions;
 mod guarded;
 mod jobs;

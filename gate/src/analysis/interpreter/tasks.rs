@@ -9,12 +9,14 @@ use crate::analysis::disk::Gap;
 use crate::analysis::globs;
 use crate::analysis::script::{Part, Script};
 use crate::analysis::written::may_be_special;
+use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::languages::Language;
 use crate::path::Path;
 use crate::program_name::Program;
 use crate::programs::Evaluator;
 use crate::programs::{CHECKS, Trait};
+use crate::rules::front_ends;
 use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::tasks::{make, package};
@@ -28,7 +30,7 @@ pub(super) fn is_installed(path: &str) -> bool {
 }
 
 impl Interpreter<'_> {
-    /// Whether a program runs what a project's files say.
+    /// Whether a program runs what a project's files say, or is a front end.
     pub(super) fn runs_tasks(&self, name: &str) -> bool {
         use Trait::{RunsEachScript, RunsFirstScript, RunsMakefile, RunsPackage, StartsManager};
         let traits = [
@@ -38,7 +40,7 @@ impl Interpreter<'_> {
             StartsManager,
             RunsFirstScript,
         ];
-        self.policy.programs.has_any(&traits, name)
+        self.policy.programs.has_any(&traits, name) || front_ends::named(name).is_some()
     }
 
     fn is_followed(&self, name: &str) -> bool {
@@ -51,20 +53,31 @@ impl Interpreter<'_> {
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<()> {
-        let folders = self.paths.folders.clone();
-        if self.policy.programs.has(Trait::RunsMakefile, &program.name) {
-            self.run_make(make::Call::new(arguments), input)?;
-        }
-        for call in package::Call::readings(&self.policy.programs, &program.name, arguments) {
-            self.in_own_process(|this| this.run_package(call, input))?;
-        }
-        self.paths.folders = folders;
+        self.run_tasks(program, arguments, input)?;
         if self
             .policy
             .programs
             .has(Trait::RunsFirstScript, &program.name)
         {
             self.run_first_script(arguments)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_tasks(
+        &mut self,
+        program: &Program,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<()> {
+        if self.policy.programs.has(Trait::RunsMakefile, &program.name) {
+            self.budget.spend(arguments.len() * NODE_COST)?;
+            self.in_own_process(|this| this.run_make(make::Call::new(arguments), input))?;
+        }
+        for call in
+            package::Call::readings(&self.policy.programs, &program.name, arguments, self.budget)?
+        {
+            self.in_own_process(|this| this.run_package(call, input))?;
         }
         Ok(())
     }
@@ -227,6 +240,7 @@ impl Interpreter<'_> {
             fallback.clear();
         }
         let name = Text::new(package::MANIFEST, 0);
+        let mut is_found = false;
         let written = self.written.to(&self.ledger, &name)?;
         for file in self.supplied(&name, &written) {
             self.start_job(file, Task::Package(call.clone()), &[])?;
@@ -238,6 +252,7 @@ impl Interpreter<'_> {
         for folder in folders.iter() {
             for file in self.manifests(folder, &picks)? {
                 self.paths.folders = [file.path.parent()].into();
+                is_found = true;
                 if let Some(name) = fallback.first()
                     && !package::Manifest::read(&file.text).has_script(name.as_str())
                 {
@@ -246,7 +261,10 @@ impl Interpreter<'_> {
                 self.start_job(file, Task::Package(call.clone()), &[])?;
             }
         }
-        Ok(())
+        match fallback.split_first() {
+            Some((name, arguments)) if !is_found => self.guess_front_end(name, arguments),
+            _ => Ok(()),
+        }
     }
 
     /// The nearest package at or above a folder, or else those that are picked from its workspace.

@@ -141,6 +141,11 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    /// Notes that a word which mentions nothing passes thanks to a shape.
+    pub(crate) fn grant_whole(&mut self, word: &Text, shape: &'a str) {
+        self.grants.push((word.span(), shape));
+    }
+
     /// Refuses the mentions in text that a program might run, or give to a shell.
     pub(crate) fn refuse(&mut self, text: &Text) -> Limited<()> {
         let disguised = self.disguised_mention(text)?;
