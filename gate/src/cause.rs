@@ -82,6 +82,8 @@ causes! {
     FileAsInput = "file-as-input": "it feeds a file to a program that it starts",
     UndecodableCommand = "undecodable-command": "its encoded command cannot be decoded",
     RepositoryFiles = "repository-files": "it writes to {program}'s own files",
+    RepositoryLock = "repository-lock": "it removes one of {program}'s locks, which is safe only if no {program} is running",
+    HookManager = "hook-manager": "it may change the hooks that {program} runs",
     PolicyFile = "policy-file": "it may change the user's shellgate policy",
     AgentSettings = "agent-settings": "it may change settings that can switch shellgate off",
     Installation = "installation": "it changes how shellgate is installed",

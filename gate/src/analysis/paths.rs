@@ -88,6 +88,8 @@ pub(super) struct Paths<'a> {
     pub(super) disk: &'a Disk<'a>,
     /// The folders in which the shell may be by now.
     pub(super) folders: Folders,
+    /// Those of them that it has left if the last `cd` succeeded, as it has after `&&`.
+    pub(super) left: Folders,
     /// The ones in which the file that is being walked began.
     pub(super) start_folders: Folders,
     /// Every folder that is entered.
@@ -101,6 +103,7 @@ impl<'a> Paths<'a> {
         Self {
             disk,
             folders: Rc::new([disk.working_folder.clone()]),
+            left: Rc::default(),
             start_folders: Rc::default(),
             entered: Facts::default(),
             may_be_elsewhere: false,
@@ -161,6 +164,15 @@ impl<'a> Paths<'a> {
             .iter()
             .take(if is_absolute(&path) { 1 } else { usize::MAX });
         folders.map(|folder| folder.join(&path)).collect()
+    }
+
+    /// The same without the folders that the shell has left.
+    pub(super) fn spelled_if_entered(&self, path: &Text) -> Vec<Path> {
+        if self.left.is_empty() || is_absolute(&self.expanded(path.as_str())) {
+            return self.spelled(path);
+        }
+        let folders = self.folders.iter().filter(|it| !self.left.contains(it));
+        folders.map(|folder| folder.join(path.as_str())).collect()
     }
 
     /// The same, with links followed and with nothing taken for known that is not.

@@ -6,15 +6,13 @@ use std::cell::LazyCell;
 use super::Limited;
 use super::disk::LOOK_COST;
 use super::finder::fits;
-use super::ledger::{Finding, Flag, Ledger};
+use super::ledger::{Finding, Ledger};
 use super::paths::Paths;
 use crate::cause::Cause;
 use crate::files::real_path;
 use crate::names::Names;
 use crate::path::Path;
-use crate::program_name::{file_name, program_name};
-use crate::programs::Invocation;
-use crate::programs::Trait;
+use crate::program_name::{file_name, program_name, split_path};
 use crate::rules::packs::{PACKS, Pack};
 use crate::rules::policy::Preset;
 use crate::text::{Hole, Text};
@@ -27,9 +25,12 @@ const OWN_FILES: Names = Names(".shellgate.toml bin/shellgate bin/shellgate.exe"
 const POLICY: Names = Names(".config/shellgate/ shellgate/policy.toml");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Protected {
+pub(super) enum Protected {
     /// The files of the guarded program with this name.
     Repository(&'static str),
+    /// A lock among them, and the files of a manager of its hooks.
+    Lock(&'static str),
+    Hooks(&'static str),
     Policy,
     Settings,
 }
@@ -65,6 +66,8 @@ fn leads_to(path: &[String], parts: &str) -> bool {
 pub(super) struct Protection<'i, 'a> {
     pub(super) paths: &'i Paths<'a>,
     pub(super) ledger: &'i mut Ledger<'a>,
+    /// Whether what is printed here may reach another program.
+    pub(super) is_output_used: bool,
 }
 
 impl Protection<'_, '_> {
@@ -75,7 +78,7 @@ impl Protection<'_, '_> {
         self.check_trusted(file)
     }
 
-    fn check_trusted(&mut self, file: &Text) -> Limited<()> {
+    pub(super) fn check_trusted(&mut self, file: &Text) -> Limited<()> {
         let trusted = &self.ledger.policy.settings.trusted;
         if !trusted.is_empty()
             && !self.ledger.is_lenient
@@ -89,67 +92,50 @@ impl Protection<'_, '_> {
         Ok(())
     }
 
-    /// Any program but a known reader may change the files that it is given.
-    pub(super) fn check_program(&mut self, call: &Invocation<'_>) -> Limited<()> {
-        let (program, arguments) = (&call.program.name, call.arguments);
-        if self.ledger.is_lenient {
-            return Ok(());
+    /// A folder that is removed or copied over takes the files in it along.
+    pub(super) fn check_folder(&mut self, folder: &Text) -> Limited<()> {
+        let host = self.ledger.policy.host;
+        let mut folders = vec![folder.clone()];
+        let (above, last) = split_path(folder.as_str());
+        if last.starts_with('.') && folder.has(Hole::Matched) {
+            let named = |name| Text::new(&[above, name].concat(), folder.origin(0));
+            let exists = |it: &Text| {
+                self.paths
+                    .spelled(it)
+                    .iter()
+                    .any(|it| self.paths.disk.find(it).is_some())
+            };
+            let names = [host.folder, ".config"]
+                .into_iter()
+                .filter(|it| fits(last, it));
+            folders = names.map(named).filter(exists).collect();
         }
-        let is_remover = self.ledger.policy.programs.has(Trait::Removes, program)
-            || arguments.iter().any(|it| it.as_str() == "-delete");
-        let mut operands = arguments
-            .iter()
-            .filter(|it| !it.as_str().starts_with('-'))
-            .peekable();
-        if is_remover
-            && (operands.peek().is_none()
-                || operands.any(|it| it.is_blank() && !it.has(Hole::Matched)))
-        {
-            self.ledger.raise(Flag::RemovedUnknown);
-        }
-        let is_reader = self.ledger.policy.programs.has(Trait::OnlyReads, program) && !is_remover;
-        if !is_reader || program == "shellgate" {
-            self.check_wiring(program, arguments);
-        }
-        // What a lister prints may be what is removed.
-        if is_reader
-            && !(self.ledger.policy.programs.has(Trait::PrintsPaths, program)
-                && self.ledger.is_raised(Flag::RemovedUnknown))
-        {
-            return Ok(());
-        }
-        for argument in arguments {
-            // As in `of=FILE` and `--output=FILE`.
-            let path = argument
-                .split_once('=')
-                .map_or_else(|| argument.clone(), |it| it.1);
-            self.check_argument(&path)?;
-            self.check_hooks(&path);
-            // Whatever is written to a link reaches its target.
-            if self.ledger.policy.programs.has(Trait::Links, program) {
-                self.check_write(&path)?;
-            }
-            if self.ledger.policy.programs.has(Trait::Removes, program) {
-                self.check_folder(&path)?;
+        folders.retain(|it| it.as_str().contains(host.folder) || it.as_str().contains(".config"));
+        for folder in &folders {
+            for name in [host.wiring, "shellgate"] {
+                self.check_argument(&Text::join(
+                    [folder, &Text::new(name, folder.origin(0))],
+                    "/",
+                ))?;
             }
         }
         Ok(())
     }
 
-    /// A folder that is removed or copied over takes the files in it along.
-    pub(super) fn check_folder(&mut self, folder: &Text) -> Limited<()> {
-        [self.ledger.policy.host.wiring, "shellgate"]
-            .into_iter()
-            .try_for_each(|name| {
-                let inside = Text::join([folder, &Text::new(name, folder.origin(0))], "/");
-                let is_named = folder.as_str().contains(self.ledger.policy.host.folder)
-                    || folder.as_str().contains(".config");
-                if is_named {
-                    self.check_argument(&inside)
-                } else {
-                    Ok(())
-                }
-            })
+    /// For a call that sets aside every file which is not tracked.
+    pub(super) fn check_untracked(&mut self, pack: &Pack, takes_ignored: bool) -> Limited<()> {
+        let lists = [
+            OWN_FILES,
+            self.ledger.policy.host.settings,
+            pack.paths.hook_managers,
+        ];
+        for file in lists.into_iter().flat_map(Names::iter) {
+            // Files for one person alone are ignored as a rule.
+            if (takes_ignored || !file.contains("local.")) && self.paths.is_untracked(pack, file) {
+                self.check_argument(&Text::new(file, self.ledger.site.start))?;
+            }
+        }
+        Ok(())
     }
 
     /// Once a guarded program may change things, any program that is given a hook may be switching it off.
@@ -172,24 +158,8 @@ impl Protection<'_, '_> {
         }
     }
 
-    /// An inline program that can write files may write any that it names, also in parts.
-    pub(super) fn check_code(&mut self, code: &Text, arguments: &[Text]) -> Limited<()> {
-        let pieces = code.split(|it| matches!(it, '"' | '\'' | '`'));
-        for path in pieces.iter().skip(1).chain(arguments) {
-            self.check_argument(path)?;
-            self.check_trusted(path)?;
-        }
-        for window in pieces.windows(3) {
-            if let [folder, between, name] = window
-                && matches!(between.as_str().trim(), "," | "/")
-            {
-                self.check_argument(&Text::join([folder, name], "/"))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Many programs are given a path among a repository's files, so only a certain write counts there.
+    /// Many programs are given a path among a repository's files, so only a certain write counts in
+    /// another than the project's.
     pub(super) fn check_argument(&mut self, path: &Text) -> Limited<()> {
         let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
         if is_path
@@ -202,7 +172,7 @@ impl Protection<'_, '_> {
     }
 
     /// `shellgate uninstall` and its kin, perhaps behind a wrapper that the gate does not know.
-    fn check_wiring(&mut self, program: &str, arguments: &[Text]) {
+    pub(super) fn check_wiring(&mut self, program: &str, arguments: &[Text]) {
         let has = |words: Names| arguments.iter().any(|it| words.contains(it.as_str()));
         let before = [program.to_owned()]
             .into_iter()
@@ -223,29 +193,31 @@ impl Protection<'_, '_> {
         }
     }
 
-    fn protect(&mut self, protected: Protected, text: &Text) {
-        let cause = match protected {
-            Protected::Repository(program) => {
-                let finding = self.ledger.finding_on(
-                    program,
-                    Ground::Protected,
-                    text.span(),
-                    Cause::RepositoryFiles,
-                );
-                return self.ledger.record(Finding {
-                    asks: false,
-                    ..finding
-                });
-            }
-            Protected::Policy => Cause::PolicyFile,
-            Protected::Settings => Cause::AgentSettings,
+    pub(super) fn protect(&mut self, protected: Protected, text: &Text) {
+        let (program, cause, asks) = match protected {
+            Protected::Repository(program) => (program, Cause::RepositoryFiles, false),
+            Protected::Lock(program) => (program, Cause::RepositoryLock, true),
+            Protected::Hooks(program) => (program, Cause::HookManager, true),
+            Protected::Policy => ("", Cause::PolicyFile, false),
+            Protected::Settings => ("", Cause::AgentSettings, true),
         };
-        self.find_protected(text, cause, protected == Protected::Settings);
+        let finding = self
+            .ledger
+            .finding_on(program, Ground::Protected, text.span(), cause);
+        self.ledger.record(Finding { asks, ..finding });
     }
 
     fn find_protected(&mut self, text: &Text, cause: Cause, asks: bool) {
         let finding = self.ledger.finding(Ground::Protected, text.span(), cause);
         self.ledger.record(Finding { asks, ..finding });
+    }
+
+    /// Whether a path lies in the data folder of a plugin that is certainly not ours.
+    fn is_other_plugins(&self, lower_path: &str) -> bool {
+        let inside = lower_path.split_once(self.ledger.policy.host.plugin_data);
+        let plugin = inside.and_then(|it| it.1.split('/').next());
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-_.@".contains(it);
+        plugin.is_some_and(|it| it.chars().all(is_plain) && !it.contains("shellgate"))
     }
 
     fn lies_in(&self, place: &Path, folder: &str) -> bool {
@@ -305,8 +277,20 @@ impl Protection<'_, '_> {
                 return Ok(Some(Protected::Policy));
             } else if let Some(pack) = PACKS.iter().find(is_owner) {
                 worst = Some(Protected::Repository(pack.name));
-            } else if is_among(self.ledger.policy.host.settings) || is_among(OWN_FILES) {
+            } else if (is_among(self.ledger.policy.host.settings) && !self.is_other_plugins(&lower))
+                || is_among(OWN_FILES)
+            {
                 worst = worst.or(Some(Protected::Settings));
+            } else if self.ledger.policy.settings.preset >= Preset::Everyday
+                && let Some(pack) = PACKS.iter().find(|it| is_among(it.paths.hook_managers))
+                && self
+                    .paths
+                    .disk
+                    .project()
+                    .iter()
+                    .any(|top| self.lies_in(place, top))
+            {
+                worst = worst.or(Some(Protected::Hooks(pack.name)));
             }
         }
         Ok(worst)

@@ -81,6 +81,38 @@ impl<'w> Call<'w> {
         pairs.filter(is_operand).map(|(_, word)| word).collect()
     }
 
+    /// Whether a list of effects has its subcommand, alone or with one of its words.
+    pub(super) fn is(&self, effects: Names) -> bool {
+        let Some((subcommand, rest)) = self.words.split_first() else {
+            return false;
+        };
+        let is_given = |listed: &str| {
+            rest.iter().map(Text::as_str).any(|word| {
+                let is_cluster =
+                    listed.len() == 2 && word.starts_with('-') && !word.starts_with("--");
+                word == listed || (is_cluster && word.contains(listed.trim_start_matches('-')))
+            })
+        };
+        effects.contains(subcommand.as_str())
+            || words_for(effects, subcommand.as_str()).any(is_given)
+    }
+
+    /// The paths that it takes away or fills.
+    pub(super) fn moved_paths(&self) -> Vec<Text> {
+        let effects = &self.pack.effects;
+        let (mut paths, mut rest) = (Vec::new(), self.words.get(1..).unwrap_or_default());
+        while let Some(word) = rest.split_off_first().filter(|_| self.is(effects.moving)) {
+            if word.as_str().starts_with('-') {
+                options::read_any(word, &mut rest, effects.message_options, |_| {});
+            } else if !self.words.first().is_some_and(|first| {
+                words_for(effects.verbs, first.as_str()).any(|it| it == word.as_str())
+            }) {
+                paths.push(word.clone());
+            }
+        }
+        paths
+    }
+
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
     pub(super) fn inspects(&self, subcommand: &str) -> bool {
         let words: Vec<Text> = self.words.iter().map(|it| it.filled("x.x")).collect();

@@ -10,6 +10,7 @@ pub(crate) mod modules;
 mod perl;
 mod php;
 mod python;
+mod quoted_paths;
 mod ruby;
 mod sed;
 mod spec;
@@ -19,6 +20,7 @@ mod tests;
 use crate::program_name::extension;
 use crate::text::{Span, Text};
 pub(crate) use libraries::uses_library;
+pub(crate) use quoted_paths::{QuotedPath, changes_folders, quoted_paths};
 use spec::LanguageSpec;
 
 /// Each spawn may cost a pass over the program, so their number is bounded.
@@ -93,6 +95,8 @@ pub(crate) enum Reach {
 pub(crate) struct Reading {
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) reach: Reach,
+    /// The files that it writes and names outside any string.
+    pub(crate) written: Vec<Text>,
 }
 
 /// A strict reader fails at the first place that it cannot follow, since that settles the verdict.

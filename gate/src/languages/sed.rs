@@ -10,7 +10,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec { read, files: None };
 /// What one command does besides editing the stream.
 enum Effect {
     Nothing,
-    Writes,
+    Writes(Text),
     /// `None` when the command comes from the input.
     Runs(Option<Text>),
 }
@@ -25,7 +25,10 @@ fn read(code: &Text, reading: &mut Reading) -> ReadResult {
         }
         match command(&mut cursor) {
             Some(Effect::Nothing) => {}
-            Some(Effect::Writes) => reading.reaches(Reach::Writes),
+            Some(Effect::Writes(file)) => {
+                reading.written.push(file);
+                reading.reaches(Reach::Writes);
+            }
             Some(Effect::Runs(text)) => {
                 reading.start(text.map(Spawn::Shell), cursor.span_since(start))?;
             }
@@ -60,8 +63,8 @@ fn command(cursor: &mut Cursor<'_>) -> Option<Effect> {
             return Some(Effect::Runs(is_literal.then_some(text)));
         }
         'w' | 'W' => {
-            cursor.eat_while(|c| c != '\n');
-            return Some(Effect::Writes);
+            cursor.eat_while(|c| c == ' ' || c == '\t');
+            return Some(Effect::Writes(cursor.take_while(|c| c != '\n')));
         }
         'y' => {
             let delimiter = cursor.bump()?;

@@ -89,6 +89,19 @@ pub(crate) enum Action {
     },
     /// Changes files in place, as the call's arguments say.
     Edit(Vec<Text>),
+    /// May overwrite or remove these, in ways that are not followed.
+    Change {
+        paths: Vec<Text>,
+        /// Whether that takes in all that a folder holds.
+        is_whole: bool,
+    },
+    /// Changes the files in a folder that a patch names: its input, one of these, or a file's text.
+    Patch {
+        folder: Text,
+        patches: Vec<Text>,
+    },
+    /// Has wildcards match the names that begin with a dot.
+    MatchHidden,
     /// Makes files with these names, which a listing or a wildcard may then turn into words.
     Create(Vec<Text>),
     Copy {

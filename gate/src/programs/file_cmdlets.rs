@@ -49,7 +49,14 @@ pub(super) fn new_item(call: &Invocation<'_>, signature: &Signature) -> Plan {
     let Ok(bound) = signature.bind(call) else {
         return writes_any_argument(call);
     };
-    let files = word(&bound, "name").map_or_else(|| paths(call, &bound), |name| vec![name]);
+    let files = match (bound.get("path"), word(&bound, "name")) {
+        (Some(folders), Some(name)) => folders
+            .iter()
+            .map(|it| Text::join([it, &name], "/"))
+            .collect(),
+        (_, Some(name)) => vec![name],
+        (_, None) => paths(call, &bound),
+    };
     let kind = word(&bound, "itemtype").map(|kind| kind.as_str().to_lowercase());
     // The other kinds are links, and may be abbreviated.
     let is_link = kind.is_some_and(|kind| !kind.starts_with(['f', 'd']));

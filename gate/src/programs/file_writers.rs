@@ -4,6 +4,7 @@ use super::options::{operands, output_files};
 use super::{Action, Content, Invocation, Plan, with_effects};
 use crate::cause::Cause;
 use crate::names::Names;
+use crate::options;
 use crate::program_name::split_path;
 use crate::text::Text;
 
@@ -20,38 +21,38 @@ pub(super) fn tee(call: &Invocation<'_>) -> Plan {
     with_effects(call, [write, Action::Print(Content::Input)])
 }
 
+/// The options of `cp`, `mv`, `ln` and `install` that take the next word.
+const COPY_VALUED: Names = Names("-g -m -o -S -t --group --mode --owner --suffix");
+
 pub(super) fn copy(call: &Invocation<'_>) -> Plan {
-    let mut originals = operands(call.arguments);
-    let target = if originals.len() > 1 {
-        originals.pop()
-    } else {
-        None
-    };
+    let (mut originals, mut folder, mut is_whole) = (Vec::new(), None, false);
+    let mut rest = call.arguments;
+    while let Some(word) = rest.split_off_first() {
+        match word.as_str() {
+            "--" => originals.extend_from_slice(std::mem::take(&mut rest)),
+            // Any start of `--target-directory` will do.
+            option if option.starts_with("--t") => {
+                let attached = word.split_once('=').map(|it| it.1);
+                folder = attached.or_else(|| rest.split_off_first().cloned());
+            }
+            option if option.len() > 1 && option.starts_with('-') => {
+                options::read_any(word, &mut rest, COPY_VALUED, |it| match it.name {
+                    "-t" => folder = it.value(),
+                    name => is_whole |= name == "-T" || name.starts_with("--no-t"),
+                });
+            }
+            _ => originals.push(word.clone()),
+        }
+    }
+    let has_target = folder.is_none() && originals.len() > 1;
+    let target = originals.pop_if(|_| has_target);
     let is_file = |target: &Text| !matches!(split_path(target.as_str()).1, "" | "." | "..");
-    // With `-t` the folder comes first.
-    let names_target = |word: &Text| {
-        word.as_str().starts_with("--t")
-            || (!word.as_str().starts_with("--")
-                && word.as_str().starts_with('-')
-                && word.as_str().ends_with('t'))
-    };
-    let mut rest = call.arguments.iter().skip_while(|word| !names_target(word));
-    let folder = rest.next().and_then(|option| {
-        option
-            .split_once('=')
-            .map(|it| it.1)
-            .or_else(|| rest.next().cloned())
+    let transfer = folder.or(target.clone()).map(|target| Action::Transfer {
+        originals: originals.clone(),
+        target,
     });
-    let transfer = match folder {
-        Some(target) => Some(Action::Transfer {
-            originals: operands(call.arguments),
-            target,
-        }),
-        None => target.clone().map(|target| Action::Transfer {
-            originals: originals.clone(),
-            target,
-        }),
-    };
+    let paths = Vec::from_iter(target.clone());
+    let change = is_whole.then_some(Action::Change { paths, is_whole });
     let links = Names("ln mklink").contains(&call.program.name)
         || call
             .arguments
@@ -63,7 +64,14 @@ pub(super) fn copy(call: &Invocation<'_>) -> Plan {
         // In a folder, each copy keeps its name.
         None => Action::Create(originals),
     };
-    with_effects(call, [naming].into_iter().chain(transfer).chain(doubt))
+    with_effects(
+        call,
+        [naming]
+            .into_iter()
+            .chain(transfer)
+            .chain(change)
+            .chain(doubt),
+    )
 }
 
 /// Whatever is written to any file may reach the target of a link whose name is computed.

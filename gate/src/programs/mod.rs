@@ -9,6 +9,7 @@
 )]
 
 mod action;
+mod archives;
 mod binding;
 mod builtins;
 mod cmdlets;
@@ -19,6 +20,7 @@ mod file_cmdlets;
 mod file_writers;
 mod folders;
 mod interpreters;
+mod named_files;
 mod odd_wrappers;
 mod options;
 mod printers;
@@ -36,7 +38,9 @@ use crate::program_name::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
 pub(crate) use action::{Action, Content, Evaluator, Source};
+pub(crate) use archives::patched_files;
 pub(crate) use interpreters::CHECKS;
+pub(crate) use named_files::named_files;
 use steps::{Condition, Step};
 #[cfg(any(test, feature = "lab"))]
 pub(crate) use table::ROWS;

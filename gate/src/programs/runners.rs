@@ -1,12 +1,14 @@
 //! Launchers that build commands out of their arguments, their input or the files they find.
 
+use super::archives::hidden_files;
 use super::command_options::runs_options;
 use super::options::{Options, attached_value};
 use super::printers::{prints, somewhere};
 use super::wrapper::Wrapper;
-use super::{Action, Content, Invocation, Plan, doubtful};
+use super::{Action, Content, Invocation, Plan, Table, Trait, doubtful};
 use crate::cause::Cause;
 use crate::names::Names;
+use crate::program_name::program_name;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 
@@ -85,9 +87,12 @@ fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
         .collect()
 }
 
+/// The words of `find` that leave no name out.
+const UNSELECTIVE: Names = Names("-delete -depth -mindepth -print -type -xdev");
+
 pub(super) fn find(call: &Invocation<'_>) -> Plan {
     let mut actions = vec![Action::Print(Content::Unknown)];
-    let mut own = Vec::new();
+    let (mut own, mut changes) = (Vec::new(), false);
     // A path starts with a starting point, so it is never taken for an option.
     let mut path = Text::hole(Hole::Inherited, call.unknown.origin(0));
     path.append(call.unknown);
@@ -107,6 +112,9 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
                     }
                     words.push(word.clone());
                 }
+                let reads =
+                    |it: &Text| Table::default().has(Trait::OnlyReads, &program_name(it.as_str()));
+                changes |= !words.first().is_some_and(reads);
                 // A computed word could be the `;` that ends the command early.
                 actions.extend(doubtful(&words));
                 actions.push(Action::Start(substitute(&words, "{}", &path)));
@@ -129,6 +137,21 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
     let may_end = |word: &Text| matches!(word.as_str(), ";" | "+") || word.has_unknown_start();
     if after_computed.next().is_some_and(|it| it.has(Hole::Words)) || after_computed.any(may_end) {
         actions.extend(doubtful(call.arguments));
+    }
+    let deletes = own.iter().any(|it| it.as_str() == "-delete");
+    if changes || deletes {
+        let is_filter = |word: &Text| {
+            word.as_str().starts_with(['-', '!']) && !UNSELECTIVE.contains(word.as_str())
+        };
+        let is_whole = !own.iter().any(is_filter);
+        let mut paths = call.found_files();
+        let hidden: Vec<Text> = paths
+            .iter()
+            .filter(|_| is_whole && deletes)
+            .map(hidden_files)
+            .collect();
+        paths.extend(hidden);
+        actions.push(Action::Change { paths, is_whole });
     }
     actions.push(Action::Use(own));
     Ok(actions)

@@ -219,7 +219,16 @@ pub(super) fn options(call: &Invocation<'_>) -> Plan {
             || Names("-s -u -q -p nonomatch nomatch").contains(&name)
     };
     if call.arguments.iter().all(is_plain) {
-        Ok(vec![Action::Print(Content::Unknown)])
+        let is_hidden = |word: &Text| word.as_str().to_lowercase().starts_with("dot");
+        let hidden = call
+            .arguments
+            .iter()
+            .any(is_hidden)
+            .then_some(Action::MatchHidden);
+        Ok(hidden
+            .into_iter()
+            .chain([Action::Print(Content::Unknown)])
+            .collect())
     } else {
         Err(Cause::RedefiningBuiltin)
     }

@@ -24,6 +24,8 @@ pub(super) enum Step {
     /// Overwrites these files with unknown text.
     Write(Words),
     Create(Words),
+    /// May overwrite or remove these files, with nothing that could be run.
+    Change(Words),
     /// Evaluates each word as arithmetic.
     Calculate(Words),
     /// Gives the variables of these names an unknown value.
@@ -53,12 +55,11 @@ pub(super) enum Words {
     Arguments,
     SecondArgument,
     Operands,
+    FirstOperand,
     /// All operands but the first.
     LaterOperands,
     /// The values of `-o` and its kin.
     OutputOptions,
-    /// A word that it works out from its arguments and input.
-    Anything,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +104,10 @@ impl Step {
             Self::Keep => actions.push(Action::Keep(call.arguments.to_vec())),
             Self::Print(output) => actions.push(Action::Print(output.of(call))),
             Self::Write(words) => actions.push(Action::fill(words.of(call))),
+            Self::Change(words) => actions.push(Action::Change {
+                paths: words.of(call),
+                is_whole: false,
+            }),
             Self::Create(words) => actions.push(Action::Create(words.of(call))),
             Self::Calculate(words) => {
                 actions.extend(words.of(call).into_iter().map(Action::Arithmetic));
@@ -148,9 +153,9 @@ impl Words {
             Self::Arguments => call.arguments.to_vec(),
             Self::SecondArgument => Vec::from_iter(call.arguments.get(1).cloned()),
             Self::Operands => operands(call.arguments),
+            Self::FirstOperand => operands(call.arguments).into_iter().take(1).collect(),
             Self::LaterOperands => operands(call.arguments).into_iter().skip(1).collect(),
             Self::OutputOptions => output_files(call.arguments),
-            Self::Anything => vec![call.unknown.clone()],
         }
     }
 }

@@ -6,7 +6,7 @@ use super::options::Options;
 use super::steps::{Condition, Output, Step, Words};
 use super::wrapper::{Rest, Wrapper};
 use super::{
-    Evaluator, Launcher, Scope, Trait, builtins, cmdlets, command_options, file_cmdlets,
+    Evaluator, Launcher, Scope, Trait, archives, builtins, cmdlets, command_options, file_cmdlets,
     file_writers, folders, odd_wrappers, printers, runners, shells, windows,
 };
 use crate::cause::Cause;

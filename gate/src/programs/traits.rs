@@ -24,6 +24,10 @@ pub(crate) enum Trait {
     OnlyReads,
     /// It takes a folder away with all that is in it.
     Removes,
+    /// It puts what it removes somewhere else, so that a folder among its operands may be the target.
+    Moves,
+    /// It may overwrite anything in a folder that it is given.
+    FillsFolders,
     /// It prints the paths which it is given.
     PrintsPaths,
     /// It makes a link, through which the target can be written.

@@ -14,6 +14,8 @@ pub(crate) struct Host {
     pub(crate) wiring: &'static str,
     /// The ends of the paths that the user is asked about. A closing slash takes in a folder.
     pub(crate) settings: Names,
+    /// Among those, the folder in which each plugin has one of its own for data.
+    pub(crate) plugin_data: &'static str,
     /// Its client, which changes settings when it is given one of the topics and one of the verbs.
     pub(crate) program: &'static str,
     pub(crate) topics: Names,
@@ -29,6 +31,7 @@ pub(crate) static CLAUDE_CODE: Host = Host {
         ".claude/settings.json .claude/settings.local.json .claude/plugins/ managed-settings.json
         managed-settings.d/",
     ),
+    plugin_data: "/.claude/plugins/data/",
     program: "claude",
     topics: Names("plugin plugins config"),
     verbs: Names("disable uninstall remove rm set"),

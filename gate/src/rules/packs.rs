@@ -71,6 +71,12 @@ table!(Paths {
     repository: Option<&'static str> = None,
     /// The folder of the programs that it runs for a call that changes something.
     hooks: Option<&'static str> = None,
+    /// The ends of the paths of hook managers' files, which are protected once it may run hooks.
+    hook_managers: Names = NONE,
+    /// How the names of its locks end. One that a crash left behind has to be removed.
+    lock: Option<&'static str> = None,
+    /// The file in the repository's folder that spells the name of each tracked file.
+    tracked: Option<&'static str> = None,
     /// The ends of the paths that are protected once it may run. A closing slash takes in a folder.
     settings: Names = NONE,
     /// The options with which it prints a path in the repository's folder.
@@ -125,6 +131,16 @@ table!(
         configuring: Names = NONE,
         /// Subcommands whose words may be a message, and so say nothing.
         with_message: Names = NONE,
+        /// Subcommands that take away or fill the paths in their operands.
+        moving: Names = NONE,
+        /// Those of them that put the others at the last one.
+        renaming: Names = NONE,
+        /// Their words that are no paths, and their options whose value is none.
+        verbs: Names = NONE,
+        message_options: Names = NONE,
+        /// Calls that take away the files which are not tracked, and the ignored ones too.
+        taking_untracked: Names = NONE,
+        taking_ignored: Names = NONE,
         /// Options of subcommands that take the next word.
         valued_options: Names = NONE,
     }

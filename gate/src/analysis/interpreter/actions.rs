@@ -114,6 +114,11 @@ impl Interpreter<'_> {
                 .iter()
                 .try_for_each(|file| self.ledger.note_file_name(file))?,
             Action::Edit(files) => self.edit(files, invocation.arguments)?,
+            Action::Change { paths, is_whole } => {
+                self.protection().check_changes(paths, *is_whole)?
+            }
+            Action::Patch { folder, patches } => self.patch(folder, patches, input)?,
+            Action::MatchHidden => self.ledger.raise(Flag::MatchesHidden),
             Action::Settings(values) => {
                 for value in values {
                     self.ledger.allow_in(value, Place::Setting)?;
@@ -153,7 +158,11 @@ impl Interpreter<'_> {
                 self.calls.leads += 1;
                 vec![Text::new(SCRATCH_FOLDER, path.origin(0))]
             }
-            Content::Text(text) | Content::Temporary(text) => vec![text.clone()],
+            Content::Temporary(path) => {
+                self.ledger.raise(Flag::MadeScratch);
+                vec![path.clone()]
+            }
+            Content::Text(text) => vec![text.clone()],
             Content::Input => input.to_vec(),
             Content::InputWithoutReturns => input
                 .iter()

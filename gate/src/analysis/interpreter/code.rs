@@ -151,6 +151,7 @@ impl Interpreter<'_> {
             return Ok(output);
         }
         // Whatever its text says, a script on disk is also an unknown program.
+        self.protection().check_script(arguments)?;
         self.hand_to_unknown(arguments, input)?;
         self.ledger.unknown_output()
     }
@@ -231,6 +232,10 @@ impl Interpreter<'_> {
         if reading.reach > Reach::Prints {
             self.written.note_quoted_names(&self.ledger, code)?;
             self.protection().check_code(code, arguments)?;
+            reading
+                .written
+                .iter()
+                .try_for_each(|it| self.protection().check_write(it))?;
         }
         if reading.reach == Reach::Anything {
             self.check_libraries(code);

@@ -143,7 +143,7 @@ impl Interpreter<'_> {
             self.ledger.opaque(Cause::LaunchingMember);
             return self.ledger.computed_from(&[]);
         };
-        self.follow_side_effects(name, &given)?;
+        self.follow_side_effects(class.is_some(), name, &given)?;
         match (class.unwrap_or_default(), name) {
             ("process", "start") => {
                 for combination in self.ledger.combinations(arguments)? {
@@ -188,18 +188,30 @@ impl Interpreter<'_> {
     }
 
     /// What a method does besides that which decides how its arguments are judged.
-    fn follow_side_effects(&mut self, name: &str, given: &[Text]) -> Limited<()> {
+    fn follow_side_effects(&mut self, is_static: bool, name: &str, given: &[Text]) -> Limited<()> {
         match (name, given) {
             ("setenvironmentvariable", [variable, value, ..]) => {
                 self.set_by_name(variable, value.clone(), false)
             }
-            (
-                "delete" | "move" | "copy" | "replace" | "create" | "createtext" | "appendtext"
-                | "openwrite",
-                _,
-            ) => given
+            // The object may be any file that the command lists.
+            ("delete" | "moveto", _) if !is_static => {
+                self.ledger.raise(Flag::RemovedUnknown);
+                self.protection().check_changes(given, false)
+            }
+            // A string has these too.
+            ("replace" | "copy", _) if !is_static => given
                 .iter()
                 .try_for_each(|path| self.protection().check_argument(path)),
+            ("copy", [_, copy, ..]) => self
+                .protection()
+                .check_changes(std::slice::from_ref(copy), false),
+            (
+                "delete" | "move" | "replace" | "create" | "createtext" | "appendtext" | "open"
+                | "openwrite",
+                _,
+            ) => self
+                .protection()
+                .check_changes(given, matches!(name, "delete" | "move")),
             _ => Ok(()),
         }
     }

@@ -5,8 +5,10 @@ use crate::analysis::ledger::Flag;
 use crate::analysis::written::{key, may_be_special};
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
-
+use crate::files::Entry;
+use crate::path::is_absolute;
 use crate::program_name::{file_name, program_name, split_path};
+use crate::programs::patched_files;
 use crate::rules::packs::PACKS;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Span, Text};
@@ -94,14 +96,47 @@ impl Interpreter<'_> {
         for original in originals {
             self.budget
                 .spend(original.len() + target.len() + NODE_COST)?;
-            let name = original.tail(split_path(original.as_str()).0.len());
-            let copy = Text::join([target, &name], "/");
-            self.protection().check_write(&copy)?;
-            if [".", self.policy.host.folder].contains(&name.as_str()) {
-                self.protection().check_folder(&copy)?;
-            }
+            self.protection().check_copy(original, target)?;
             for key in [key(original), key(target)] {
                 self.written.note_original(key, original);
+            }
+        }
+        Ok(())
+    }
+
+    /// Protects the files that a patch names.
+    pub(super) fn patch(&mut self, folder: &Text, patches: &[Text], input: &[Text]) -> Limited<()> {
+        if self.is_lenient() {
+            return Ok(());
+        }
+        if input.iter().any(Text::is_computed) {
+            self.ledger.raise(Flag::PipedPatch);
+        }
+        let mut texts = [patches, input].concat();
+        let mut files = patches.to_vec();
+        // The input may be that of any file which the command reads.
+        files.extend_from_slice(self.written.originals.read(&String::new()));
+        for file in &files {
+            texts.extend(self.written.to(&self.ledger, file)?);
+            for path in self
+                .finder()
+                .find_here(file)?
+                .into_iter()
+                .filter_map(Entry::into_file)
+            {
+                texts.extend(self.paths.disk.text(&path).0.map(|it| it.code()));
+            }
+        }
+        for text in &texts {
+            self.budget.spend(text.len())?;
+            for name in patched_files(text.as_str()) {
+                let name = Text::new(name, self.ledger.site.start);
+                let file = if is_absolute(name.as_str()) {
+                    name
+                } else {
+                    Text::join([folder, &name], "/")
+                };
+                self.protection().check_write(&file)?;
             }
         }
         Ok(())

@@ -24,6 +24,7 @@ impl Interpreter<'_> {
         for folder in &entered {
             self.finder().note_spelled(folder);
         }
+        let mut left = Vec::new();
         if self.is_lenient() && entered.is_empty() {
             // A script that works finds its folder, or makes it first.
             self.budget.spend(self.paths.folders.len() * LOOK_COST)?;
@@ -33,6 +34,16 @@ impl Interpreter<'_> {
             }
         } else if !self.is_lenient() && (entered.is_empty() || !folder.is_known()) {
             self.ledger.raise(Flag::Lost);
+            if folder.is_known() || self.ledger.is_raised(Flag::MadeScratch) {
+                let targets = self.paths.spelled_if_entered(folder);
+                left.extend(
+                    self.paths
+                        .folders
+                        .iter()
+                        .filter(|it| !targets.contains(it))
+                        .cloned(),
+                );
+            }
             // The command may make the folder first, or fail to enter it.
             entered.extend(self.paths.folders.iter().cloned());
             let room = if folder.is_inherited() {
@@ -42,7 +53,7 @@ impl Interpreter<'_> {
             };
             entered.extend(self.paths.spelled(folder).into_iter().take(room));
         }
-        self.paths.folders = distinct(entered);
+        (self.paths.folders, self.paths.left) = (distinct(entered), left.into());
         for folder in self.paths.folders.iter() {
             // A function that enters a folder would otherwise lead further with each walk.
             if self.paths.entered.keeps_detail(&()) {
@@ -71,7 +82,9 @@ impl Interpreter<'_> {
     /// Follows `popd` and `cd -`.
     pub(super) fn go_back(&mut self, unknown: &Text) -> Limited<()> {
         if !self.is_lenient() {
-            return self.enter(unknown);
+            self.enter(unknown)?;
+            self.paths.left = Rc::default();
+            return Ok(());
         }
         let left = self.paths.folders.clone();
         let earlier = self.paths.every_folder();

@@ -7,6 +7,7 @@ use crate::analysis::script::Part;
 use crate::analysis::values::Stream;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
+use crate::path::is_absolute;
 use crate::program_name::{Program, program_name};
 use crate::rules::packs::{self, Pack};
 use crate::rules::shapes::{Mismatch, Usage};
@@ -41,6 +42,9 @@ impl<'a> Interpreter<'a> {
             _ if is_harmless => {}
             Ok((shape, usage)) if is_plain => {
                 self.check_surroundings(&program, usage, &call(), input)?;
+                if let Some(pack) = pack.filter(|_| usage.changes && !self.is_lenient()) {
+                    self.check_moved_files(pack, arguments)?;
+                }
                 self.ledger
                     .account(name, Some(shape), Cause::StrayMention)?;
                 // The last word of a command stays in `$_`.
@@ -134,6 +138,31 @@ impl<'a> Interpreter<'a> {
             };
             Ok(surroundings.stays_in_scratch(subcommand, &call))
         })
+    }
+
+    /// Even a permitted call may not take a protected file away, or put another in its place.
+    fn check_moved_files(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<()> {
+        let call = repositories::Call::new(pack, arguments);
+        let in_folder = |path: &Text| {
+            let parts: Vec<&Text> = call.folders.iter().chain([path]).collect();
+            let start = parts.iter().rposition(|it| is_absolute(it.as_str()));
+            Text::join(parts.into_iter().skip(start.unwrap_or(0)), "/")
+        };
+        let mut paths: Vec<Text> = call.moved_paths().iter().map(in_folder).collect();
+        let mut protection = self.protection();
+        if let Some(target) = paths.pop_if(|_| call.is(pack.effects.renaming)) {
+            protection.check_write(&target)?;
+            paths
+                .iter()
+                .try_for_each(|it| protection.check_copy(it, &target))?;
+        }
+        protection.check_changes(&paths, true)?;
+        let takes_ignored = call.is(pack.effects.taking_ignored);
+        let takes_all = paths.iter().all(|it| it.as_str() == ".");
+        if takes_all && (takes_ignored || call.is(pack.effects.taking_untracked)) {
+            protection.check_untracked(pack, takes_ignored)?;
+        }
+        Ok(())
     }
 
     fn refuse_call(&mut self, program: &str, words: &[Text], cause: Cause) {

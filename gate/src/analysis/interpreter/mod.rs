@@ -34,7 +34,7 @@ use super::ledger::{Channel, Ledger};
 use super::paths::Paths;
 use super::protection::Protection;
 use super::repositories::Repository;
-use super::variables::{Scope, Variables};
+use super::variables::Variables;
 use super::written::WrittenFiles;
 use crate::budget::Budget;
 use crate::cause::Cause;
@@ -139,7 +139,7 @@ impl<'a> Interpreter<'a> {
             }
             self.ledger.restart();
             (self.paths.folders, self.paths.may_be_elsewhere) = start.clone();
-            self.variables.scope = Scope::default();
+            (self.variables.scope, self.paths.left) = Default::default();
             (self.calls, self.streams, self.starts) = Default::default();
         }
         Ok(())
@@ -182,7 +182,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn protection(&mut self) -> Protection<'_, 'a> {
-        let Self { paths, ledger, .. } = self;
-        Protection { paths, ledger }
+        Protection {
+            paths: &self.paths,
+            ledger: &mut self.ledger,
+            is_output_used: self.streams.is_output_used,
+        }
     }
 }

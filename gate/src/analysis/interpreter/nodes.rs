@@ -1,5 +1,7 @@
 //! Walks a script's structure, and follows text through pipes and redirections.
 
+use std::rc::Rc;
+
 use super::{Interpreter, Limited};
 use crate::analysis::values::{Stream, words_of};
 use crate::rules::shapes::Place;
@@ -16,7 +18,13 @@ impl Interpreter<'_> {
                 self.in_own_process(|this| this.run_apart(nodes, input))
             }
             Node::Then(nodes) if self.is_lenient() => self.run_all(nodes, input),
-            Node::Maybe(nodes) | Node::Subshell(nodes) | Node::Then(nodes) => {
+            Node::Then(nodes) => {
+                self.streams.substitutions += 1;
+                let input = self.ledger.widen_stream(input)?;
+                let output = self.scoped(|this| this.run_each(nodes, &input, true))?;
+                self.ledger.widen_stream(&output)
+            }
+            Node::Maybe(nodes) | Node::Subshell(nodes) => {
                 let output = self.run_apart(nodes, input)?;
                 self.ledger.widen_stream(&output)
             }
@@ -46,13 +54,21 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn run_all(&mut self, nodes: &[Node], input: &[Text]) -> Limited<Stream> {
+        self.run_each(nodes, input, false)
+    }
+
+    /// In a chain, each node runs only if the one before it succeeded.
+    fn run_each(&mut self, nodes: &[Node], input: &[Text], is_chain: bool) -> Limited<Stream> {
         if let [only] = nodes {
             return self.run(only, input);
         }
         // Each command may take any part of the input, and add any part of the output.
         let input = self.ledger.widen_stream(input)?;
         let mut output = Vec::new();
-        for node in nodes {
+        for (index, node) in nodes.iter().enumerate() {
+            if index > 0 && !is_chain && !matches!(node, Node::Then(_)) {
+                self.paths.left = Rc::default();
+            }
             let printed = self.run(node, &input)?;
             output.extend(self.ledger.widen_stream(&printed)?);
         }
@@ -69,6 +85,7 @@ impl Interpreter<'_> {
     /// Walks nodes that run at an unknown time, with unknown input.
     pub(super) fn run_later(&mut self, nodes: &[Node]) -> Limited<Stream> {
         let input = self.ledger.ambient(Hole::Computed)?;
+        self.paths.left = Rc::default();
         self.in_any_folder(|this| this.run_apart(nodes, &[input]))
     }
 
@@ -76,7 +93,11 @@ impl Interpreter<'_> {
     pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> Limited<T>) -> Limited<T> {
         let assigned = self.variables.scope.bindings.len();
         let folders = self.paths.folders.clone();
+        let left = self.paths.left.clone();
         let result = walk(self);
+        if self.paths.left != left {
+            self.paths.left = Rc::default();
+        }
         self.variables.scope.bindings.truncate(assigned);
         self.paths.may_still_be_in(&folders);
         result

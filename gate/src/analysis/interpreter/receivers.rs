@@ -17,6 +17,9 @@ impl<'a> Interpreter<'a> {
         input: &[Text],
     ) -> Limited<()> {
         self.protection().check_program(invocation)?;
+        if self.streams.is_output_used && self.ledger.is_raised(Flag::PipedPatch) {
+            self.patch(&Text::new(".", self.ledger.site.start), arguments, &[])?;
+        }
         if let Some(shape) = self.own_shape_for(invocation) {
             arguments
                 .iter()

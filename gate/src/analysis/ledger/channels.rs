@@ -43,6 +43,12 @@ pub(crate) enum Flag {
     Steered,
     /// Files are removed whose names are computed, or come through a pipe.
     RemovedUnknown,
+    /// A temporary file or folder is made.
+    MadeScratch,
+    /// A patch is applied that comes through a pipe.
+    PipedPatch,
+    /// Wildcards match the names that begin with a dot.
+    MatchesHidden,
     /// PowerShell may add any argument to any call of a cmdlet.
     DefaultArguments,
 }
