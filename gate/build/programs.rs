@@ -112,6 +112,7 @@ struct Exception {
 enum Condition {
     ArgumentsAre(Vec<Names>),
     AllAmong(Names),
+    FirstAmong(Names),
     OneContains(String),
     LetterAmong(String),
     FirstStartsWith(String),

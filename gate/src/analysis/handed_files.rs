@@ -53,9 +53,10 @@ impl Protection<'_, '_> {
                 files.iter().try_for_each(|it| self.check_argument(it))
             };
         }
-        let files = call.named_files();
+        let mut files = call.named_files();
         if is(Trait::Removes) && (files.is_empty() || files.iter().any(is_unknown)) {
             self.ledger.raise(Flag::RemovedUnknown);
+            files.extend(call.piped_files());
         }
         for path in &files {
             self.check_handed(path)?;
@@ -155,7 +156,8 @@ impl Protection<'_, '_> {
             self.check_trusted(&path)?;
             if is_idle || self.ledger.is_lenient {
                 continue;
-            } else if is_whole {
+            }
+            if is_whole {
                 self.check_folder(&path)?;
             }
             // Many programs name the folder only to leave it out.

@@ -98,7 +98,7 @@ impl Protection<'_, '_> {
         let mut folders = vec![folder.clone()];
         let (above, last) = split_path(folder.as_str());
         if last.starts_with('.') && folder.has(Hole::Matched) {
-            let named = |name| Text::new(&[above, name].concat(), folder.origin(0));
+            let beside = |name| Text::new(&[above, name].concat(), folder.origin(0));
             let exists = |it: &Text| {
                 self.paths
                     .spelled(it)
@@ -108,7 +108,7 @@ impl Protection<'_, '_> {
             let names = [host.folder, ".config"]
                 .into_iter()
                 .filter(|it| fits(last, it));
-            folders = names.map(named).filter(exists).collect();
+            folders = names.map(beside).filter(exists).collect();
         }
         folders.retain(|it| it.as_str().contains(host.folder) || it.as_str().contains(".config"));
         for folder in &folders {
@@ -212,6 +212,17 @@ impl Protection<'_, '_> {
         self.ledger.record(Finding { asks, ..finding });
     }
 
+    /// Whether a path that may end in `name` is the project's. A pattern needs such a file to match.
+    fn is_in_project(&self, place: &Path, name: &str) -> bool {
+        let is_spelled = place
+            .to_ascii_lowercase()
+            .contains(name.trim_end_matches('/'));
+        self.paths.disk.project().iter().any(|top| {
+            self.lies_in(place, top)
+                && (is_spelled || self.paths.disk.find(&top.join(name)).is_some())
+        })
+    }
+
     /// Whether a path lies in the data folder of a plugin that is certainly not ours.
     fn is_other_plugins(&self, lower_path: &str) -> bool {
         let inside = lower_path.split_once(self.ledger.policy.host.plugin_data);
@@ -282,13 +293,10 @@ impl Protection<'_, '_> {
             {
                 worst = worst.or(Some(Protected::Settings));
             } else if self.ledger.policy.settings.preset >= Preset::Everyday
-                && let Some(pack) = PACKS.iter().find(|it| is_among(it.paths.hook_managers))
-                && self
-                    .paths
-                    .disk
-                    .project()
-                    .iter()
-                    .any(|top| self.lies_in(place, top))
+                && let Some(pack) = PACKS.iter().find(|pack| {
+                    let mut names = pack.paths.hook_managers.iter();
+                    names.any(|name| is_at(name) && self.is_in_project(place, name))
+                })
             {
                 worst = worst.or(Some(Protected::Hooks(pack.name)));
             }

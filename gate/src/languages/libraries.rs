@@ -10,6 +10,9 @@ const IDLE: Names = Names(
     "VERSION Version __file__ __version__ console import log ok print puts require use version",
 );
 
+/// How far before the name its keyword is looked for, so that the cost does not grow with the text.
+const REACH: usize = 400;
+
 fn is_name(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
 }
@@ -17,6 +20,9 @@ fn is_name(character: char) -> bool {
 pub(crate) fn uses_library(code: &str, library: &str) -> bool {
     let is_loaded = |(at, _): (usize, &str)| {
         let (before, after) = code.split_at(at);
+        let before = before
+            .split_at(before.floor_char_boundary(at.saturating_sub(REACH)))
+            .1;
         let is_whole = !after
             .get(library.len()..)
             .is_some_and(|it| it.starts_with(is_name));

@@ -1,6 +1,6 @@
 //! Programs that write files which an archive, a folder or a patch names.
 
-use super::{Action, Content, Invocation, Plan, named_files, with_effects};
+use super::{Action, Content, Invocation, MAX_JOINED, Plan, named_files, with_effects};
 use crate::names::Names;
 use crate::options;
 use crate::program_name::split_path;
@@ -49,7 +49,7 @@ pub(super) fn rsync(call: &Invocation<'_>) -> Plan {
     };
     let removes = has("--remove-s");
     let mut paths: Vec<Text> = files.iter().skip(usize::from(!removes)).cloned().collect();
-    for source in sources {
+    for source in sources.iter().take(MAX_JOINED) {
         let name = source.tail(split_path(source.as_str()).0.len());
         paths.push(Text::join([target, &name], "/"));
     }

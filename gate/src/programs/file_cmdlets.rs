@@ -2,7 +2,7 @@
 
 use super::binding::{Bound, Signature, word};
 use super::file_writers::doubt_link;
-use super::{Action, Content, Invocation, Plan, with_effects};
+use super::{Action, Content, Invocation, MAX_JOINED, Plan, with_effects};
 use crate::names::Names;
 use crate::text::Text;
 
@@ -50,7 +50,7 @@ pub(super) fn new_item(call: &Invocation<'_>, signature: &Signature) -> Plan {
         return writes_any_argument(call);
     };
     let files = match (bound.get("path"), word(&bound, "name")) {
-        (Some(folders), Some(name)) => folders
+        (Some(folders), Some(name)) if folders.len() <= MAX_JOINED => folders
             .iter()
             .map(|it| Text::join([it, &name], "/"))
             .collect(),

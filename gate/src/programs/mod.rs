@@ -65,6 +65,9 @@ enum Scope {
     Cmd,
 }
 
+/// How many names are joined to one folder. A plan has no budget to bound that.
+const MAX_JOINED: usize = 64;
+
 /// What a call does, or why that cannot be told.
 type Plan = Result<Vec<Action>, Cause>;
 

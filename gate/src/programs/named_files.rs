@@ -1,6 +1,6 @@
 //! Which of a call's words may name the files that it works on.
 
-use super::Invocation;
+use super::{Invocation, MAX_JOINED};
 use crate::names::Names;
 use crate::text::Text;
 
@@ -12,9 +12,6 @@ const EXCLUDING: Names = Names(
 
 /// The tests of `find` that take a name or a path.
 const NAME_TESTS: Names = Names("-iname -ipath -iwholename -name -path -wholename");
-
-/// How many of those are looked for, below how many starts.
-const MAX_PICKS: usize = 32;
 
 fn excludes(word: &Text) -> bool {
     let name = word.as_str().split(['=', ':']).next().unwrap_or_default();
@@ -49,6 +46,13 @@ impl Invocation<'_> {
         }
     }
 
+    /// The words of its input, as far as that is known.
+    pub(crate) fn piped_files(&self) -> Vec<Text> {
+        let known = self.input.iter().filter(|it| it.is_known());
+        let words = known.flat_map(|it| it.split(char::is_whitespace));
+        words.filter(|it| !it.is_empty()).collect()
+    }
+
     /// For `find`: where it starts, and what its tests pick there.
     pub(crate) fn found_files(&self) -> Vec<Text> {
         let is_start = |word: &&Text| !word.as_str().starts_with(['-', '!', '(']);
@@ -80,10 +84,10 @@ impl Invocation<'_> {
             }
         }
         let mut files = starts.clone();
-        for (test, pick) in picks.into_iter().take(MAX_PICKS) {
+        for (test, pick) in picks.into_iter().take(MAX_JOINED) {
             let anywhere = pick.as_str().len() - pick.as_str().trim_start_matches("*/").len();
             if test.ends_with("name") || anywhere > 0 {
-                let starts = starts.iter().take(MAX_PICKS);
+                let starts = starts.iter().take(MAX_JOINED);
                 files.extend(starts.map(|start| Text::join([start, &pick.tail(anywhere)], "/")));
             } else {
                 files.push(pick.clone());

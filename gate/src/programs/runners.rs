@@ -2,7 +2,7 @@
 
 use super::archives::hidden_files;
 use super::command_options::runs_options;
-use super::options::{Options, attached_value};
+use super::options::{Options, attached_value, operands};
 use super::printers::{prints, somewhere};
 use super::wrapper::Wrapper;
 use super::{Action, Content, Invocation, Plan, Table, Trait, doubtful};
@@ -75,9 +75,28 @@ pub(super) fn xargs(call: &Invocation<'_>, options: &Options) -> Plan {
     };
     Ok(vec![
         Action::Keep(Vec::new()),
+        change_by(&words, call.piped_files()),
         start(words),
         Action::Print(Content::Unknown),
     ])
+}
+
+fn may_change_files(command: &[Text]) -> bool {
+    let reads = |it: &Text| Table::default().has(Trait::OnlyReads, &program_name(it.as_str()));
+    !command.first().is_some_and(reads)
+}
+
+/// What a command may do to the files that a runner hands it.
+fn change_by(command: &[Text], paths: Vec<Text>) -> Action {
+    let paths = if may_change_files(command) {
+        paths
+    } else {
+        Vec::new()
+    };
+    Action::Change {
+        paths,
+        is_whole: false,
+    }
 }
 
 fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
@@ -112,9 +131,7 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
                     }
                     words.push(word.clone());
                 }
-                let reads =
-                    |it: &Text| Table::default().has(Trait::OnlyReads, &program_name(it.as_str()));
-                changes |= !words.first().is_some_and(reads);
+                changes |= may_change_files(&words);
                 // A computed word could be the `;` that ends the command early.
                 actions.extend(doubtful(&words));
                 actions.push(Action::Start(substitute(&words, "{}", &path)));
@@ -175,8 +192,13 @@ pub(super) fn fd(call: &Invocation<'_>) -> Plan {
             word
         }
     });
-    let words = words.chain([call.unknown]).cloned().collect();
+    let words: Vec<Text> = words.chain([call.unknown]).cloned().collect();
+    let roots = operands(call.arguments.split_at(at).0)
+        .into_iter()
+        .skip(1)
+        .collect();
     Ok(vec![
+        change_by(&words, roots),
         Action::Start(words),
         Action::Unknown(call.arguments.to_vec()),
         Action::Print(Content::Unknown),

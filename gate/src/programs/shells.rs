@@ -52,8 +52,10 @@ pub(super) fn settings<'a>(
 }
 
 pub(super) fn shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
-    let is_plain =
-        |word: &&Text| Names("--login --noprofile --norc --no-rcs --posix").contains(word.as_str());
+    let is_plain = |word: &&Text| {
+        Names("--login --noediting --noprofile --norc --no-rcs --posix --verbose")
+            .contains(word.as_str())
+    };
     let skipped = call.arguments.iter().take_while(is_plain).count();
     let arguments = call.arguments.get(skipped..).unwrap_or_default();
     match arguments {

@@ -86,6 +86,7 @@ pub(super) enum Condition {
     /// They are the words of one of these lists.
     ArgumentsAre(&'static [Names]),
     AllAmong(Names),
+    FirstAmong(Names),
     /// One has this text in it, in any case.
     OneContains(&'static str),
     /// One starts with a dash and has one of these letters.
@@ -185,6 +186,7 @@ impl Condition {
         match self {
             Self::ArgumentsAre(lists) => lists.iter().any(|list| words.clone().eq(list.iter())),
             Self::AllAmong(names) => words.all(|it| names.contains(it)),
+            Self::FirstAmong(names) => words.next().is_some_and(|it| names.contains(it)),
             Self::OneContains(text) => words.any(|it| it.to_lowercase().contains(text)),
             Self::LetterAmong(letters) => words
                 .any(|it| it.starts_with('-') && it.contains(|letter| letters.contains(letter))),

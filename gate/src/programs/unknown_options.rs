@@ -51,6 +51,11 @@ pub(super) fn each_reading(
         }
     }
     if may_run_text {
+        // It may also have the program edit its operands, as gawk's `-i inplace` does.
+        actions.push(Action::Change {
+            paths: call.named_files(),
+            is_whole: false,
+        });
         actions.extend(is_doubtful.then_some(Action::Opaque(Cause::UnknownOption)));
     } else {
         // A word that can name no program was a value.

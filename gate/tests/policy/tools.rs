@@ -3,6 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
+use shellgate::{Grant, Policy, Request, Shell, Verdict, decide};
 
 use crate::{POLICY, World};
 
@@ -62,5 +63,34 @@ fn only_everyday_lets_the_agent_enter_a_worktree() {
                 &json!({}),
             )
             .is(verdict);
+    }
+}
+
+#[test]
+fn only_a_front_end_that_makes_permitted_calls_has_its_grant() {
+    let files = std::collections::BTreeMap::<String, String>::new();
+    let policy = Policy::load(Some("everyday"), &files).unwrap();
+    for (line, has_grant) in [
+        ("npm version patch", true),
+        ("/usr/bin/gh pr checkout 7", true),
+        ("node /usr/bin/npm version patch", true),
+        ("python3 /venv/bin/cz commit", true),
+        ("npm version", false),
+        ("npm version patch --no-git-tag-version", false),
+        ("gh pr view 7", false),
+    ] {
+        let words: Vec<&str> = line.split(' ').collect();
+        let (program, arguments) = words.split_first().unwrap();
+        for request in [
+            Request::new(Shell::Bash, line),
+            Request::call(program, arguments),
+        ] {
+            let is_front_end = |it: &Grant| it.shape == "front-end";
+            let verdict = decide(&policy, &request);
+            assert!(
+                matches!(&verdict, Verdict::Pass(pass) if pass.grants.iter().any(is_front_end) == has_grant),
+                "{line}: {verdict:?}"
+            );
+        }
     }
 }

@@ -115,7 +115,7 @@ impl Interpreter<'_> {
                 .try_for_each(|file| self.ledger.note_file_name(file))?,
             Action::Edit(files) => self.edit(files, invocation.arguments)?,
             Action::Change { paths, is_whole } => {
-                self.protection().check_changes(paths, *is_whole)?
+                self.protection().check_changes(paths, *is_whole)?;
             }
             Action::Patch { folder, patches } => self.patch(folder, patches, input)?,
             Action::MatchHidden => self.ledger.raise(Flag::MatchesHidden),

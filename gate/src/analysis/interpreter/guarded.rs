@@ -143,6 +143,8 @@ impl<'a> Interpreter<'a> {
     /// Even a permitted call may not take a protected file away, or put another in its place.
     fn check_moved_files(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<()> {
         let call = repositories::Call::new(pack, arguments);
+        let length: usize = call.folders.iter().map(Text::len).sum();
+        self.budget.spend(length * call.words.len())?;
         let in_folder = |path: &Text| {
             let parts: Vec<&Text> = call.folders.iter().chain([path]).collect();
             let start = parts.iter().rposition(|it| is_absolute(it.as_str()));

@@ -81,7 +81,7 @@ impl Call {
             ("-f" | "--file" | "--makefile", file) => self.files.extend(file),
             ("-E" | "--eval", Some(line)) => self.lines.push(line.as_str().to_owned()),
             ("-C" | "--directory" | "-h" | "--help" | "-v" | "--version", _) => {
-                self.is_query = true
+                self.is_query = true;
             }
             ("-n" | "--dry-run" | "--just-print" | "--recon", _) => self.is_dry = true,
             _ => {}
