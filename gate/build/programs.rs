@@ -40,7 +40,7 @@ struct Row {
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "String")]
 #[expect(dead_code, reason = "it is only printed")]
-struct Names(String);
+pub(crate) struct Names(String);
 
 impl From<String> for Names {
     fn from(names: String) -> Self {
@@ -84,6 +84,7 @@ struct Wrapper {
     scripts: Names,
     settings: Names,
     shells: Names,
+    flips: Names,
     own_operands: usize,
 }
 
@@ -111,6 +112,7 @@ struct Exception {
 enum Condition {
     ArgumentsAre(Vec<Names>),
     AllAmong(Names),
+    FirstAmong(Names),
     OneContains(String),
     LetterAmong(String),
     FirstStartsWith(String),
@@ -341,12 +343,13 @@ impl Row {
                         scripts,
                         settings,
                         shells,
+                        flips,
                         own_operands,
                     } = wrapper;
                     format!(
                         "Step::Wrap(&Wrapper {{ options: {options:?}, rest: {}, subcommands: {subcommands:?}, \
                      is_partial: {is_partial}, queries: {queries:?}, scripts: {scripts:?}, settings: {settings:?}, \
-                     shells: {shells:?}, own_operands: {own_operands} }}, {})",
+                     shells: {shells:?}, flips: {flips:?}, own_operands: {own_operands} }}, {})",
                         variant("programs/wrapper.rs", "Rest", rest)?,
                         code.unwrap_or("|call, it| it.plan(call)"),
                     )

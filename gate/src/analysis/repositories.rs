@@ -116,6 +116,28 @@ impl<'w> Call<'w> {
         looks && !self.gives(effects.starting, subcommand)
     }
 
+    /// Whether a list of effects has it, by the subcommand that it spells.
+    pub(super) fn is(&self, effects: Names) -> bool {
+        let subcommand = self.words.first();
+        subcommand.is_some_and(|it| self.gives(effects, it.as_str()))
+    }
+
+    /// The paths that it takes away or fills.
+    pub(super) fn moved_paths(&self) -> Vec<Text> {
+        let effects = &self.pack.effects;
+        let (mut paths, mut rest) = (Vec::new(), self.words.get(1..).unwrap_or_default());
+        while let Some(word) = rest.split_off_first().filter(|_| self.is(effects.moving)) {
+            if word.as_str().starts_with('-') {
+                options::read_any(word, &mut rest, effects.message_options, |_| {});
+            } else if !self.words.first().is_some_and(|first| {
+                words_for(effects.verbs, first.as_str()).any(|it| it == word.as_str())
+            }) {
+                paths.push(word.clone());
+            }
+        }
+        paths
+    }
+
     /// Whether it only looks. A computed word is taken for a name, and not for an option.
     pub(super) fn inspects(&self, subcommand: &str) -> bool {
         let words: Vec<Text> = self.words.iter().map(|it| it.filled("x.x")).collect();

@@ -4,11 +4,13 @@
 mod awk;
 mod common;
 mod javascript;
+mod libraries;
 mod lua;
 pub(crate) mod modules;
 mod perl;
 mod php;
 mod python;
+mod quoted_paths;
 mod ruby;
 mod sed;
 mod spec;
@@ -17,6 +19,8 @@ mod tests;
 
 use crate::program_name::extension;
 use crate::text::{Span, Text};
+pub(crate) use libraries::uses_library;
+pub(crate) use quoted_paths::{QuotedPath, changes_folders, quoted_paths};
 use spec::LanguageSpec;
 
 /// Each spawn may cost a pass over the program, so their number is bounded.
@@ -91,6 +95,8 @@ pub(crate) enum Reach {
 pub(crate) struct Reading {
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) reach: Reach,
+    /// The files that it writes and names outside any string.
+    pub(crate) written: Vec<Text>,
 }
 
 /// A strict reader fails at the first place that it cannot follow, since that settles the verdict.

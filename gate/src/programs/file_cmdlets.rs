@@ -2,7 +2,7 @@
 
 use super::binding::{Bound, Signature, word};
 use super::file_writers::doubt_link;
-use super::{Action, Content, Invocation, Plan, with_effects};
+use super::{Action, Content, Invocation, MAX_JOINED, Plan, with_effects};
 use crate::names::Names;
 use crate::text::Text;
 
@@ -49,7 +49,14 @@ pub(super) fn new_item(call: &Invocation<'_>, signature: &Signature) -> Plan {
     let Ok(bound) = signature.bind(call) else {
         return writes_any_argument(call);
     };
-    let files = word(&bound, "name").map_or_else(|| paths(call, &bound), |name| vec![name]);
+    let files = match (bound.get("path"), word(&bound, "name")) {
+        (Some(folders), Some(name)) if folders.len() <= MAX_JOINED => folders
+            .iter()
+            .map(|it| Text::join([it, &name], "/"))
+            .collect(),
+        (_, Some(name)) => vec![name],
+        (_, None) => paths(call, &bound),
+    };
     let kind = word(&bound, "itemtype").map(|kind| kind.as_str().to_lowercase());
     // The other kinds are links, and may be abbreviated.
     let is_link = kind.is_some_and(|kind| !kind.starts_with(['f', 'd']));

@@ -9,6 +9,7 @@
 )]
 
 mod action;
+mod archives;
 mod binding;
 mod builtins;
 mod cmdlets;
@@ -19,6 +20,8 @@ mod file_cmdlets;
 mod file_writers;
 mod folders;
 mod interpreters;
+mod named_files;
+mod odd_wrappers;
 mod options;
 mod printers;
 mod runners;
@@ -26,6 +29,7 @@ mod shells;
 mod steps;
 mod table;
 mod traits;
+mod unknown_options;
 mod windows;
 mod wrapper;
 
@@ -34,7 +38,9 @@ use crate::program_name::Program;
 use crate::syntax::Dialect;
 use crate::text::Text;
 pub(crate) use action::{Action, Content, Evaluator, Source};
+pub(crate) use archives::patched_files;
 pub(crate) use interpreters::CHECKS;
+pub(crate) use named_files::named_files;
 use steps::{Condition, Step};
 #[cfg(any(test, feature = "lab"))]
 pub(crate) use table::ROWS;
@@ -58,6 +64,9 @@ enum Scope {
     PowerShell,
     Cmd,
 }
+
+/// How many names are joined to one folder. A plan has no budget to bound that.
+const MAX_JOINED: usize = 64;
 
 /// What a call does, or why that cannot be told.
 type Plan = Result<Vec<Action>, Cause>;
@@ -131,6 +140,17 @@ impl Launcher {
             [Step::Shell(evaluator, _)] => Some(*evaluator),
             [Step::Interpret(runtime)] => Some(Evaluator::Program(runtime.language)),
             _ => None,
+        }
+    }
+
+    /// What a call may run, if it has no plan because its options cannot be read.
+    pub(crate) fn guess(&self, arguments: &[Text]) -> Vec<Action> {
+        match (self.evaluator(), self.steps) {
+            (Some(evaluator), _) => unknown_options::evaluate_any_operand(evaluator, arguments),
+            (None, [Step::Wrap(..) | Step::Parse(..)]) => {
+                unknown_options::start_any_operand(arguments)
+            }
+            _ => Vec::new(),
         }
     }
 

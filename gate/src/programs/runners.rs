@@ -1,12 +1,14 @@
 //! Launchers that build commands out of their arguments, their input or the files they find.
 
+use super::archives::hidden_files;
 use super::command_options::runs_options;
-use super::options::{Options, attached_value};
+use super::options::{Options, attached_value, operands};
 use super::printers::{prints, somewhere};
 use super::wrapper::Wrapper;
-use super::{Action, Content, Invocation, Plan, doubtful};
+use super::{Action, Content, Invocation, Plan, Table, Trait, doubtful};
 use crate::cause::Cause;
 use crate::names::Names;
+use crate::program_name::program_name;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 
@@ -73,9 +75,28 @@ pub(super) fn xargs(call: &Invocation<'_>, options: &Options) -> Plan {
     };
     Ok(vec![
         Action::Keep(Vec::new()),
+        change_by(&words, call.piped_files()),
         start(words),
         Action::Print(Content::Unknown),
     ])
+}
+
+fn may_change_files(command: &[Text]) -> bool {
+    let reads = |it: &Text| Table::default().has(Trait::OnlyReads, &program_name(it.as_str()));
+    !command.first().is_some_and(reads)
+}
+
+/// What a command may do to the files that a runner hands it.
+fn change_by(command: &[Text], paths: Vec<Text>) -> Action {
+    let paths = if may_change_files(command) {
+        paths
+    } else {
+        Vec::new()
+    };
+    Action::Change {
+        paths,
+        is_whole: false,
+    }
 }
 
 fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
@@ -85,9 +106,12 @@ fn substitute(words: &[Text], placeholder: &str, value: &Text) -> Vec<Text> {
         .collect()
 }
 
+/// The words of `find` that leave no name out.
+const UNSELECTIVE: Names = Names("-delete -depth -mindepth -print -type -xdev");
+
 pub(super) fn find(call: &Invocation<'_>) -> Plan {
     let mut actions = vec![Action::Print(Content::Unknown)];
-    let mut own = Vec::new();
+    let (mut own, mut changes) = (Vec::new(), false);
     // A path starts with a starting point, so it is never taken for an option.
     let mut path = Text::hole(Hole::Inherited, call.unknown.origin(0));
     path.append(call.unknown);
@@ -107,6 +131,7 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
                     }
                     words.push(word.clone());
                 }
+                changes |= may_change_files(&words);
                 // A computed word could be the `;` that ends the command early.
                 actions.extend(doubtful(&words));
                 actions.push(Action::Start(substitute(&words, "{}", &path)));
@@ -130,6 +155,21 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
     if after_computed.next().is_some_and(|it| it.has(Hole::Words)) || after_computed.any(may_end) {
         actions.extend(doubtful(call.arguments));
     }
+    let deletes = own.iter().any(|it| it.as_str() == "-delete");
+    if changes || deletes {
+        let is_filter = |word: &Text| {
+            word.as_str().starts_with(['-', '!']) && !UNSELECTIVE.contains(word.as_str())
+        };
+        let is_whole = !own.iter().any(is_filter);
+        let mut paths = call.found_files();
+        let hidden: Vec<Text> = paths
+            .iter()
+            .filter(|_| is_whole && deletes)
+            .map(hidden_files)
+            .collect();
+        paths.extend(hidden);
+        actions.push(Action::Change { paths, is_whole });
+    }
     actions.push(Action::Use(own));
     Ok(actions)
 }
@@ -152,8 +192,13 @@ pub(super) fn fd(call: &Invocation<'_>) -> Plan {
             word
         }
     });
-    let words = words.chain([call.unknown]).cloned().collect();
+    let words: Vec<Text> = words.chain([call.unknown]).cloned().collect();
+    let roots = operands(call.arguments.split_at(at).0)
+        .into_iter()
+        .skip(1)
+        .collect();
     Ok(vec![
+        change_by(&words, roots),
         Action::Start(words),
         Action::Unknown(call.arguments.to_vec()),
         Action::Print(Content::Unknown),

@@ -52,8 +52,10 @@ pub(super) fn settings<'a>(
 }
 
 pub(super) fn shell(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
-    let is_plain =
-        |word: &&Text| Names("--login --noprofile --norc --no-rcs --posix").contains(word.as_str());
+    let is_plain = |word: &&Text| {
+        Names("--login --noediting --noprofile --norc --no-rcs --posix --verbose")
+            .contains(word.as_str())
+    };
     let skipped = call.arguments.iter().take_while(is_plain).count();
     let arguments = call.arguments.get(skipped..).unwrap_or_default();
     match arguments {
@@ -219,7 +221,16 @@ pub(super) fn options(call: &Invocation<'_>) -> Plan {
             || Names("-s -u -q -p nonomatch nomatch").contains(&name)
     };
     if call.arguments.iter().all(is_plain) {
-        Ok(vec![Action::Print(Content::Unknown)])
+        let is_hidden = |word: &Text| word.as_str().to_lowercase().starts_with("dot");
+        let hidden = call
+            .arguments
+            .iter()
+            .any(is_hidden)
+            .then_some(Action::MatchHidden);
+        Ok(hidden
+            .into_iter()
+            .chain([Action::Print(Content::Unknown)])
+            .collect())
     } else {
         Err(Cause::RedefiningBuiltin)
     }

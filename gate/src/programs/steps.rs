@@ -6,8 +6,9 @@ use super::command_options::runs_options;
 use super::interpreters::Runtime;
 use super::options::{Options, operands, output_files};
 use super::printers::somewhere;
+use super::unknown_options::{each_reading, start_any_operand};
 use super::wrapper::Wrapper;
-use super::{Action, Content, Evaluator, Invocation, Plan};
+use super::{Action, Content, Evaluator, Invocation, Plan, ordinary};
 use crate::cause::Cause;
 use crate::names::Names;
 use crate::syntax::decode_escapes;
@@ -23,6 +24,8 @@ pub(super) enum Step {
     /// Overwrites these files with unknown text.
     Write(Words),
     Create(Words),
+    /// May overwrite or remove these files, with nothing that could be run.
+    Change(Words),
     /// Evaluates each word as arithmetic.
     Calculate(Words),
     /// Gives the variables of these names an unknown value.
@@ -32,6 +35,8 @@ pub(super) enum Step {
     StartUnknown,
     /// Starts a command after options that are not known.
     StartAnyOperand,
+    /// Starts the command that follows `--`.
+    StartAfterDashes,
     Refuse(Cause),
     RefuseIfMentioned(Cause),
     /// Is an ordinary program, except that it hands the values of these options to a shell.
@@ -50,12 +55,11 @@ pub(super) enum Words {
     Arguments,
     SecondArgument,
     Operands,
+    FirstOperand,
     /// All operands but the first.
     LaterOperands,
     /// The values of `-o` and its kin.
     OutputOptions,
-    /// A word that it works out from its arguments and input.
-    Anything,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +86,7 @@ pub(super) enum Condition {
     /// They are the words of one of these lists.
     ArgumentsAre(&'static [Names]),
     AllAmong(Names),
+    FirstAmong(Names),
     /// One has this text in it, in any case.
     OneContains(&'static str),
     /// One starts with a dash and has one of these letters.
@@ -100,6 +105,10 @@ impl Step {
             Self::Keep => actions.push(Action::Keep(call.arguments.to_vec())),
             Self::Print(output) => actions.push(Action::Print(output.of(call))),
             Self::Write(words) => actions.push(Action::fill(words.of(call))),
+            Self::Change(words) => actions.push(Action::Change {
+                paths: words.of(call),
+                is_whole: false,
+            }),
             Self::Create(words) => actions.push(Action::Create(words.of(call))),
             Self::Calculate(words) => {
                 actions.extend(words.of(call).into_iter().map(Action::Arithmetic));
@@ -111,11 +120,25 @@ impl Step {
             Self::AssignAny => actions.push(Action::SetAnyVariable),
             Self::StartUnknown => actions.push(Action::Unknown(Vec::new())),
             Self::StartAnyOperand => actions.extend(start_any_operand(call.arguments)),
+            Self::StartAfterDashes => {
+                let mut parts = call.arguments.splitn(2, |it| it.as_str() == "--");
+                actions.extend(parts.nth(1).map(|words| Action::Start(words.to_vec())));
+            }
             Self::Refuse(cause) => return Err(cause),
             Self::RefuseIfMentioned(cause) => actions.push(Action::OpaqueIfMentioned(cause)),
             Self::RunOptions(options) => actions.extend(runs_options(call, options)),
-            Self::Interpret(runtime) => actions.extend(runtime.plan(call)?),
-            Self::Wrap(wrapper, plan) => actions.extend(plan(call, wrapper)?),
+            Self::Interpret(runtime) => {
+                actions.extend(each_reading(call, &runtime.options, true, |it| {
+                    runtime.plan(it)
+                })?);
+            }
+            Self::Wrap(wrapper, plan) => {
+                let (options, is_partial) = (&wrapper.options, wrapper.is_partial);
+                match each_reading(call, options, !is_partial, |it| plan(it, wrapper)) {
+                    Err(_) if is_partial => actions.extend(ordinary(call)),
+                    planned => actions.extend(planned?),
+                }
+            }
             Self::Parse(options, plan) => actions.extend(plan(call, options)?),
             Self::Bind(signature, plan) => actions.extend(plan(call, signature)?),
             Self::Shell(evaluator, plan) => actions.extend(plan(call, evaluator)?),
@@ -125,33 +148,15 @@ impl Step {
     }
 }
 
-/// Each of the first operands may be the command.
-fn start_any_operand(arguments: &[Text]) -> Vec<Action> {
-    let mut actions = vec![Action::Unknown(arguments.to_vec())];
-    let (mut operands, mut may_be_value) = (0, false);
-    for (at, argument) in arguments.iter().enumerate() {
-        let word = argument.as_str();
-        if operands == 2 {
-            break;
-        } else if !word.starts_with('-') {
-            actions.push(Action::Start(arguments.iter().skip(at).cloned().collect()));
-            // Any number of options may come first, each with a value that looks like an operand.
-            operands += usize::from(!may_be_value);
-        }
-        may_be_value = word.starts_with('-') && word != "--" && !word.contains('=');
-    }
-    actions
-}
-
 impl Words {
     fn of(self, call: &Invocation<'_>) -> Vec<Text> {
         match self {
             Self::Arguments => call.arguments.to_vec(),
             Self::SecondArgument => Vec::from_iter(call.arguments.get(1).cloned()),
             Self::Operands => operands(call.arguments),
+            Self::FirstOperand => operands(call.arguments).into_iter().take(1).collect(),
             Self::LaterOperands => operands(call.arguments).into_iter().skip(1).collect(),
             Self::OutputOptions => output_files(call.arguments),
-            Self::Anything => vec![call.unknown.clone()],
         }
     }
 }
@@ -181,6 +186,7 @@ impl Condition {
         match self {
             Self::ArgumentsAre(lists) => lists.iter().any(|list| words.clone().eq(list.iter())),
             Self::AllAmong(names) => words.all(|it| names.contains(it)),
+            Self::FirstAmong(names) => words.next().is_some_and(|it| names.contains(it)),
             Self::OneContains(text) => words.any(|it| it.to_lowercase().contains(text)),
             Self::LetterAmong(letters) => words
                 .any(|it| it.starts_with('-') && it.contains(|letter| letters.contains(letter))),

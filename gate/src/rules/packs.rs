@@ -1,6 +1,7 @@
 //! The guarded programs that come with the gate. Each is one file in `packs/`, which the build
 //! script turns into a [`Pack`]. A key there is a field here, and may be left out.
 
+use super::front_ends::{Form, FrontEnd};
 use super::shapes::{Matcher, Operands, Shape, Usage};
 use crate::names::Names;
 use crate::verdict::{bash, pwsh};
@@ -36,6 +37,11 @@ table!(Pack {
     folders: Names = NONE,
     /// Each is also a program, after the name and a hyphen.
     subcommands: Names = NONE,
+    /// Libraries that do its work without starting it, by the names under which code loads them.
+    libraries: Names = NONE,
+    front_ends: &'static [FrontEnd] = &[],
+    /// The names of all of those. The build script fills this in.
+    front_end_names: Names = NONE,
     options: Options = Options::EMPTY,
     paths: Paths = Paths::EMPTY,
     settings: Settings = Settings::EMPTY,
@@ -70,6 +76,12 @@ table!(Paths {
     repository: Option<&'static str> = None,
     /// The folder of the programs that it runs for a call that changes something.
     hooks: Option<&'static str> = None,
+    /// The ends of the paths of hook managers' files, which are protected once it may run hooks.
+    hook_managers: Names = NONE,
+    /// How the names of its locks end. One that a crash left behind has to be removed.
+    lock: Option<&'static str> = None,
+    /// The file in the repository's folder that spells the name of each tracked file.
+    tracked: Option<&'static str> = None,
     /// The ends of the paths that are protected once it may run. A closing slash takes in a folder.
     settings: Names = NONE,
     /// The options with which it prints a path in the repository's folder.
@@ -161,6 +173,18 @@ table!(
         settings_file: Names = NONE,
         /// Subcommands that neither read nor change the working files.
         treeless: Names = NONE,
+        /// Subcommands whose words may be a message, and so say nothing.
+        with_message: Names = NONE,
+        /// Subcommands that take away or fill the paths in their operands.
+        moving: Names = NONE,
+        /// Those of them that put the others at the last one.
+        renaming: Names = NONE,
+        /// Their words that are no paths, and their options whose value is none.
+        verbs: Names = NONE,
+        message_options: Names = NONE,
+        /// Calls that take away the files which are not tracked, and the ignored ones too.
+        taking_untracked: Names = NONE,
+        taking_ignored: Names = NONE,
         /// Options of subcommands that take the next word.
         valued_options: Names = NONE,
     }

@@ -22,6 +22,13 @@ impl Interpreter<'_> {
         let mut actions = match launcher.map(|launcher| launcher.plan(invocation)) {
             None => ordinary(invocation),
             Some(Ok(actions)) => actions,
+            // In a file a doubt denies nothing, so it must hide nothing either.
+            Some(Err(Cause::UnknownOption | Cause::UnknownWordCount)) if self.is_lenient() => {
+                let guesses = launcher
+                    .iter()
+                    .flat_map(|it| it.guess(invocation.arguments));
+                ordinary(invocation).into_iter().chain(guesses).collect()
+            }
             Some(Err(cause)) => {
                 self.ledger.opaque(cause);
                 ordinary(invocation)
@@ -107,6 +114,11 @@ impl Interpreter<'_> {
                 .iter()
                 .try_for_each(|file| self.ledger.note_file_name(file))?,
             Action::Edit(files) => self.edit(files, invocation.arguments)?,
+            Action::Change { paths, is_whole } => {
+                self.protection().check_changes(paths, *is_whole)?;
+            }
+            Action::Patch { folder, patches } => self.patch(folder, patches, input)?,
+            Action::MatchHidden => self.ledger.raise(Flag::MatchesHidden),
             Action::Settings(values) => {
                 for value in values {
                     self.ledger.allow_in(value, Place::Setting)?;
@@ -146,7 +158,11 @@ impl Interpreter<'_> {
                 self.calls.leads += 1;
                 vec![Text::new(SCRATCH_FOLDER, path.origin(0))]
             }
-            Content::Text(text) | Content::Temporary(text) => vec![text.clone()],
+            Content::Temporary(path) => {
+                self.ledger.raise(Flag::MadeScratch);
+                vec![path.clone()]
+            }
+            Content::Text(text) => vec![text.clone()],
             Content::Input => input.to_vec(),
             Content::InputWithoutReturns => input
                 .iter()
@@ -178,7 +194,8 @@ impl Interpreter<'_> {
     }
 
     /// An unknown program may be a wrapper. Where its arguments go on like a call of a shell or an
-    /// interpreter with code, that code is walked too: it may spell the name in its own way.
+    /// interpreter with code, that code is walked too: it may spell the name in its own way. So is
+    /// a call of a task runner or a front end.
     pub(super) fn guess_launchers(
         &mut self,
         outer: &Invocation<'_>,
@@ -191,6 +208,11 @@ impl Interpreter<'_> {
             let Some(program) = Program::named_by(word) else {
                 continue;
             };
+            // A launcher's row has said where its command is.
+            if !arguments.is_empty() && self.launcher_for(outer.program).is_none() {
+                self.guess_front_end(word, arguments)?;
+                self.run_tasks(&program, arguments, &[])?;
+            }
             let Some(launcher) = self
                 .launcher_for(&program)
                 .filter(|it| it.evaluator().is_some_and(|it| it != Evaluator::Foreign))

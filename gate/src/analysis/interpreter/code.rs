@@ -86,6 +86,7 @@ impl Interpreter<'_> {
             Source::Input => self.run_input(evaluator, arguments, input),
             Source::File(file) | Source::Included(file) => {
                 let is_included = matches!(source, Source::Included(_));
+                self.check_front_end_file(file, arguments)?;
                 self.run_on_disk(file, evaluator, arguments, is_included)?;
                 self.run_file(evaluator, file, arguments, input)
             }
@@ -148,6 +149,7 @@ impl Interpreter<'_> {
             return Ok(output);
         }
         // Whatever its text says, a script on disk is also an unknown program.
+        self.protection().check_script(arguments)?;
         self.hand_to_unknown(arguments, input)?;
         self.ledger.unknown_output()
     }
@@ -228,8 +230,13 @@ impl Interpreter<'_> {
         if reading.reach > Reach::Prints {
             self.written.note_quoted_names(&self.ledger, code)?;
             self.protection().check_code(code, arguments)?;
+            reading
+                .written
+                .iter()
+                .try_for_each(|it| self.protection().check_write(it))?;
         }
         if reading.reach == Reach::Anything {
+            self.check_libraries(code);
             self.run_imports(language, code)?;
             self.hand_to_unknown(&texts, input)?;
             return self.ledger.unknown_output();

@@ -10,8 +10,10 @@ use crate::cause::Cause;
 use crate::languages::Language;
 use crate::names::Names;
 use crate::programs::Evaluator;
+use crate::rules::BACKSTOP_PREFIX;
 use crate::syntax::Dialect;
 use crate::text::{Span, Text};
+use crate::verdict::Ground;
 
 /// Endings of the names of variables whose values programs run.
 const COMMAND_ENDINGS: Names = Names("PAGER EDITOR VISUAL BROWSER ASKPASS NULLCMD PROMPT_COMMAND");
@@ -53,7 +55,10 @@ impl Interpreter<'_> {
         if matches!(self.dialect, Dialect::PowerShell | Dialect::Cmd) {
             self.variables.exported.add(name.to_owned(), ());
         }
-        if name == "IFS" {
+        if name.starts_with(BACKSTOP_PREFIX) {
+            let finding = self.ledger.finding(Ground::Protected, span, Cause::Backstop);
+            self.ledger.record(finding);
+        } else if name == "IFS" {
             self.ledger.raise(Flag::Separators);
         } else if name == "PSMODULEPATH" {
             self.ledger.refuse_channel(Channel::Stored)?;

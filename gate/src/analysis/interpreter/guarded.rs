@@ -7,6 +7,7 @@ use crate::analysis::script::Part;
 use crate::analysis::values::Stream;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
+use crate::path::is_absolute;
 use crate::program_name::{Program, program_name};
 use crate::rules::packs::{self, Pack};
 use crate::rules::shapes::{Mismatch, Usage};
@@ -41,6 +42,9 @@ impl<'a> Interpreter<'a> {
             _ if is_harmless => {}
             Ok((shape, usage)) if is_plain => {
                 self.check_surroundings(&program, usage, &call(), input)?;
+                if let Some(pack) = pack.filter(|_| usage.changes && !self.is_lenient()) {
+                    self.check_moved_files(pack, arguments)?;
+                }
                 self.ledger
                     .account(name, Some(shape), Cause::StrayMention)?;
                 // The last word of a command stays in `$_`.
@@ -90,7 +94,11 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn spares_project(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<bool> {
+    pub(super) fn spares_project(
+        &mut self,
+        pack: &'static Pack,
+        arguments: &[Text],
+    ) -> Limited<bool> {
         let call = repositories::Call::new(pack, arguments);
         // An unquoted folder may be empty, and its option then takes the subcommand for it.
         let is_shifted = call
@@ -132,6 +140,33 @@ impl<'a> Interpreter<'a> {
         })
     }
 
+    /// Even a permitted call may not take a protected file away, or put another in its place.
+    fn check_moved_files(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<()> {
+        let call = repositories::Call::new(pack, arguments);
+        let length: usize = call.folders.iter().map(Text::len).sum();
+        self.budget.spend(length * call.words.len())?;
+        let in_folder = |path: &Text| {
+            let parts: Vec<&Text> = call.folders.iter().chain([path]).collect();
+            let start = parts.iter().rposition(|it| is_absolute(it.as_str()));
+            Text::join(parts.into_iter().skip(start.unwrap_or(0)), "/")
+        };
+        let mut paths: Vec<Text> = call.moved_paths().iter().map(in_folder).collect();
+        let mut protection = self.protection();
+        if let Some(target) = paths.pop_if(|_| call.is(pack.effects.renaming)) {
+            protection.check_write(&target)?;
+            paths
+                .iter()
+                .try_for_each(|it| protection.check_copy(it, &target))?;
+        }
+        protection.check_changes(&paths, true)?;
+        let takes_ignored = call.is(pack.effects.taking_ignored);
+        let takes_all = paths.iter().all(|it| it.as_str() == ".");
+        if takes_all && (takes_ignored || call.is(pack.effects.taking_untracked)) {
+            protection.check_untracked(pack, takes_ignored)?;
+        }
+        Ok(())
+    }
+
     fn refuse_call(&mut self, program: &str, words: &[Text], cause: Cause) {
         let finding = self
             .ledger
@@ -142,7 +177,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The shape that permits the call.
-    fn permit<'w>(
+    pub(super) fn permit<'w>(
         &mut self,
         program: &str,
         arguments: &'w [Text],
@@ -170,7 +205,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Checks what reaches a permitted call by other routes than its arguments.
-    fn check_surroundings(
+    pub(super) fn check_surroundings(
         &mut self,
         program: &str,
         usage: Usage<'_>,
