@@ -58,6 +58,12 @@ impl Protection<'_, '_> {
             self.ledger.raise(Flag::RemovedUnknown);
             files.extend(call.piped_files());
         }
+        if is(Trait::Removes) {
+            let has_target = is(Trait::Moves) && files.len() > 1;
+            for path in files.iter().rev().skip(usize::from(has_target)) {
+                self.check_above_backstop(path);
+            }
+        }
         for path in &files {
             self.check_handed(path)?;
             // Whatever is written to a link reaches its target.
@@ -68,7 +74,6 @@ impl Protection<'_, '_> {
                 self.check_folder(path)?;
             }
             if is(Trait::Removes) {
-                self.check_above_backstop(path);
                 self.check_removal(call, path, is(Trait::Moves));
             } else {
                 self.check_repository(path);

