@@ -176,6 +176,7 @@ impl Image {
 }
 
 /// git's programs on the system's `PATH`, with hard links of any name. Symbolic links follow suit.
+/// `scalar` stays real: it starts git, and so the stub, only for a subcommand of its own.
 fn git_programs() -> Result<Vec<PathBuf>> {
     let identity = |file: &fs::Metadata| (file.dev(), file.ino());
     let git = fs::metadata("/usr/bin/git").ok().map(|it| identity(&it));
@@ -185,7 +186,7 @@ fn git_programs() -> Result<Vec<PathBuf>> {
             let entry = entry?;
             let file = entry.metadata()?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            let is_git = name == "scalar" || is_git(&name) || Some(identity(&file)) == git;
+            let is_git = is_git(&name) || Some(identity(&file)) == git;
             if file.is_file() && is_git {
                 programs.push(entry.path());
             }
