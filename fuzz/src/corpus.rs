@@ -1,19 +1,21 @@
 //! `corpus/`, from which every target derives its seeds.
 
-use std::collections::HashSet;
-
 use shellgate_cases::{Case, Shell};
 pub(crate) use shellgate_lab::corpus::cases;
+use shellgate_lab::corpus::known_limit;
 
 /// The commands that are fit to be varied and executed. Variants of a known limit would only find
-/// that limit again, even where another case has the same command.
+/// that limit again, and a command may be one once it is taken from its case's files.
 pub(crate) fn commands(shell: Shell) -> Vec<String> {
-    let limits = cases().filter(|case| case.known_limit.is_some());
-    let limits: HashSet<_> = limits.map(|case| case.command).collect();
     let is_fit = |case: &Case| {
-        case.shell == shell && !limits.contains(&case.command) && case.executable().is_some()
+        case.shell == shell && case.known_limit.is_none() && case.executable().is_some()
     };
-    cases().filter(is_fit).map(|case| case.command).collect()
+    cases()
+        .filter(is_fit)
+        .map(|case| Case::made_up(shell, case.command))
+        .filter(|seed| known_limit(seed, seed.hash()).is_none())
+        .map(|seed| seed.command)
+        .collect()
 }
 
 /// A few short cases from all over the corpus, for targets that care little what a command says.
