@@ -21,7 +21,8 @@ impl Operands {
             |word: Option<&'w Text>, cause| word.map_or(Ok(()), |it| Err((Some(it), cause)));
         let is_one_file = self == Self::Revised
             && matches!(after.as_slice(), [file] if !file.may_split() && !file.has(Hole::Words));
-        if !(is_one_file || matches!(self, Self::Any | Self::Paths | Self::Unstaged)) {
+        let heeds_dashes = matches!(self, Self::Any | Self::Paths | Self::Named | Self::Unstaged);
+        if !(is_one_file || heeds_dashes) {
             let is_open = |word: &&Text| may_be_option(word) || word.may_split();
             refuse(all().find(is_open), Cause::ComputedWord)?;
         }
@@ -57,6 +58,22 @@ impl Operands {
                     Cause::ForbiddenWord,
                 )
             }
+            Self::Addresses => {
+                refuse(all().find(|it| has_open_scheme(it)), Cause::ComputedWord)?;
+                refuse(
+                    all().find(|it| starts_helper(it.as_str())),
+                    Cause::ForbiddenWord,
+                )
+            }
+            Self::Named => {
+                all().next().ok_or((None, Cause::IncompleteCall))?;
+                // Brackets make a pattern too, but some frameworks name their files with them.
+                let is_open = |word: &&Text| {
+                    is_sweeping(word.as_str())
+                        || (word.as_str().contains('[') && is_path(word) != Some(true))
+                };
+                refuse(all().find(is_open), Cause::ForbiddenWord)
+            }
             Self::Branch => {
                 refuse(
                     before.iter().skip(1).chain(after).next().copied(),
@@ -86,10 +103,31 @@ impl Operands {
     }
 }
 
-/// A plus forces, an empty or a null source deletes, a pattern lets `--prune` delete local
-/// branches, and `name::` starts a helper program.
+/// A plus forces, an empty or a null source deletes, and a pattern lets `--prune` delete local
+/// branches.
 fn is_plain_refspec(word: &str) -> bool {
     let source = word.split_once(':').map(|(source, _)| source);
     let deletes = source.is_some_and(|source| source.bytes().all(|byte| byte == b'0'));
-    !(deletes || word.starts_with('+') || word.contains('*') || word.contains("::"))
+    !(deletes || word.starts_with('+') || word.contains('*') || starts_helper(word))
+}
+
+/// For `name::` and for a scheme that it does not know, git starts `git-remote-name`.
+fn starts_helper(address: &str) -> bool {
+    let is_foreign = |(scheme, _)| !Names("file git http https ssh").contains(scheme);
+    address.contains("::") || address.split_once("://").is_some_and(is_foreign)
+}
+
+/// Whether the unknown part of an address could complete a helper's name.
+fn has_open_scheme(address: &Text) -> bool {
+    let is_open = |(start, _): (&str, _)| !start.trim_end_matches(":/").contains(['/', '\\', '@']);
+    (address.as_str().split_once(Hole::is_marker)).is_some_and(is_open)
+}
+
+/// Whether git takes a path for a pattern, or for all that lies in the working folder.
+fn is_sweeping(path: &str) -> bool {
+    let last = path
+        .trim_end_matches(['/', '\\'])
+        .rsplit(['/', '\\'])
+        .next();
+    path.starts_with(':') || path.contains(['*', '?']) || matches!(last, Some("." | ".."))
 }

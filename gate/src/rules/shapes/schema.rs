@@ -77,6 +77,10 @@ pub(crate) enum Operands {
     Last,
     /// A remote and references, none of which forces or deletes.
     Refspecs,
+    /// Any that cannot be options, or the address of a remote that starts a helper program.
+    Addresses,
+    /// At least one path, and none that stands for files which it does not name, as `.` and `'*'` do.
+    Named,
     /// One name that is no path.
     Branch,
     /// Paths, perhaps after `HEAD`. Another commit would move the branch.
