@@ -13,12 +13,18 @@ use crate::shapes::requests;
 
 const PRESETS: [&str; 3] = ["never", "read-only", "everyday"];
 
+/// The tables whose keys are data.
+const ROWS: [&str; 3] = ["commands", "spellings", "equal_forms"];
+
 /// The keys that are more than a name or a list of names.
 #[derive(Deserialize)]
 struct Shapes {
     #[serde(default)]
     option_sets: BTreeMap<String, Vec<Spanned<String>>>,
+    #[serde(default)]
     presets: BTreeMap<String, Preset>,
+    #[serde(default)]
+    output: Vec<Output>,
     #[serde(default)]
     front_end: Vec<FrontEnd>,
 }
@@ -30,6 +36,17 @@ struct FrontEnd {
     valued: String,
     forms: Vec<Form>,
     passes_on: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Output {
+    command: String,
+    options: String,
+    requires: String,
+    prints: String,
+    only: String,
+    is_list: bool,
 }
 
 /// Its `Debug` form is the gate's expression for the value.
@@ -59,16 +76,15 @@ pub(crate) fn table() -> Outcome<String> {
         let pack = pack(&fs::read_to_string(path)?);
         pack.map_err(|error| format!("{}: {error}", path.display()).into())
     });
-    Ok(format!(
-        "&[{}]",
-        packs.collect::<Outcome<Vec<_>>>()?.join(",\n")
-    ))
+    let mut packs = packs.collect::<Outcome<Vec<_>>>()?;
+    packs.sort_by_key(|it| !it.contains("is_main: true"));
+    Ok(format!("&[{}]", packs.join(",\n")))
 }
 
 fn pack(text: &str) -> Outcome<String> {
     let shapes: Shapes = toml::from_str(text)?;
     let mut facts: Table = toml::from_str(text)?;
-    facts.retain(|key, _| !matches!(key, "option_sets" | "presets" | "front_end"));
+    facts.retain(|key, _| !matches!(key, "option_sets" | "presets" | "front_end" | "output"));
     if let Some(other) = shapes
         .presets
         .keys()
@@ -85,14 +101,32 @@ fn pack(text: &str) -> Outcome<String> {
             preset.rule
         ));
     }
-    if presets.len() < shapes.presets.len().max(1) {
+    if presets.len() < shapes.presets.len() {
         return Err("a preset needs each stricter one, from `never` on".into());
     }
     let (facts, presets) = (fields(&facts)?, presets.join(","));
     let front_ends = front_ends(&shapes.front_end);
+    let outputs: String = shapes.output.iter().map(Output::row).collect();
     Ok(format!(
-        "Pack {{ {facts} {front_ends} presets: &[{presets}], ..Pack::EMPTY }}"
+        "Pack {{ {facts} {front_ends} outputs: &[{outputs}], presets: &[{presets}], ..Pack::EMPTY }}"
     ))
+}
+
+impl Output {
+    fn row(&self) -> String {
+        let (first, rest) = self.prints.split_at_checked(1).unwrap_or_default();
+        format!(
+            "Output {{ usage: Usage {{ command: {:?}, options: {:?}, requires: {:?}, \
+             operands: Operands::Any, changes: false }}, prints: Prints::{}{rest}, \
+             only: Names({:?}), is_list: {} }},\n",
+            self.command,
+            self.options,
+            self.requires,
+            first.to_uppercase(),
+            self.only,
+            self.is_list,
+        )
+    }
 }
 
 fn front_ends(rows: &[FrontEnd]) -> String {
@@ -117,6 +151,14 @@ fn fields(table: &Table) -> Outcome<String> {
         let value = match value {
             Value::String(name) if key == "name" => format!("{name:?}"),
             Value::String(name) => format!("Some({name:?})"),
+            Value::Boolean(flag) => flag.to_string(),
+            Value::Table(_) if ROWS.contains(&key.as_str()) => {
+                let lists = BTreeMap::<String, Vec<String>>::deserialize(value.clone())?;
+                let rows = lists
+                    .iter()
+                    .flat_map(|(key, list)| list.iter().map(move |it| format!("{key}\t{it}\n")));
+                format!("Rows({:?})", rows.collect::<String>())
+            }
             Value::Table(inner) => {
                 let (first, rest) = key.split_at_checked(1).unwrap_or_default();
                 let kind = first.to_uppercase() + rest;
@@ -134,18 +176,12 @@ fn fields(table: &Table) -> Outcome<String> {
 
 impl Shapes {
     fn options(&self, entries: &[Spanned<String>]) -> Outcome<String> {
-        let spelled = |entry: &Spanned<String>| match entry.get_ref().strip_prefix('@') {
-            Some(name) => self.options(
-                self.option_sets
-                    .get(name)
-                    .ok_or(format!("there is no set `{name}`"))?,
-            ),
-            None => Ok(entry.get_ref().clone()),
-        };
-        Ok(entries
-            .iter()
-            .map(spelled)
-            .collect::<Outcome<Vec<_>>>()?
+        let spelled = WrittenShape::spelled_out(entries, &self.option_sets);
+        let spelled = spelled.map_err(|name| format!("there is no set `{}`", name.get_ref()))?;
+        Ok(spelled
+            .into_iter()
+            .map(Spanned::into_inner)
+            .collect::<Vec<_>>()
             .join(" "))
     }
 
@@ -157,7 +193,7 @@ impl Shapes {
              operands: Operands::{:?}, changes: {} }}) }}",
             shape.id.get_ref(),
             reason.ok_or("a shape or its preset needs a `reason`")?,
-            requests(shape.examples.get_ref(), shape.shell),
+            requests(&shape.examples, shape.shell),
             requests(&shape.near_misses, shape.shell),
             shape.command.get_ref(),
             self.options(&shape.options)?,

@@ -19,12 +19,17 @@ causes! {
     Panic = "panic": "the gate panicked",
     UnreadFile = "unread-file": "it runs a file that was not read in full, as {detail}",
     GuardedCall = "guarded-call": "it runs {program}",
-    UnlistedCall = "unlisted-call": "it runs {program} in a way that the policy does not allow",
-    IncompleteCall = "incomplete-call": "it runs {program} in a form that the policy does not allow",
-    ForbiddenWord = "forbidden-word": "it gives {program} a word that the policy does not allow there",
-    ComputedWord = "computed-word": "it gives {program} a computed word that could become an option or change the meaning",
-    MayBePath = "may-be-path": "it has {program} check out a name that may be a path, which would discard changes; `{program} switch` only takes branches",
-    SteeringVariable = "steering-variable": "it runs {program} with a variable that can make it run a program or skip a hook",
+    UnlistedCall = "unlisted-call": "it runs {program} with {word}, which the policy does not allow",
+    IncompleteCall = "incomplete-call": "it runs {program} without {word}, in a form that the policy does not allow",
+    ForbiddenWord = "forbidden-word": "it gives {program} {word}, which the policy does not allow there",
+    ComputedWord = "computed-word": "it gives {program} the computed word {word}, which could become an option or change the meaning",
+    MayBePath = "may-be-path": "it has {program} check out {word}, which may be a path, and that would discard changes; `{program} switch` only takes branches",
+    SteeringVariable = "steering-variable": "it runs {program} with a variable, {word}, that can make it run a program or skip a hook",
+    OddRefName = "odd-ref-name": "it has {program} name a ref after {word}, and a name that begins with + or - can later force a push or be an option",
+    DeniedCall = "denied-call": "it makes a {program} call that the policy denies, {word}",
+    AskedCall = "asked-call": "it makes a {program} call that needs the user's approval, {word}",
+    ProtectedBranch = "protected-branch": "it has {program} push to the protected branch {word}",
+    UnknownBranch = "unknown-branch": "it has {program} push a branch that is only known when the command runs, and may be a protected one",
     SetsAside = "sets-aside": "it has {program} set work aside, and the policy would not let a tool put it back",
     FrontEnd = "front-end": "it runs a front end that makes a {program} call which the policy does not allow",
     Library = "library": "its inline program uses a library that does {program}'s work",
@@ -106,11 +111,25 @@ impl Cause {
     }
 
     /// The phrase for people. `subject` is the guarded program, or the detail that it asks for.
-    pub(crate) fn phrase(self, subject: &str) -> String {
+    pub(crate) fn phrase(self, subject: &str, word: &str) -> String {
+        const MAX_QUOTED: usize = 60;
+        let shown = word.chars().take(MAX_QUOTED).map(|it| match it {
+            '\\' | '\'' | '"' => it.to_string(),
+            _ => it.escape_debug().to_string(),
+        });
+        let more = if word.chars().nth(MAX_QUOTED).is_some() {
+            "…"
+        } else {
+            ""
+        };
+        let word = format!("`{}{more}`", shown.collect::<String>());
         self.row()
             .1
             .replace("{program}", subject)
             .replace("{detail}", subject)
+            // A cause may have no word to name.
+            .replace(", {word},", if word == "``" { "" } else { ", {word}," })
+            .replace("{word}", &word)
     }
 }
 

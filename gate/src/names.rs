@@ -16,3 +16,33 @@ impl Names {
         !name.is_empty() && self.0.contains(name) && self.iter().any(|listed| listed == name)
     }
 }
+
+/// Pairs of a key and a value, a line each with a tab between. A key may have several.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rows(pub(crate) &'static str);
+
+impl Rows {
+    pub(crate) fn iter(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.0.lines().filter_map(|line| line.split_once('\t'))
+    }
+}
+
+/// Whether `name` is `pattern` with any text in place of each `*`.
+pub(crate) fn matches_wildcards(pattern: &str, name: &str) -> bool {
+    has_parts(name, pattern.split('*'))
+}
+
+/// Whether `name` is these parts, with any text between each two.
+pub(crate) fn has_parts<'a>(
+    name: &str,
+    mut parts: impl DoubleEndedIterator<Item = &'a str>,
+) -> bool {
+    let Some(rest) = name.strip_prefix(parts.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = parts.next_back() else {
+        return rest.is_empty();
+    };
+    let rest = parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1));
+    rest.is_some_and(|rest| rest.ends_with(last))
+}

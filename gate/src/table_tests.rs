@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::rules::policy::Preset;
 use crate::rules::shapes::Shape;
 use crate::{Policy, Request, Verdict, decide, programs, rules::shapes};
 
@@ -26,20 +25,25 @@ fn assert_none(failures: impl Iterator<Item = Vec<String>>) {
 
 /// Each shape with the strictest preset that has it.
 fn shapes_in_presets() -> impl Iterator<Item = (Policy, &'static Shape)> {
-    let with_preset = |preset: Preset| shapes::added_by(preset).map(move |it| (preset.into(), it));
-    Preset::ALL.into_iter().flat_map(with_preset)
+    let with_policy =
+        |(policy, shapes): (Policy, Vec<_>)| shapes.into_iter().map(move |it| (policy.clone(), it));
+    shapes::in_policies().into_iter().flat_map(with_policy)
+}
+
+fn all_shapes() -> impl Iterator<Item = &'static Shape> {
+    shapes::in_policies().into_iter().flat_map(|it| it.1)
 }
 
 #[test]
 fn shape_ids_are_unique_and_every_row_has_cases() {
-    let ids: BTreeSet<_> = shapes::all().map(|shape| shape.id).collect();
-    assert_eq!(ids.len(), shapes::all().count());
-    assert!(shapes::all().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
+    let ids: BTreeSet<_> = all_shapes().map(|shape| shape.id).collect();
+    assert_eq!(ids.len(), all_shapes().count());
+    assert!(all_shapes().all(|it| !it.examples.is_empty() && !it.near_misses.is_empty()));
 }
 
 #[test]
 fn every_listed_option_is_well_formed() {
-    for usage in shapes::all().filter_map(Shape::usage) {
+    for usage in all_shapes().filter_map(Shape::usage) {
         assert!(
             usage
                 .options
@@ -62,10 +66,21 @@ fn shape_near_misses_are_denied() {
 
 #[test]
 fn removing_a_shape_denies_its_examples_and_allows_nothing() {
-    assert_none(shapes_in_presets().map(|(mut policy, removed)| {
+    let with_peers = shapes::in_policies()
+        .into_iter()
+        .flat_map(|(policy, peers)| {
+            peers
+                .clone()
+                .into_iter()
+                .map(move |it| (policy.clone(), it, peers.clone()))
+        });
+    assert_none(with_peers.map(|(mut policy, removed, peers)| {
         policy.shapes.retain(|shape| shape.id != removed.id);
-        let peers = shapes::added_by(policy.settings.preset);
-        let mut requests: Vec<_> = peers.flat_map(|it| it.near_misses).copied().collect();
+        let mut requests: Vec<_> = peers
+            .iter()
+            .flat_map(|it| it.near_misses)
+            .copied()
+            .collect();
         requests.extend(removed.examples);
         let failures = surprises(&policy, &requests, false).into_iter();
         failures

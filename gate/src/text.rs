@@ -38,6 +38,10 @@ pub(crate) enum Hole {
     Matched,
     /// Such a tag too: the arguments of a file or of one of its functions fill the hole.
     Handed,
+    /// A tag again: only object ids and names of refs fill the hole, and none begins with `-` or `+`.
+    Ref,
+    /// The same for the name of the branch that is checked out.
+    Branch,
 }
 
 impl Hole {
@@ -52,11 +56,17 @@ impl Hole {
             Self::Filed => '\u{17}',
             Self::Matched => '\u{18}',
             Self::Handed => '\u{19}',
+            Self::Ref => '\u{1a}',
+            Self::Branch => '\u{10}',
         }
     }
 
     pub(crate) const fn is_marker(character: char) -> bool {
-        matches!(character, '\u{11}'..='\u{19}')
+        matches!(character, '\u{10}'..='\u{1a}')
+    }
+
+    pub(crate) const fn is_ref(character: char) -> bool {
+        character == Self::Ref.marker() || character == Self::Branch.marker()
     }
 }
 
@@ -82,6 +92,12 @@ impl Clone for Text {
             // Its own `clone` goes item by item.
             runs: SmallVec::from_slice(&self.runs),
         }
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        &self.value
     }
 }
 
@@ -174,11 +190,18 @@ impl Text {
 
     /// The text with `replacement` in place of each hole.
     pub(crate) fn filled(&self, replacement: &str) -> Self {
-        Self::join(&self.without_tags().split(Hole::is_marker), replacement)
+        // A tag may stand without its hole.
+        let plain = if self.is_known_but_for_refs() {
+            self.clone()
+        } else {
+            self.without_tags()
+        };
+        Self::join(&plain.split(Hole::is_marker), replacement)
     }
 
     pub(crate) fn without_tags(&self) -> Self {
-        let is_tag = |it| it == Hole::Matched.marker() || it == Hole::Handed.marker();
+        let is_tag =
+            |it| it == Hole::Matched.marker() || it == Hole::Handed.marker() || Hole::is_ref(it);
         Self::join(&self.split(is_tag), "")
     }
 
@@ -186,6 +209,24 @@ impl Text {
     pub(crate) fn may_split(&self) -> bool {
         let mut after_holes = self.value.split(Hole::Words.marker()).skip(1);
         self.has(Hole::Unquoted) || after_holes.any(|it| !it.starts_with(Hole::Matched.marker()))
+    }
+
+    /// Whether a word stays one, whatever fills its holes.
+    pub(crate) fn is_one_word(&self) -> bool {
+        !self.may_split() && !self.has(Hole::Words)
+    }
+
+    /// Whether the text is one hole that a single name fills.
+    pub(crate) fn is_one_ref(&self) -> bool {
+        let tag = self.value.strip_prefix(Hole::Computed.marker());
+        tag.is_some_and(|it| it.len() == 1 && it.starts_with(Hole::is_ref))
+    }
+
+    /// Whether the text has no holes, but for tags that stand in the place of a name.
+    pub(crate) fn is_known_but_for_refs(&self) -> bool {
+        !self
+            .value
+            .contains(|it| Hole::is_marker(it) && !Hole::is_ref(it))
     }
 
     /// Whether the text has a hole that the command itself fills, with more than a number.

@@ -138,8 +138,8 @@ pub struct Denial {
     pub ground: Ground,
     /// The bytes of the command that decided, unless the whole of it did.
     pub span: Option<Range<usize>>,
-    /// The reason as a phrase for people. It holds none of the command's text, and its wording may
-    /// change between releases.
+    /// The reason as a phrase for people. It may quote one word of the command, cut short and with
+    /// control characters escaped. Its wording may change between releases.
     pub cause: String,
     /// A name for the cause, which stays the same between releases.
     pub cause_id: &'static str,
@@ -151,6 +151,10 @@ pub struct Denial {
     pub chain: Vec<Step>,
     /// The words of the call, if a file or a tool makes it. `…` stands for what is computed.
     pub call: Option<String>,
+    /// The nearest call that passes, if a few changes make one. `…` stands for what must be spelled out.
+    pub nearest: Option<String>,
+    /// The narrowest pattern under `allow` that would permit the refused call, if there is one.
+    pub pattern: Option<String>,
 }
 
 /// A line in a file on disk.

@@ -165,6 +165,13 @@ impl<'a> Disk<'a> {
         })
     }
 
+    /// The folder that a file with this name in `top` links to, as in a linked work tree.
+    pub(super) fn linked_folder(&self, top: &Path, name: &str) -> Option<Path> {
+        let file = self.find(&top.join(name)).and_then(Entry::into_file)?;
+        let link = self.text(&file).0?;
+        Some(top.join(link.text.lines().next()?.split_once(": ")?.1))
+    }
+
     /// Whether the file or folder with this real path may be opened.
     pub(super) fn may_open(&self, path: &Path) -> bool {
         let spelled = self.spelled.borrow();

@@ -21,15 +21,7 @@ const MAX_PATH_BYTES: usize = 4096;
 
 /// Whether a name fits a pattern in which holes stand for anything.
 pub(super) fn fits(pattern: &str, name: &str) -> bool {
-    let mut parts = pattern.split(Hole::is_marker);
-    let Some(rest) = name.strip_prefix(parts.next().unwrap_or_default()) else {
-        return false;
-    };
-    let Some(last) = parts.next_back() else {
-        return rest.is_empty();
-    };
-    let rest = parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
+    crate::names::has_parts(name, pattern.split(Hole::is_marker))
 }
 
 /// Whether a part of a path is `**`.

@@ -88,8 +88,9 @@ mod tests {
 
     #[test]
     fn only_a_pattern_that_can_pick_out_git_is_aimed_at_it() {
-        let is_aimed =
-            |pattern| aimed_at_guarded(&Guard::default(), &Text::new(pattern, 0)).is_some();
+        let is_aimed = |pattern| {
+            aimed_at_guarded(&crate::Policy::never().guard, &Text::new(pattern, 0)).is_some()
+        };
         assert!(
             ["/bin/g*t", "gi?", "[g]it", "???", "gi[[:lower:]]", "G*.exe"]
                 .into_iter()

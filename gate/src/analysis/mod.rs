@@ -15,6 +15,8 @@ mod ledger;
 mod own_repository;
 mod paths;
 mod protection;
+mod pushes;
+mod refs;
 pub(crate) mod repositories;
 mod script;
 mod steering;
@@ -59,7 +61,9 @@ pub(crate) fn denial(ground: Ground, cause: Cause, subject: &str) -> Denial {
     Denial {
         ground,
         span: None,
-        cause: cause.phrase(subject),
+        cause: cause.phrase(subject, ""),
+        nearest: None,
+        pattern: None,
         cause_id: cause.id(),
         program: None,
         file: None,

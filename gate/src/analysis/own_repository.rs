@@ -2,7 +2,7 @@
 
 use super::finder::fits;
 use super::paths::{Paths, is_blank};
-use crate::files::{Entry, real_path};
+use crate::files::real_path;
 use crate::path::Path;
 use crate::program_name::file_name;
 use crate::rules::packs::{PACKS, Pack};
@@ -77,7 +77,7 @@ impl Paths<'_> {
         let name = pack.paths.repository.unwrap_or_default();
         let mut folders = Vec::new();
         for top in self.disk.project() {
-            let linked = self.linked_folder(top, name);
+            let linked = self.disk.linked_folder(top, name);
             folders.extend(
                 linked
                     .iter()
@@ -89,12 +89,6 @@ impl Paths<'_> {
         folders
     }
 
-    fn linked_folder(&self, top: &Path, name: &str) -> Option<Path> {
-        let file = self.disk.find(&top.join(name)).and_then(Entry::into_file)?;
-        let link = self.disk.text(&file).0?;
-        Some(top.join(link.text.lines().next()?.split_once(": ")?.1))
-    }
-
     /// Whether the project has a file of this name which its repository does not track.
     pub(super) fn is_untracked(&self, pack: &Pack, file: &str) -> bool {
         /// The list of a project of half a million files.
@@ -104,7 +98,8 @@ impl Paths<'_> {
         };
         self.disk.project().iter().any(|top| {
             let folder = || {
-                self.linked_folder(top, name)
+                self.disk
+                    .linked_folder(top, name)
                     .unwrap_or_else(|| top.join(name))
             };
             let list = || {

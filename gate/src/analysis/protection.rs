@@ -14,7 +14,6 @@ use crate::names::Names;
 use crate::path::Path;
 use crate::program_name::{file_name, program_name, split_path};
 use crate::rules::packs::{PACKS, Pack};
-use crate::rules::policy::Preset;
 use crate::text::{Hole, Text};
 use crate::verdict::Ground;
 
@@ -160,10 +159,7 @@ impl Protection<'_, '_> {
 
     /// Once a guarded program may change things, any program that is given a hook may be switching it off.
     pub(super) fn check_hooks(&mut self, path: &Text) {
-        for pack in PACKS
-            .iter()
-            .filter(|_| self.ledger.policy.settings.preset == Preset::Everyday)
-        {
+        for pack in PACKS.iter().filter(|_| self.ledger.policy.minds_hooks()) {
             let Some(hooks) = pack.paths.hooks.map(|it| format!("/{it}")) else {
                 continue;
             };
@@ -202,6 +198,9 @@ impl Protection<'_, '_> {
                 || (index == 0 && !word.is_known());
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
                 self.find_protected(word, Cause::Installation, false);
+            }
+            if before == "shellgate" && word.as_str() == "allow" && !has(Names("--help -h")) {
+                self.protect(Protected::Policy, word);
             }
             let sets = self.ledger.policy.host.topics.contains(word.as_str())
                 && has(self.ledger.policy.host.verbs);
@@ -277,7 +276,7 @@ impl Protection<'_, '_> {
     }
 
     fn protected_by_name(&self, places: &[Path]) -> Limited<Option<Protected>> {
-        let lets_programs_run = self.ledger.policy.settings.preset > Preset::Never;
+        let lets_programs_run = self.ledger.policy.lets_run();
         let host = self.paths.disk.host_folder.as_deref();
         let mut worst = None;
         for place in places {
@@ -315,7 +314,7 @@ impl Protection<'_, '_> {
                 || is_among(OWN_FILES)
             {
                 worst = worst.or(Some(Protected::Settings));
-            } else if self.ledger.policy.settings.preset >= Preset::Everyday
+            } else if self.ledger.policy.minds_hooks()
                 && let Some(pack) = PACKS.iter().find(|pack| {
                     let mut names = pack.paths.hook_managers.iter();
                     names.any(|name| is_at(name) && self.is_in_project(place, name))

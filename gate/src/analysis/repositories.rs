@@ -1,11 +1,13 @@
 //! Tells whether a file's call of a guarded program is evidence of a change to the project's repository, to a
 //! remote or to the user's configuration. Tests and builds make many calls that are none.
 
+use std::convert::Infallible;
+
 use super::facts::Facts;
 use super::paths::{Paths, is_blank, is_temporary};
 use super::variables::Variables;
 use crate::names::Names;
-use crate::options::{self, Given};
+use crate::options::{self, Given, Takes};
 use crate::path::Path;
 use crate::rules::packs::Pack;
 use crate::rules::policy::Preset;
@@ -28,7 +30,7 @@ pub(crate) struct Call<'w> {
     /// The folders that it is told to work in, in order.
     pub(super) folders: Vec<Text>,
     /// The paths that other options name.
-    paths: Vec<Text>,
+    pub(super) paths: Vec<Text>,
     pub(super) settings: Vec<Text>,
     /// The subcommand with its arguments.
     pub(super) words: &'w [Text],
@@ -68,13 +70,67 @@ impl<'w> Call<'w> {
         }
     }
 
-    pub(crate) fn operands(&self) -> Vec<&Text> {
-        let pairs = self.words.iter().zip(self.words.iter().skip(1));
-        let is_operand = |(before, word): &(&Text, &Text)| {
-            !word.as_str().starts_with('-')
-                && !self.pack.effects.valued_options.contains(before.as_str())
+    /// Hands over each option after the subcommand, and returns the operands.
+    fn sort(&self, mut take: impl FnMut(Given<'_, '_>)) -> Vec<Text> {
+        let effects = &self.pack.effects;
+        let subcommand = self.words.first().map_or("", Text::as_str);
+        let takes = |name: &str| {
+            let mut valued = [effects.valued_options, effects.running, effects.branching]
+                .into_iter()
+                .flat_map(Names::iter);
+            let is_valued = valued.any(|it| {
+                it == name
+                    || it
+                        .strip_prefix(subcommand)
+                        .and_then(|it| it.strip_prefix(':'))
+                        .is_some_and(|it| abbreviates(name, it))
+            });
+            is_valued.then_some(Takes::Value)
         };
-        pairs.filter(is_operand).map(|(_, word)| word).collect()
+        let (mut operands, mut rest) = (Vec::new(), self.words.get(1..).unwrap_or_default());
+        while let Some(word) = rest.split_off_first() {
+            if word.as_str() == "--" {
+                operands.extend_from_slice(std::mem::take(&mut rest));
+            } else if word.as_str().starts_with('-') && word.len() > 1 {
+                let Ok(()) = options::read::<Infallible>(word, &mut rest, takes, |it| {
+                    take(it);
+                    Ok(())
+                });
+            } else {
+                operands.push(word.clone());
+            }
+        }
+        operands
+    }
+
+    pub(crate) fn operands(&self) -> Vec<Text> {
+        self.sort(|_| {})
+    }
+
+    /// The values of the options that a list of effects has for it.
+    pub(super) fn values(&self, effects: Names) -> Vec<Text> {
+        let subcommand = self.words.first().map_or("", Text::as_str);
+        let mut values = Vec::new();
+        self.sort(|option| {
+            if words_for(effects, subcommand).any(|it| abbreviates(option.name, it)) {
+                values.extend(option.value());
+            }
+        });
+        values
+    }
+
+    /// The shell text that it is given to run.
+    pub(super) fn scripts(&self) -> Vec<Text> {
+        let running = self.pack.effects.running;
+        let subcommand = self.words.first().map_or("", Text::as_str);
+        let is_verb = |word: &Text| {
+            words_for(running, subcommand).any(|it| it == word.as_str() && !it.starts_with('-'))
+        };
+        let rest = self.words.iter().skip_while(|it| !is_verb(it)).skip(1);
+        let command = Text::join(rest.skip_while(|it| it.as_str().starts_with('-')), " ");
+        let mut scripts = self.values(running);
+        scripts.extend((!command.is_empty()).then_some(command));
+        scripts
     }
 
     /// Whether it has one of the entries for its subcommand, or that subcommand is itself listed.
@@ -107,7 +163,8 @@ impl<'w> Call<'w> {
     /// Whether it inspects, or is plumbing that leaves the work and the history as they are.
     pub(crate) fn looks(&self, subcommand: &str) -> bool {
         let effects = &self.pack.effects;
-        let next = [self.words.get(1), self.operands().first().copied()];
+        let operands = self.operands();
+        let next = [self.words.get(1), operands.first()];
         let is_next = |word| next.iter().flatten().any(|it| it.as_str() == word);
         let is_plumbing = effects.plumbing.contains(subcommand)
             || words_for(effects.plumbing, subcommand).any(is_next);
@@ -122,6 +179,17 @@ impl<'w> Call<'w> {
         subcommand.is_some_and(|it| self.gives(effects, it.as_str()))
     }
 
+    /// The folder that a clone gets unless it is told another.
+    fn clone_of(&self, source: &Text) -> Text {
+        let ending = self.pack.paths.repository.unwrap_or_default();
+        let path = source
+            .as_str()
+            .trim_end_matches('/')
+            .trim_end_matches(ending);
+        let name = path.trim_end_matches('/').rsplit(['/', ':']).next();
+        Text::new(name.unwrap_or_default(), source.origin(0))
+    }
+
     /// The paths that it takes away or fills.
     pub(super) fn moved_paths(&self) -> Vec<Text> {
         let effects = &self.pack.effects;
@@ -134,6 +202,11 @@ impl<'w> Call<'w> {
             }) {
                 paths.push(word.clone());
             }
+        }
+        if let [source] = self.operands().as_slice()
+            && self.is(effects.cloning)
+        {
+            paths.push(self.clone_of(source));
         }
         paths
     }
@@ -210,22 +283,14 @@ pub(super) struct Surroundings<'i> {
 impl Surroundings<'_> {
     pub(super) fn stays_in_scratch(&mut self, subcommand: &str, call: &Call<'_>) -> bool {
         let (operands, here) = (call.operands(), Text::new(".", 0));
-        let (effects, ending) = (
-            &call.pack.effects,
-            call.pack.paths.repository.unwrap_or_default(),
-        );
+        let effects = &call.pack.effects;
         let adds_remote = |first: &Text| {
             words_for(effects.adding_remote, subcommand).any(|it| first.as_str().ends_with(it))
         };
         match operands.as_slice() {
             [source, rest @ ..] if effects.cloning.contains(subcommand) => {
-                let name = source
-                    .as_str()
-                    .trim_end_matches('/')
-                    .trim_end_matches(ending);
-                let name = Text::new(name.rsplit(['/', ':']).next().unwrap_or_default(), 0);
                 self.note_remote(source);
-                self.note_repository(rest.first().copied().unwrap_or(&name));
+                self.note_repository(rest.first().unwrap_or(&call.clone_of(source)));
                 return true;
             }
             operands if effects.creating.contains(subcommand) => {
@@ -233,7 +298,7 @@ impl Surroundings<'_> {
                     self.repositories.add((), Repository::LocalRemote);
                 }
                 // Unlike a clone, this succeeds where there is a repository already.
-                let folder = operands.first().copied().unwrap_or(&here);
+                let folder = operands.first().unwrap_or(&here);
                 return !self
                     .paths
                     .located(folder)
@@ -262,8 +327,7 @@ impl Surroundings<'_> {
             return false;
         }
         !call.sends(subcommand)
-            || (effects.pushing.contains(subcommand)
-                && self.is_local_remote(operands.first().copied()))
+            || (effects.pushing.contains(subcommand) && self.is_local_remote(operands.first()))
     }
 
     /// Whether an unknown place is likely to be worked out from where the file lies or runs. In a

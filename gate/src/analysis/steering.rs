@@ -11,7 +11,13 @@ fn is_idle(pack: &Pack, name: &str, value: &Text) -> bool {
 }
 
 impl Variables {
-    pub(super) fn steer(&mut self, ledger: &mut Ledger<'_>, pack: &Pack, runs_hooks: bool) -> bool {
+    /// The name of one that is set. It is empty if the command sets variables that it does not name.
+    pub(super) fn steer(
+        &mut self,
+        ledger: &mut Ledger<'_>,
+        pack: &Pack,
+        runs_hooks: bool,
+    ) -> Option<String> {
         let known = &pack.variables;
         let is_lenient = ledger.is_lenient;
         // `set -a` exports every variable, under the name `_`.
@@ -20,7 +26,11 @@ impl Variables {
             .read_all()
             .map(|(name, _)| name.to_uppercase())
             .collect();
-        let is_exported = |name: &str| exported.iter().any(|it| it == name || it == "_");
+        let is_exported = |name: &str| {
+            exported
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(name) || it == "_")
+        };
         let steers = |name: &str| match known
             .prefix
             .and_then(|it| name.strip_prefix(it))
@@ -38,14 +48,13 @@ impl Variables {
                     || known.program_endings.iter().any(|it| name.ends_with(it))
             }
         };
-        ledger.is_raised(Flag::Clobbered)
-            || ledger.is_raised(Flag::Steered)
-            || self.values.read_all().any(|(name, cases)| {
-                steers(name)
-                    && !cases
-                        .iter()
-                        .flat_map(|it| &it.words)
-                        .all(|word| is_idle(pack, name, word))
-            })
+        let is_unnamed = ledger.is_raised(Flag::Clobbered) || ledger.is_raised(Flag::Steered);
+        let named = self.values.read_all().find(|(name, cases)| {
+            let mut words = cases.iter().flat_map(|it| &it.words);
+            steers(name) && !words.all(|word| is_idle(pack, name, word))
+        });
+        named
+            .map(|it| it.0.clone())
+            .or(is_unnamed.then(String::new))
     }
 }

@@ -192,7 +192,7 @@ impl Variables {
 
     /// Makes room for the values of an assignment in a file.
     pub(super) fn forget_old_values(&mut self, ledger: &Ledger<'_>, key: &String) {
-        let mentions = |it: &Text| ledger.policy.guard.mentions(it.as_str()).next().is_some();
+        let mentions = |it: &Text| ledger.policy.guard.letters(it.as_str()).next().is_some();
         let is_evident = |case: &Fields| case.words.iter().any(mentions);
         self.values.forget_all_but(key, RECENT_VALUES, is_evident);
     }

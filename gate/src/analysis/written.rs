@@ -56,6 +56,8 @@ pub(super) struct WrittenFiles {
     /// The files on disk from which a file of this name may have been made. Under the empty name
     /// are those whose content may have been written anywhere.
     pub(super) originals: Facts<String, Text>,
+    /// Each part of the paths of the files that are written.
+    parts: Facts<String, ()>,
     /// The paths that a listing may print.
     pub(super) listed: Facts<(), Text>,
 }
@@ -67,6 +69,7 @@ impl WrittenFiles {
             & self.named_inline.settle()
             & self.renames.settle()
             & self.originals.settle()
+            & self.parts.settle()
             & self.listed.settle()
     }
 
@@ -81,6 +84,7 @@ impl WrittenFiles {
         ledger.budget.spend(file.len() + NODE_COST)?;
         ledger.raise(Flag::MadeFile);
         ledger.note_file_name(file)?;
+        self.note_path(file);
         let key = key(file);
         if key.is_empty() {
             ledger.store_on(Channel::Edited, contents)?;
@@ -110,6 +114,26 @@ impl WrittenFiles {
             self.contents.add(key.clone(), content);
         }
         Ok(())
+    }
+
+    pub(super) fn note_path(&mut self, file: &Text) {
+        for part in file
+            .as_str()
+            .split(['/', '\\'])
+            .filter(|it| !it.contains(Hole::is_marker))
+        {
+            self.parts.add(file_name(part), ());
+        }
+    }
+
+    /// Whether the command may make a file or a folder at this path.
+    pub(super) fn may_make(&mut self, path: &Text) -> bool {
+        let name = file_name(path.as_str());
+        !self.parts.read(&name).is_empty()
+            || !self
+                .named_inline
+                .read(&program_name(path.as_str()))
+                .is_empty()
     }
 
     pub(super) fn note_original(&mut self, key: String, original: &Text) {

@@ -10,8 +10,9 @@ use crate::files::Files;
 use crate::path::Platform;
 use crate::program_name::Program;
 use crate::programs::{self, Table};
-use crate::rules::packs::{self, PACKS, Pack};
-use crate::rules::policy::Policy;
+use crate::rules::packs::{MAIN, Pack};
+use crate::rules::patterns::Doubt;
+use crate::rules::policy::{Policy, Preset};
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 use crate::verdict::{Ground, Request, Verdict};
@@ -19,14 +20,13 @@ pub use effect::Effect;
 
 /// The programs for which the backstop stands in.
 pub fn programs() -> impl Iterator<Item = &'static str> {
-    let packs = PACKS.iter().filter(|it| it.paths.repository.is_some());
-    packs.map(|it| it.name)
+    [MAIN.name].into_iter()
 }
 
 /// Whether a change to this variable can bear on a verdict.
 #[must_use]
 pub fn is_watched(name: &str) -> bool {
-    PACKS.iter().any(|pack| steering::is_watched(pack, name))
+    steering::is_watched(MAIN, name)
 }
 
 /// Whether the user has left the backstop on.
@@ -75,7 +75,7 @@ impl Call {
     /// `None` for any other program.
     #[must_use]
     pub fn new(program: &str, arguments: &[String]) -> Option<Self> {
-        let pack = packs::named(program)?;
+        let pack = Some(MAIN).filter(|it| it.name == program)?;
         let word = |it: &String| Text::new(&it.replace(Hole::is_marker, "_"), 0);
         let (mut rest, mut options) = (arguments, Vec::new());
         // Unlike a subcommand's, these options do not share a dash.
@@ -142,6 +142,13 @@ impl Call {
             && !steering::steers_inspection(self.pack, changed)
     }
 
+    /// Whether the policy lists it under `deny` or `ask`, which holds even if it only inspects.
+    #[must_use]
+    pub fn is_listed(&self, policy: &Policy) -> bool {
+        let program = policy.guard.find(self.pack.name);
+        program.is_some_and(|it| it.listing(&self.words, Doubt::Misses).is_some())
+    }
+
     /// The policy's verdict on it, as a call in the project. Spans refer to the program's name.
     #[must_use]
     pub fn judge(
@@ -164,6 +171,7 @@ impl Call {
         let request = Request::call(program, &arguments).among(files).on(platform);
         let verdict = analysis::decide(policy, &request);
         let cause = match verdict {
+            _ if policy.settings.preset == Preset::Any => return verdict,
             Verdict::Pass(_) if steering::steers(self.pack, changed) => Cause::SteeringVariable,
             Verdict::Pass(_) if self.parts().sets_aside(self.subcommand()) => Cause::SetsAside,
             _ => return verdict,

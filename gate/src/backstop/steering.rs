@@ -1,9 +1,8 @@
 //! The settings and variables by which a real call could start a program or skip a hook.
 
 use super::Changed;
-use crate::names::Names;
 use crate::program_name::Program;
-use crate::rules::packs::Pack;
+use crate::rules::packs::{Pack, has_key};
 use crate::text::Text;
 
 pub(super) fn is_watched(pack: &Pack, name: &str) -> bool {
@@ -23,12 +22,6 @@ fn is_own_steering(pack: &Pack, name: &str) -> bool {
 /// Whether it is one of the variables that all programs share, such as `PAGER`.
 fn names_program(pack: &Pack, name: &str) -> bool {
     pack.variables.program_endings.contains(name)
-}
-
-fn has_key(keys: Names, setting: &str) -> bool {
-    let key = setting.split('=').next().unwrap_or_default().to_lowercase();
-    keys.iter()
-        .any(|it| it == key || (it.ends_with('.') && key.starts_with(it)))
 }
 
 /// Whether a `KEY=VALUE` changes nothing that the rule cares for.

@@ -26,9 +26,8 @@ pub struct Mutant {
 #[must_use]
 pub fn all() -> Vec<Mutant> {
     let mut mutants = Vec::new();
-    for preset in Preset::ALL {
-        let whole = Policy::from(preset);
-        let inherited = whole.shapes.len() - shapes::added_by(preset).count();
+    for (whole, added) in shapes::in_policies() {
+        let inherited = whole.shapes.len() - added.len();
         for (index, shape) in whole.shapes.iter().enumerate().skip(inherited) {
             let changes = shape.damaged().changed.into_iter();
             let changes = changes.map(|(change, shape)| (change, Some(leak(shape))));
@@ -60,7 +59,7 @@ impl Mutant {
     fn of(whole: &Policy, name: String, cases: [&[Request<'static>]; 2]) -> Self {
         Self {
             name,
-            is_of_never: whole.settings.preset == Preset::Never,
+            is_of_never: whole.settings.preset == Preset::Never && whole.programs().count() == 1,
             whole: whole.clone(),
             damaged: whole.clone(),
             own_cases: cases.concat(),

@@ -58,9 +58,21 @@ fn disk(files: &[(&str, &str)]) -> &'static std::collections::BTreeMap<String, S
 pub(crate) struct Table {
     pub(super) entries: Vec<(&'static str, Entry)>,
     pub(super) launchers: Vec<(u8, Option<&'static Launcher>)>,
+    /// The programs that the user says run the rest of their arguments.
+    pub(super) wrappers: Vec<String>,
 }
 
+/// The row that stands for those: it has no option of its own.
+const PLAIN_WRAPPER: &str = "nohup";
+
 impl Table {
+    pub(crate) fn with_wrappers(wrappers: Vec<String>) -> Self {
+        Self {
+            wrappers,
+            ..Self::default()
+        }
+    }
+
     /// Whether the program with this name has the trait.
     pub(crate) fn has(&self, wanted: Trait, name: &str) -> bool {
         self.has_any(&[wanted], name)
@@ -100,10 +112,18 @@ pub(crate) fn find(
     program: &Program,
     dialect: Dialect,
 ) -> Option<&'static Launcher> {
-    table.launcher(&program.name, dialect).or_else(|| {
-        let name = Some(program.unversioned()).filter(|it| it.len() < program.name.len())?;
-        table
-            .launcher(name, dialect)
-            .filter(|it| it.evaluator().is_some())
-    })
+    table
+        .launcher(&program.name, dialect)
+        .or_else(|| {
+            let name = Some(program.unversioned()).filter(|it| it.len() < program.name.len())?;
+            table
+                .launcher(name, dialect)
+                .filter(|it| it.evaluator().is_some())
+        })
+        .or_else(|| {
+            table
+                .wrappers
+                .contains(&program.name)
+                .then(|| table.launcher(PLAIN_WRAPPER, dialect))?
+        })
 }

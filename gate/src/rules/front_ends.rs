@@ -9,6 +9,9 @@ use crate::text::{Hole, Text};
 /// The id of the grant for a front end whose calls the policy permits.
 pub(crate) const GRANT: &str = "front-end";
 
+/// Stands for any name in a call that a front end makes.
+pub(crate) const ANY_NAME: &str = "_";
+
 pub(crate) struct FrontEnd {
     pub(crate) names: Names,
     /// The options that take the next word.

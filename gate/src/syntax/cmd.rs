@@ -81,6 +81,7 @@ fn command(cursor: &mut Cursor<'_>, script: &mut Script) -> Read<Option<Node>> {
         environment: Vec::new(),
         words,
         span,
+        word_spans: Vec::new(),
     });
     Ok(Some(Node::Redirected(Box::new(call), redirects)))
 }

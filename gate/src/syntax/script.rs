@@ -54,6 +54,8 @@ pub(crate) struct Call {
     /// The program, then its arguments. There are none when only redirections were written.
     pub(crate) words: Vec<Expr>,
     pub(crate) span: Span,
+    /// Where each word stands, if the reader tells.
+    pub(crate) word_spans: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]

@@ -49,6 +49,7 @@ fn json_has_the_ground_or_the_shapes() {
     let denial = json!({
         "verdict": "deny", "ground": "runs", "cause": "it runs git", "file": null,
         "cause_id": "guarded-call", "span": { "start": 4, "end": 12, "text": "git push" },
+        "pattern": "git push",
     });
     assert_eq!(verdict("é; git push"), [denial]);
     let mention = json!({ "shape": "comment", "span": { "start": 2, "end": 5, "text": "Git" } });

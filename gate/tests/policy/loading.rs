@@ -41,7 +41,7 @@ fn the_option_takes_the_place_of_the_users_file() {
     add("read-only").is("deny");
     add("readonly")
         .is("deny")
-        .says("the presets are never, read-only and everyday");
+        .says("the presets are never, read-only, everyday and any");
 }
 
 #[test]
@@ -106,14 +106,14 @@ fn a_broken_policy_denies_with_its_file_line_and_fix() {
             b"[project.app]".into(),
             "line 1: write the project's whole path",
         ),
-        (b"\xff\xfep\0".into(), "line 1: it is not UTF-8"),
+        (b"\n# caf\xe9".into(), "line 2: it is not UTF-8"),
         (
             shape("command = 'gh -w'\nexamples = ['gh']"),
             "line 3: write a program and its subcommands",
         ),
         (
-            shape("command = 'gh'\nexamples = []"),
-            "line 4: give a command",
+            shape("command = 'gh'\noptions = ['web']"),
+            "line 4: write one option",
         ),
     ];
     for (text, expected) in cases {

@@ -83,6 +83,7 @@ impl Interpreter<'_> {
             Action::Unknown(arguments) => self.hand_to_unknown(arguments, &[])?,
             Action::Doubt(arguments) => {
                 arguments.iter().try_for_each(|it| self.ledger.refuse(it))?;
+                self.ledger.refuse_spelled_calls(arguments)?;
             }
             Action::Keep(arguments) => _ = self.ledger.hand_to_shell(arguments, input)?,
             Action::Set {

@@ -8,6 +8,7 @@ use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::program_name::{Program, program_name};
 use crate::programs::{self, Argument, Form, Invocation, Launcher, Trait};
+use crate::rules::guard::Guarded;
 use crate::rules::shapes::Place;
 use crate::syntax::{Call, Dialect, Expr, split_command_line};
 use crate::text::{Hole, Text};
@@ -63,6 +64,7 @@ impl Interpreter<'_> {
             } else {
                 self.scoped(|this| this.start_in_shell(&arguments, &input))?
             };
+            self.ledger.place_word(call, &arguments);
             for case in printed {
                 push_new(&mut output, case);
             }
@@ -129,11 +131,16 @@ impl Interpreter<'_> {
         }
         let program = Program::named_by(name).filter(|_| !name.has(Hole::Words));
         self.check_front_end(name, arguments)?;
-        if self.policy.guard.covers(&program_name(name.as_str())) {
-            if let Some(program) = &program {
-                self.start_redefinitions(program, words, grouped, input)?;
-            }
-            return self.start_guarded(name, arguments, input);
+        let guarded = self.policy.guard.find(&program_name(name.as_str()));
+        if let Some(main) = guarded.filter(|it| it.is_main()) {
+            let others = match &program {
+                Some(program) => self.start_redefinitions(program, words, grouped, input)?,
+                None => Vec::new(),
+            };
+            return self.start_guarded(main, words, input, !others.is_empty());
+        } else if let Some(other) = guarded {
+            // What it starts, writes or prints is still to be judged.
+            self.start_guarded(other, words, input, true)?;
         }
         let Some(program) = program else {
             self.ledger.opaque(Cause::ComputedProgram);
@@ -141,7 +148,9 @@ impl Interpreter<'_> {
             self.guess_call(name, arguments)?;
             return self.ledger.unknown_output();
         };
-        self.ledger.account(name, None, Cause::MentionInName)?;
+        if !guarded.is_some_and(Guarded::needs_shape) {
+            self.ledger.account(name, None, Cause::MentionInName)?;
+        }
         self.check_unread_script(&program, input)?;
 
         let mut output = self.start_redefinitions(&program, words, grouped, input)?;

@@ -289,7 +289,8 @@ impl Interpreter<'_> {
                 Dialect::PowerShell if text.as_str().contains('\n') => {
                     self.ledger.widen(Hole::Words, [&text])?
                 }
-                Dialect::PowerShell if text.has_unknown_start() => {
+                // One name is one line.
+                Dialect::PowerShell if text.has_unknown_start() && !text.is_one_ref() => {
                     text.with_holes(Hole::Computed, Hole::Words)
                 }
                 _ => text,

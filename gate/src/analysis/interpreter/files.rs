@@ -93,10 +93,12 @@ impl Interpreter<'_> {
     pub(super) fn transfer(&mut self, originals: &[Text], target: &Text) -> Limited<()> {
         self.protection().check_write(target)?;
         self.ledger.raise(Flag::MadeFile);
+        self.written.note_path(target);
         for original in originals {
             self.budget
                 .spend(original.len() + target.len() + NODE_COST)?;
             self.protection().check_copy(original, target)?;
+            self.written.note_path(original);
             for key in [key(original), key(target)] {
                 self.written.note_original(key, original);
             }
@@ -156,6 +158,7 @@ impl Interpreter<'_> {
         let has_mention = self.ledger.live_mention(&result[0])?.is_some();
         for file in files {
             self.protection().check_write(file)?;
+            self.written.note_path(file);
             if has_mention || self.written.to(&self.ledger, file)?.iter().any(is_changed) {
                 self.write(file, &result, false)?;
             }

@@ -14,6 +14,7 @@ use crate::text::{Hole, Text};
 impl Interpreter<'_> {
     pub(super) fn enter(&mut self, folder: &Text) -> Limited<()> {
         self.calls.leads += 1;
+        self.paths.has_switched = false;
         let is_exact = self.is_lenient() && !folder.has(Hole::Matched);
         let found = if is_exact {
             Vec::new()
@@ -123,29 +124,29 @@ impl Interpreter<'_> {
         result
     }
 
-    /// Whether a word names something on disk, for a program that first enters `folders`. It is
-    /// `None` if that cannot be told.
-    pub(super) fn is_path(&mut self, folders: &[&Text], word: &Text) -> Option<bool> {
-        let is_here = !self.paths.may_be_elsewhere && !self.ledger.is_raised(Flag::Lost);
+    /// Where a program works that first enters `folders`, or `None` if that cannot be told.
+    pub(super) fn working_folders(&mut self, folders: &[Text]) -> Option<Vec<Path>> {
+        let is_lost = self.paths.may_be_elsewhere || self.ledger.is_raised(Flag::Lost);
         let has_search_path = self.variables.is_set("CDPATH");
-        if !is_here
-            || has_search_path
-            || !word.is_known()
-            || !folders.iter().all(|it| it.is_known())
-        {
+        if is_lost || has_search_path || !folders.iter().all(Text::is_known) {
             return None;
         }
-        let mut starts = self.paths.every_folder().to_vec();
-        for start in &mut starts {
-            for step in folders.iter().copied().chain([word]) {
-                *start = start.join(&self.paths.expanded(step.as_str()));
-            }
-        }
+        let starts = self.paths.every_folder();
+        let enter = |start: Path, step: &Text| start.join(&self.paths.expanded(step.as_str()));
         Some(
-            !word.is_empty()
-                && starts
-                    .iter()
-                    .any(|path| self.paths.disk.files.find(path).is_some()),
+            starts
+                .iter()
+                .map(|it| folders.iter().fold(it.clone(), enter))
+                .collect(),
         )
+    }
+
+    /// Whether a word names something on disk for such a program, or `None` if that cannot be told.
+    pub(super) fn is_path(&mut self, folders: &[Text], word: &Text) -> Option<bool> {
+        let paths = self.working_folders(&[folders, std::slice::from_ref(word)].concat())?;
+        let exists = paths
+            .iter()
+            .any(|path| self.paths.disk.files.find(path).is_some());
+        (exists || !self.written.may_make(word)).then_some(exists && !word.is_empty())
     }
 }

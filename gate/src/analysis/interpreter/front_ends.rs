@@ -6,8 +6,7 @@ use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::languages::{self, Language};
 use crate::program_name::{program_name, split_path};
-use crate::rules::front_ends::{self, GRANT};
-use crate::rules::packs::PACKS;
+use crate::rules::front_ends::{self, ANY_NAME, GRANT};
 use crate::text::Text;
 use crate::verdict::Ground;
 
@@ -46,12 +45,15 @@ impl Interpreter<'_> {
         let Some((pack, front_end)) = front_ends::named(&program_name(name.as_str())) else {
             return Ok(());
         };
+        let Some(program) = self.policy.guard.find(pack.name) else {
+            return Ok(());
+        };
         self.budget
             .spend(arguments.len() * front_end.forms.len() * NODE_COST)?;
         // In a file, a computed word is no evidence of any option.
         let known = |it: &Text| {
             if self.is_lenient() {
-                it.filled("_")
+                it.filled(ANY_NAME)
             } else {
                 it.clone()
             }
@@ -59,31 +61,33 @@ impl Interpreter<'_> {
         let arguments: Vec<Text> = arguments.iter().map(known).collect();
         for call in front_end.calls(pack, &arguments, is_certain) {
             self.calls.leads += 1;
-            if self.is_lenient() && self.spares_project(pack, &call)? {
-                continue;
-            }
             let words = [&[Text::new(pack.name, 0)], call.as_slice()].concat();
-            if let Ok((_, usage)) = self.permit(pack.name, &call) {
-                self.check_surroundings(pack.name, usage, &words, &[])?;
-                self.ledger.grant_whole(name, GRANT);
-                continue;
-            }
+            let refusal = match self.rule_on(program, &call)? {
+                Ok(None) => continue,
+                Ok(Some(ruling)) => {
+                    self.check_surroundings(program, ruling, &words, &[])?;
+                    self.ledger.grant_whole(name, GRANT);
+                    continue;
+                }
+                Err(refusal) => refusal,
+            };
             let spelled = words.iter().map(|it| match it.as_str() {
-                "_" => Text::new("…", 0),
+                ANY_NAME => Text::new("…", 0),
                 _ => it.filled("…"),
             });
             let spelled = Text::join(&spelled.collect::<Vec<_>>(), " ");
-            let site = self.ledger.site;
-            let finding = self
-                .ledger
-                .finding_on(pack.name, Ground::Runs, site, Cause::FrontEnd);
-            let call = Some(spelled.as_str().to_owned());
-            self.ledger.record(Finding { call, ..finding });
+            let finding = self.refusal_of(program, &words, refusal)?;
+            self.ledger.record(Finding {
+                cause: Cause::FrontEnd,
+                call: Some(spelled.as_str().to_owned()),
+                nearest: None,
+                ..finding
+            });
         }
         Ok(())
     }
 
-    /// What a library is told cannot be held to any shape, so every preset refuses it.
+    /// What a library is told cannot be held to any shape, or list, so it is refused.
     pub(super) fn check_libraries(&mut self, code: &Text) {
         self.refuse_libraries(|library| languages::uses_library(code.as_str(), library));
     }
@@ -95,7 +99,15 @@ impl Interpreter<'_> {
     }
 
     fn refuse_libraries(&mut self, is_used: impl Fn(&str) -> bool) {
-        for pack in PACKS.iter().filter(|it| it.libraries.iter().any(&is_used)) {
+        let programs = self
+            .policy
+            .guard
+            .programs()
+            .filter(|it| it.needs_shape() || !it.forms.is_empty());
+        for pack in programs
+            .map(|it| it.pack)
+            .filter(|it| it.libraries.iter().any(&is_used))
+        {
             let site = self.ledger.site;
             let finding = self
                 .ledger

@@ -1,7 +1,7 @@
-//! Holds a call of a guarded program to the shapes that the policy permits.
+//! Holds a call of a guarded program to the policy's lists and shapes.
 
+use super::branches::with_names;
 use super::{Interpreter, Limited};
-use crate::analysis::ledger::Finding;
 use crate::analysis::repositories::{self, Surroundings};
 use crate::analysis::script::Part;
 use crate::analysis::values::Stream;
@@ -9,69 +9,185 @@ use crate::budget::NODE_COST;
 use crate::cause::Cause;
 use crate::path::is_absolute;
 use crate::program_name::{Program, program_name};
-use crate::rules::packs::{self, Pack};
-use crate::rules::shapes::{Mismatch, Usage};
+use crate::rules::calls::{Call, Refusal};
+use crate::rules::guard::Guarded;
+use crate::rules::packs::Pack;
+use crate::rules::patterns::{Doubt, Listing};
+use crate::rules::shapes::{Permit, Source};
 use crate::text::{Hole, Text};
-use crate::verdict::Ground;
 
-/// A call with the program's own options taken off.
-struct Call<'w> {
-    program: String,
-    arguments: &'w [Text],
-    /// The folders that it is told to work in, in order.
-    folders: Vec<&'w Text>,
+/// What the policy makes of a call by its words.
+pub(super) struct Ruling<'a> {
+    /// The shape that it fits, if any.
+    pub(super) permit: Option<Permit<'a>>,
+    /// A question comes beside all the checks that a permitted call gets.
+    pub(super) question: Option<Refusal>,
 }
 
 impl<'a> Interpreter<'a> {
+    /// Returns what the call prints. `may_be_other` says that the command has given its name to
+    /// something else as well.
     pub(super) fn start_guarded(
         &mut self,
-        name: &Text,
-        arguments: &[Text],
+        program: &'a Guarded,
+        words: &[Text],
         input: &[Text],
+        may_be_other: bool,
     ) -> Limited<Stream> {
-        let program = program_name(name.as_str());
+        let Some((name, given)) = words.split_first() else {
+            return Ok(Vec::new());
+        };
         self.calls.leads += 1;
-        let is_plain = Program::named_by(name).is_some() && !name.may_split();
-        let pack = packs::named(&program);
-        let in_file = pack.filter(|_| self.is_lenient());
-        let handed = in_file.map(|pack| self.with_handed(pack, arguments));
-        let arguments = handed.as_deref().unwrap_or(arguments);
-        let call = || [std::slice::from_ref(name), arguments].concat();
-        let is_harmless = in_file.map_or(Ok(false), |pack| self.spares_project(pack, arguments))?;
-        match self.permit(&program, arguments) {
-            _ if is_harmless => {}
-            Ok((shape, usage)) if is_plain => {
-                self.check_surroundings(&program, usage, &call(), input)?;
-                if let Some(pack) = pack.filter(|_| usage.changes && !self.is_lenient()) {
-                    self.check_moved_files(pack, arguments)?;
-                }
-                self.ledger
-                    .account(name, Some(shape), Cause::StrayMention)?;
-                // The last word of a command stays in `$_`.
-                let last = arguments.is_empty().then_some(name);
-                for text in arguments.iter().chain(input).chain(last) {
-                    self.ledger.grant(text, Some(shape))?;
-                }
+        let (pack, called) = (program.pack, program_name(name.as_str()));
+        let mut arguments = with_names(given);
+        if self.is_lenient() {
+            arguments = self.with_handed(program, &arguments);
+        }
+        let call = [std::slice::from_ref(name), &arguments].concat();
+        let spelled = Program::named_by(name).filter(|_| !name.may_split());
+        let is_helper = called != program.name && !pack.is_called(&called);
+        let ruling = match self.rule_on(program, &pack.with_helper(&called, &arguments))? {
+            Ok(Some(_)) if is_helper && program.needs_shape() => {
+                Err(Refusal::new(Cause::UnlistedCall, &called))
             }
-            Ok(_) => self.refuse_call(&program, &call(), Cause::ComputedWord),
-            Err((_, cause)) => self.refuse_call(&program, &call(), cause),
+            Ok(Some(_)) if spelled.is_none() => Err(Refusal::at(Cause::ComputedWord, name)),
+            ruling => ruling,
+        };
+        match ruling {
+            Ok(Some(ruling)) => self.carry_out_permitted(program, ruling, &call, input)?,
+            Ok(None) => {}
+            Err(refusal) => self.refuse_call(program, &call, refusal)?,
+        }
+
+        let is_real = !may_be_other && !is_helper && spelled.is_some_and(|it| it.is_standard);
+        if is_real
+            && self.streams.is_output_used
+            && !self.may_shadow_programs()
+            && let Some(names) = self.printed_names(pack, &arguments)?
+        {
+            return Ok(vec![names]);
         }
         let mut output = self
             .ledger
-            .widen(Hole::Computed, arguments.iter().chain(input))?;
-        if let Some(paths) = pack.map(|it| &it.paths)
-            && let Some(repository) = paths.repository
-            && arguments
+            .widen(Hole::Computed, given.iter().chain(input))?;
+        if let Some(repository) = pack.paths.repository
+            && given
                 .iter()
-                .any(|word| paths.printed_by.contains(word.as_str()))
+                .any(|word| pack.paths.printed_by.contains(word.as_str()))
         {
             output = Text::join([&output, &output], &format!("/{repository}/"));
         }
         Ok(vec![output])
     }
 
+    /// `None` for a call in a file that leaves the project alone.
+    pub(super) fn rule_on(
+        &mut self,
+        program: &'a Guarded,
+        arguments: &[Text],
+    ) -> Limited<Result<Option<Ruling<'a>>, Refusal>> {
+        let (pack, policy) = (program.pack, self.policy);
+        let size: usize = arguments.iter().map(|it| it.len() + NODE_COST).sum();
+        self.budget.spend(program.forms.len() * size / 8)?;
+        let doubt = if self.is_lenient() {
+            Doubt::Misses
+        } else {
+            Doubt::Matches
+        };
+        let listed = program.listing(arguments, doubt);
+        // A file may inspect under any preset, but not in a way that the user has listed.
+        let is_listed_inspection = listed.is_some() && repositories::only_inspects(pack, arguments);
+        if self.is_lenient()
+            && program.is_main()
+            && !is_listed_inspection
+            && self.spares_project(pack, arguments)?
+        {
+            return Ok(Ok(None));
+        }
+        let mut question = match listed {
+            Some(form) if form.listing == Listing::Deny => {
+                return Ok(Err(Refusal::new(Cause::DeniedCall, &form.written)));
+            }
+            form => form.map(|it| Refusal::new(Cause::AskedCall, &it.written)),
+        };
+        let is_path = &mut |folders: &[Text], word: &Text| self.is_path(folders, word);
+        let permit = match policy.permit(program, &Call::new(pack, arguments), is_path) {
+            Err(refusal) if program.needs_shape() => return Ok(Err(refusal)),
+            permit => permit.ok(),
+        };
+        if let Some(permit) = permit.filter(|_| program.needs_shape()) {
+            if permit.usage.changes
+                && let Err(refusal) = self.check_new_names(pack, arguments)
+            {
+                return Ok(Err(refusal));
+            } else if permit.source == Source::Ask {
+                let pattern = permit.id.split_once(": ").unwrap_or_default().1;
+                question.get_or_insert(Refusal::new(Cause::AskedCall, pattern));
+            }
+        }
+        Ok(self
+            .check_branches(pack, arguments)?
+            .map(|()| Some(Ruling { permit, question })))
+    }
+
+    fn carry_out_permitted(
+        &mut self,
+        program: &'a Guarded,
+        ruling: Ruling<'a>,
+        words: &[Text],
+        input: &[Text],
+    ) -> Limited<()> {
+        let (name, arguments) = words.split_at(1);
+        let (pack, permit) = (program.pack, ruling.permit);
+        self.check_surroundings(program, ruling, words, input)?;
+        if let Some(permit) = permit {
+            // The last word of a command stays in `$_`.
+            let last = name.iter().filter(|_| arguments.is_empty());
+            let vouched = arguments
+                .iter()
+                .chain(input)
+                .filter(|_| permit.vouches && (program.is_main() || program.needs_shape()));
+            for text in vouched.chain(last) {
+                self.ledger.grant(text, Some(permit.id))?;
+            }
+            name.iter().try_for_each(|it| {
+                self.ledger
+                    .account(it, Some(permit.id), Cause::StrayMention)
+                    .map(drop)
+            })?;
+        }
+        // Any other program is walked as an ordinary one as well.
+        if !program.is_main() {
+            return Ok(());
+        }
+        if permit.is_none_or(|it| it.usage.changes) && !self.is_lenient() {
+            self.check_moved_files(pack, arguments, input)?;
+        }
+        if permit.is_none_or(|it| !it.vouches) {
+            let texts = name
+                .iter()
+                .filter(|_| permit.is_none())
+                .chain(arguments)
+                .chain(input);
+            texts
+                .into_iter()
+                .try_for_each(|it| self.ledger.refuse(it))?;
+        }
+        for script in repositories::Call::new(pack, arguments).scripts() {
+            let outer = std::mem::replace(&mut self.paths.may_be_elsewhere, true);
+            let shell = ["sh", "-c"].map(|it| Text::new(it, script.origin(0)));
+            self.start_child(&[shell.as_slice(), &[script]].concat(), &[])?;
+            self.paths.may_be_elsewhere = outer;
+        }
+        Ok(())
+    }
+
     /// The call's arguments, with those that the file was handed in place of a `"$@"`.
-    fn with_handed(&mut self, pack: &'static Pack, arguments: &[Text]) -> Vec<Text> {
+    fn with_handed(&mut self, program: &Guarded, arguments: &[Text]) -> Vec<Text> {
+        let pack = program.pack;
+        if !program.is_main() {
+            return self.with_all_handed(program, arguments);
+        }
         self.calls.runs_arguments |= repositories::Call::new(pack, arguments)
             .words
             .first()
@@ -94,11 +210,25 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn spares_project(
-        &mut self,
-        pack: &'static Pack,
-        arguments: &[Text],
-    ) -> Limited<bool> {
+    /// The same for a program whose subcommands do not tell where its arguments begin. Under a
+    /// pack's preset, any other computed word is taken for a name.
+    fn with_all_handed(&mut self, program: &Guarded, arguments: &[Text]) -> Vec<Text> {
+        let is_all =
+            |word: &Text| word.is_blank() && word.has(Hole::Handed) && word.has(Hole::Words);
+        self.calls.runs_arguments |= arguments.iter().any(is_all);
+        let handed = self.ledger.script.as_ref().map(|it| it.handed.as_slice());
+        let words = arguments.iter().flat_map(|word| {
+            handed
+                .filter(|it| is_all(word) && !it.is_empty())
+                .unwrap_or(std::slice::from_ref(word))
+        });
+        let is_named = program.needs_shape() && !program.pack.presets.is_empty();
+        words
+            .map(|it| if is_named { it.filled("x") } else { it.clone() })
+            .collect()
+    }
+
+    fn spares_project(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<bool> {
         let call = repositories::Call::new(pack, arguments);
         // An unquoted folder may be empty, and its option then takes the subcommand for it.
         let is_shifted = call
@@ -115,7 +245,7 @@ impl<'a> Interpreter<'a> {
             return Ok(true);
         };
         let hides_call = |it: &Text| {
-            self.policy.guard.mentions(it.as_str()).next().is_some() && it.as_str().contains(' ')
+            self.policy.guard.letters(it.as_str()).next().is_some() && it.as_str().contains(' ')
         };
         if call.settings.iter().any(hides_call) {
             return Ok(false);
@@ -141,7 +271,12 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Even a permitted call may not take a protected file away, or put another in its place.
-    fn check_moved_files(&mut self, pack: &'static Pack, arguments: &[Text]) -> Limited<()> {
+    fn check_moved_files(
+        &mut self,
+        pack: &'static Pack,
+        arguments: &[Text],
+        input: &[Text],
+    ) -> Limited<()> {
         let call = repositories::Call::new(pack, arguments);
         let length: usize = call.folders.iter().map(Text::len).sum();
         self.budget.spend(length * call.words.len())?;
@@ -150,6 +285,11 @@ impl<'a> Interpreter<'a> {
             let start = parts.iter().rposition(|it| is_absolute(it.as_str()));
             Text::join(parts.into_iter().skip(start.unwrap_or(0)), "/")
         };
+        if call.is(pack.effects.patching) {
+            let here = in_folder(&Text::new(".", self.ledger.site.start));
+            let patches: Vec<Text> = call.operands().iter().map(in_folder).collect();
+            self.patch(&here, &patches, input)?;
+        }
         let mut paths: Vec<Text> = call.moved_paths().iter().map(in_folder).collect();
         let mut protection = self.protection();
         if let Some(target) = paths.pop_if(|_| call.is(pack.effects.renaming)) {
@@ -167,60 +307,39 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn refuse_call(&mut self, program: &str, words: &[Text], cause: Cause) {
-        let finding = self
-            .ledger
-            .finding_on(program, Ground::Runs, self.ledger.site, cause);
-        let spelled = |_| Text::join(words, " ").filled("…").as_str().to_owned();
-        let call = self.ledger.script.as_ref().map(spelled);
-        self.ledger.record(Finding { call, ..finding });
-    }
-
-    /// The shape that permits the call.
-    pub(super) fn permit<'w>(
-        &mut self,
-        program: &str,
-        arguments: &'w [Text],
-    ) -> Result<(&'a str, Usage<'a>), Mismatch<'w>> {
-        let policy = self.policy;
-        let mut usages = policy.usages().peekable();
-        if usages.peek().is_none() {
-            return Err((None, Cause::GuardedCall));
-        }
-
-        let call = Call::new(program, arguments);
-        let mut mismatch = (None, Cause::UnlistedCall);
-        for (shape, usage) in usages {
-            let Some(rest) = usage.rest(&call.program, call.arguments) else {
-                continue;
-            };
-            match usage.fit(rest, &mut |word| self.is_path(&call.folders, word)) {
-                Ok(()) => return Ok((shape, usage)),
-                // The bare program is the start of every call, and explains none.
-                Err(nearer) if packs::named(usage.command).is_none() => mismatch = nearer,
-                Err(_) => {}
-            }
-        }
-        Err(mismatch)
-    }
-
     /// Checks what reaches a permitted call by other routes than its arguments.
     pub(super) fn check_surroundings(
         &mut self,
-        program: &str,
-        usage: Usage<'_>,
+        program: &Guarded,
+        ruling: Ruling<'_>,
         words: &[Text],
         input: &[Text],
     ) -> Limited<()> {
+        if let Some(question) = ruling.question {
+            self.refuse_call(program, words, question)?;
+        }
+        if !program.is_main() && !program.needs_shape() {
+            return Ok(());
+        }
         let arguments = words.get(1..).unwrap_or_default();
+        let mut changes = ruling.permit.is_none_or(|it| it.usage.changes);
         self.budget
             .spend(self.variables.values.keys() * NODE_COST)?;
-        if packs::named(program)
-            .is_some_and(|pack| self.variables.steer(&mut self.ledger, pack, usage.changes))
+        if !program.pack.name.is_empty()
+            && let Some(variable) = self
+                .variables
+                .steer(&mut self.ledger, program.pack, changes)
         {
-            self.refuse_call(program, words, Cause::SteeringVariable);
+            if program.needs_shape() {
+                self.refuse_call(
+                    program,
+                    words,
+                    Refusal::new(Cause::SteeringVariable, &variable),
+                )?;
+            }
+            changes = true;
         }
-        if !usage.changes {
+        if !changes {
             return Ok(());
         }
         for argument in arguments.iter().filter(|it| !it.as_str().contains(' ')) {
@@ -235,31 +354,5 @@ impl<'a> Interpreter<'a> {
         };
         let reads_message = arguments.iter().any(is_input);
         self.hand_to_unknown(&[], if reads_message { &[] } else { input })
-    }
-}
-
-impl<'w> Call<'w> {
-    /// Any other option stays, and then fits no shape.
-    fn new(program: &str, mut arguments: &'w [Text]) -> Self {
-        let mut folders = Vec::new();
-        while let Some(options) = packs::named(program).map(|pack| &pack.options) {
-            arguments = match arguments {
-                [option, rest @ ..] if options.plain.contains(option.as_str()) => rest,
-                [option, folder, rest @ ..]
-                    if Some(option.as_str()) == options.folder
-                        && !folder.may_split()
-                        && !folder.has(Hole::Words) =>
-                {
-                    folders.push(folder);
-                    rest
-                }
-                _ => break,
-            };
-        }
-        Self {
-            program: program.to_owned(),
-            arguments,
-            folders,
-        }
     }
 }

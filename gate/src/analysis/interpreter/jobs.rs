@@ -23,7 +23,6 @@ use crate::budget::MAX_WORK;
 use crate::languages::Language;
 use crate::languages::modules::Module;
 use crate::path::Path;
-use crate::rules::packs::PACKS;
 use crate::source::{Location, SourceFile};
 use crate::syntax::{self, Dialect};
 use crate::tasks::{make, package};
@@ -304,9 +303,16 @@ impl Interpreter<'_> {
         Outcome {
             finding: self.ledger.worst.take(),
             starts: std::mem::take(&mut self.starts),
-            steers: PACKS
-                .iter()
-                .any(|pack| self.variables.steer(&mut self.ledger, pack, true)),
+            steers: self
+                .policy
+                .guard
+                .programs()
+                .filter(|it| it.needs_shape())
+                .any(|it| {
+                    self.variables
+                        .steer(&mut self.ledger, it.pack, true)
+                        .is_some()
+                }),
             changes_folder: self.paths.entered.count(&()) > 0,
             functions: self
                 .functions

@@ -50,7 +50,7 @@ fn has_commands(word: &Expr) -> bool {
 impl Interpreter<'_> {
     /// Whether a text has a guarded program for a word, or a variable that is named after one.
     pub(super) fn names_guarded(&self, text: &str) -> bool {
-        self.policy.guard.mentions(text).any(|at| {
+        self.policy.guard.letters(text).any(|at| {
             let (before, after) = (text.get(..at.start), text.get(at.end..));
             !before.is_some_and(|it| it.ends_with(|last: char| last.is_alphabetic() || last == '.'))
                 && !after.is_some_and(|it| it.starts_with(char::is_alphabetic))
@@ -61,7 +61,7 @@ impl Interpreter<'_> {
     pub(super) fn may_lead_on(&self, text: &str) -> bool {
         let leads_on = |word| may_be_script(word) || self.runs_tasks(word) || self.runs_files(word);
         let unquoted = || text.replace(['"', '\'', '\\'], "");
-        words(text).any(leads_on) || self.policy.guard.mentions(&unquoted()).next().is_some()
+        words(text).any(leads_on) || self.policy.guard.letters(&unquoted()).next().is_some()
     }
 
     fn runs_files(&self, word: &str) -> bool {

@@ -38,9 +38,15 @@ impl Interpreter<'_> {
         for path in self.files_named(&names, endings)? {
             let target = Text::new(&path, name.origin(0));
             let program = program_name(&path);
-            if program != program_name(name.as_str()) && self.policy.guard.covers(&program) {
-                self.start_guarded(&target, arguments, &[])?;
-            } else if self.is_interpreter(&path) && !self.paths.disk.may_open(&path) {
+            if program != program_name(name.as_str())
+                && let Some(guarded) = self.policy.guard.find(&program)
+            {
+                self.start_guarded(guarded, &[&[target], arguments].concat(), &[], true)?;
+                if guarded.is_main() {
+                    continue;
+                }
+            }
+            if self.is_interpreter(&path) && !self.paths.disk.may_open(&path) {
                 // A virtual environment's `python` is a link to the system's.
             } else if let Some(file) = self.finder().open(&path)? {
                 self.start_file(

@@ -4,6 +4,7 @@
 mod actions;
 mod arithmetic;
 mod assignments;
+mod branches;
 mod calls;
 mod cmdlet_arguments;
 mod code;
@@ -21,6 +22,7 @@ mod lookup;
 mod modules;
 mod nodes;
 mod receivers;
+mod refusals;
 mod scripts;
 mod shell_files;
 mod tasks;
@@ -34,7 +36,7 @@ use super::ledger::{Channel, Ledger};
 use super::paths::Paths;
 use super::protection::Protection;
 use super::repositories::Repository;
-use super::variables::Variables;
+use super::variables::{Scope, Variables};
 use super::written::WrittenFiles;
 use crate::budget::Budget;
 use crate::cause::Cause;
@@ -58,6 +60,8 @@ struct Interpreter<'a> {
     calls: Calls,
     /// The repositories that a file sets up for itself.
     repositories: Facts<(), Repository>,
+    /// The branches that may be checked out, if the policy protects any.
+    switched_to: Facts<(), Text>,
     streams: Streams,
     /// The dialect of the script being walked.
     dialect: Dialect,
@@ -115,6 +119,7 @@ impl<'a> Interpreter<'a> {
             functions: Functions::default(),
             calls: Calls::default(),
             repositories: Facts::default(),
+            switched_to: Facts::default(),
             streams: Streams::default(),
             dialect: Dialect::Bash,
             following: Vec::new(),
@@ -132,14 +137,16 @@ impl<'a> Interpreter<'a> {
                 & self.variables.settle(self.ledger.is_lenient)
                 & self.written.settle()
                 & self.functions.settle()
-                & self.repositories.settle();
+                & self.repositories.settle()
+                & self.switched_to.settle();
             // In a file, further walks would only add doubt.
             if is_settled || (self.is_lenient() && walks >= EXACT_WALKS) {
                 break;
             }
             self.ledger.restart();
             (self.paths.folders, self.paths.may_be_elsewhere) = start.clone();
-            (self.variables.scope, self.paths.left) = Default::default();
+            self.variables.scope = Scope::default();
+            self.paths.forget_success();
             (self.calls, self.streams, self.starts) = Default::default();
         }
         Ok(())

@@ -15,7 +15,7 @@ use crate::languages::Language;
 use crate::languages::modules::{self, Import, Launch, Module, Program};
 use crate::path::Path;
 use crate::programs::Evaluator;
-use crate::rules::packs;
+use crate::rules::patterns::Doubt;
 use crate::source::{Location, SourceFile};
 use crate::text::{Hole, Text};
 
@@ -228,10 +228,16 @@ impl<'a> Interpreter<'a> {
         let words = Text::new(command, 0).split(|it| it == ' ');
         let is_plain = !command.contains([';', '&', '|', '\n', '`', '(']);
         match words.split_first() {
-            Some((program, arguments))
-                if is_plain && let Some(pack) = packs::named(program.as_str()) =>
+            Some((name, arguments))
+                if is_plain
+                    && let Some(program) = self
+                        .policy
+                        .guard
+                        .find(name.as_str())
+                        .filter(|it| it.pack.is_main && it.name == name.as_str()) =>
             {
-                !only_inspects(pack, arguments)
+                !only_inspects(program.pack, arguments)
+                    || program.listing(arguments, Doubt::Misses).is_some()
             }
             _ => self.may_lead_on(command),
         }
@@ -278,8 +284,11 @@ impl<'a> Interpreter<'a> {
             .next()
             .zip(words.next())
             .is_some_and(|(program, next)| {
-                self.policy.guard.covers(program)
-                    && packs::named(program).is_none_or(|it| it.subcommands.contains(next))
+                self.policy.guard.find(program).is_some_and(|it| {
+                    it.name != program
+                        || it.pack.after(&[]).next().is_none()
+                        || it.pack.after(&[]).any(|it| it == next)
+                })
             })
     }
 }

@@ -67,7 +67,7 @@ impl Interpreter<'_> {
         let mut output = Vec::new();
         for (index, node) in nodes.iter().enumerate() {
             if index > 0 && !is_chain && !matches!(node, Node::Then(_)) {
-                self.paths.left = Rc::default();
+                self.paths.forget_success();
             }
             let printed = self.run(node, &input)?;
             output.extend(self.ledger.widen_stream(&printed)?);
@@ -85,7 +85,7 @@ impl Interpreter<'_> {
     /// Walks nodes that run at an unknown time, with unknown input.
     pub(super) fn run_later(&mut self, nodes: &[Node]) -> Limited<Stream> {
         let input = self.ledger.ambient(Hole::Computed)?;
-        self.paths.left = Rc::default();
+        self.paths.forget_success();
         self.in_any_folder(|this| this.run_apart(nodes, &[input]))
     }
 
@@ -94,7 +94,9 @@ impl Interpreter<'_> {
         let assigned = self.variables.scope.bindings.len();
         let folders = self.paths.folders.clone();
         let left = self.paths.left.clone();
+        let had_switched = self.paths.has_switched;
         let result = walk(self);
+        self.paths.has_switched &= had_switched;
         if self.paths.left != left {
             self.paths.left = Rc::default();
         }

@@ -5,6 +5,7 @@ use crate::analysis::ledger::{Channel, Flag};
 use crate::cause::Cause;
 use crate::program_name::program_name;
 use crate::programs::Invocation;
+use crate::rules::calls::Call;
 use crate::rules::shapes::{Matcher, Selector, Shape};
 use crate::text::Text;
 
@@ -60,19 +61,34 @@ impl<'a> Interpreter<'a> {
 
     /// With a folder of its choice in front, a well-known name may be any program that the command
     /// has put there.
-    fn may_shadow_programs(&mut self) -> bool {
+    pub(super) fn may_shadow_programs(&mut self) -> bool {
         let mut values = self.variables.values.read(&"PATH".to_owned()).to_vec();
         values.extend_from_slice(self.variables.values.read(&"path".to_owned()));
         !values.is_empty()
             && (self.ledger.is_raised(Flag::MadeFile) || self.ledger.is_on(Channel::Edited))
     }
 
-    /// The user's shape that vouches for the arguments of a program which is not guarded.
+    /// The shape of a call that vouches for its arguments. For a program that is not guarded,
+    /// only the user's can.
     fn own_shape_for(&self, call: &Invocation<'_>) -> Option<&'a str> {
-        self.policy.own_usages().find_map(|(id, usage)| {
-            let rest = usage.rest(&call.program.name, call.arguments)?;
-            usage.fit(rest, &mut |_| None).is_ok().then_some(id)
-        })
+        let (policy, name) = (self.policy, &call.program.name);
+        let permit = match policy.guard.find(name).filter(|it| it.needs_shape()) {
+            Some(program) => {
+                let arguments = super::branches::with_names(call.arguments);
+                policy
+                    .permit(
+                        program,
+                        &Call::new(program.pack, &arguments),
+                        &mut |_, _| None,
+                    )
+                    .ok()
+            }
+            None => policy.own_permits().find(|it| {
+                let rest = it.usage.rest(name, call.arguments);
+                rest.is_some_and(|rest| it.usage.fit(rest, &mut |_| None).is_ok())
+            }),
+        };
+        permit.filter(|it| it.vouches).map(|it| it.id)
     }
 
     fn shape_of_program(&self, invocation: &Invocation<'_>) -> Option<&'static Shape> {
@@ -104,6 +120,7 @@ impl<'a> Interpreter<'a> {
         for text in arguments.iter().chain(input) {
             self.ledger.refuse(text)?;
         }
+        self.ledger.refuse_spelled_calls(arguments)?;
         for argument in arguments {
             let mut behind = self
                 .written

@@ -47,6 +47,10 @@ pub(crate) enum Flag {
     MadeScratch,
     /// A patch is applied that comes through a pipe.
     PipedPatch,
+    /// A ref may be made whose name is computed.
+    NamedUnknownRef,
+    /// A branch may be given another upstream.
+    Retracked,
     /// Wildcards match the names that begin with a dot.
     MatchesHidden,
     /// PowerShell may add any argument to any call of a cmdlet.

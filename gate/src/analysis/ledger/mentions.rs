@@ -65,7 +65,24 @@ impl<'a> Ledger<'a> {
             return self.grants.push((span, shape));
         }
         let name = text.as_str().get(at).unwrap_or_default();
-        self.record(self.finding_on(name, Ground::Mention, span, cause));
+        let mut finding = self.finding_on(name, Ground::Mention, span, cause);
+        finding.asks |= self.policy.guard.only_asks(name);
+        self.record(finding);
+    }
+
+    /// Refuses a listed call that is spelled over several arguments of a program which might run it.
+    pub(crate) fn refuse_spelled_calls(&mut self, arguments: &[Text]) -> Limited<()> {
+        let guard = &self.policy.guard;
+        if self.is_lenient || guard.programs().all(|it| it.forms.is_empty()) {
+            return Ok(());
+        }
+        let line = Text::join(arguments, " ");
+        self.budget.spend(line.len())?;
+        for at in guard.spelled(line.as_str()) {
+            let spelling = self.spelling(&line, at.clone())?;
+            self.enter(&line, at, spelling, Cause::MentionToProgram);
+        }
+        Ok(())
     }
 
     /// A live mention that appears only when a shell takes the quotes and escapes out of `text`.
@@ -100,7 +117,8 @@ impl<'a> Ledger<'a> {
         let walked = self.grants.len();
         // What a finding hid from the walk belongs to that finding.
         let unseen = if self.has_gaps { "" } else { source.as_str() };
-        for at in self.mentions(unseen) {
+        // The words of a listed call may each be harmless where they stand, so only names count.
+        for at in self.policy.guard.named(unseen) {
             let granted = self.grants.get(..walked).unwrap_or_default();
             if granted
                 .binary_search_by_key(&at.start, |(span, _)| span.start)

@@ -9,8 +9,10 @@ use super::facts::Facts;
 use super::script::Script;
 use crate::budget::Budget;
 use crate::cause::Cause;
+use crate::programs::Argument;
 use crate::rules::policy::Policy;
 use crate::source::Location;
+use crate::syntax::Call;
 use crate::text::{Span, Text};
 use crate::verdict::{Denial, Grant, Ground, Pass, Step, Unread, Verdict};
 pub(super) use channels::{Channel, Flag};
@@ -30,6 +32,12 @@ pub(super) struct Finding {
     pub(super) file: Option<String>,
     /// The words of the call that is refused.
     pub(super) call: Option<String>,
+    /// The word at fault, and where it stands if the command computes it.
+    pub(super) word: Option<Text>,
+    pub(super) word_span: Option<Span>,
+    /// The nearest call that passes, and the pattern that would allow this one.
+    pub(super) nearest: Option<String>,
+    pub(super) pattern: Option<String>,
     /// Whether the user may allow it.
     pub(super) asks: bool,
 }
@@ -101,6 +109,10 @@ impl<'a> Ledger<'a> {
             chain: Vec::new(),
             file: None,
             call: None,
+            word: None,
+            word_span: None,
+            nearest: None,
+            pattern: None,
             asks: self.policy.settings.asks.contains(&ground),
         }
     }
@@ -161,13 +173,32 @@ impl<'a> Ledger<'a> {
             return;
         }
         let is_here = finding.file.is_none() && finding.chain.is_empty();
-        self.has_gaps |= is_here && finding.ground != Ground::Protected;
-        if self
-            .worst
+        self.has_gaps |=
+            is_here && finding.ground != Ground::Protected && finding.cause != Cause::AskedCall;
+        if self.would_report(&finding) {
+            self.worst = Some(finding);
+        }
+    }
+
+    pub(super) fn would_report(&self, finding: &Finding) -> bool {
+        self.worst
             .as_ref()
             .is_none_or(|worst| finding.rank() > worst.rank())
+    }
+
+    /// If the word at fault is a computed one of this call, notes where it was written.
+    pub(super) fn place_word(&mut self, call: &Call, arguments: &[Argument]) {
+        if let Some(finding) = self
+            .worst
+            .as_mut()
+            .filter(|it| it.span == call.span && it.word_span.is_none())
+            && let Some(word) = finding.word.as_ref().filter(|it| !it.is_known())
+            && self.script.is_none()
+            && arguments.len() == call.word_spans.len()
         {
-            self.worst = Some(finding);
+            let is_it = |it: &Text| it == word && it.span() == word.span();
+            let at = arguments.iter().position(|it| it.words.iter().any(is_it));
+            finding.word_span = at.and_then(|at| call.word_spans.get(at).copied());
         }
     }
 
@@ -196,10 +227,19 @@ impl<'a> Ledger<'a> {
             };
             let mut chain: Vec<Step> = finding.chain.iter().map(step).collect();
             chain.dedup();
+            let written = finding.word_span.and_then(|it| raw.get(bytes(it)));
+            let word = written
+                .map(|it| Text::new(it, 0))
+                .or(finding.word)
+                .unwrap_or_default();
             return Ok(verdict(Denial {
                 ground: finding.ground,
                 span: Some(bytes(finding.span)),
-                cause: finding.cause.phrase(&finding.subject),
+                cause: finding
+                    .cause
+                    .phrase(&finding.subject, word.filled("…").as_str()),
+                nearest: finding.nearest,
+                pattern: finding.pattern,
                 program: finding
                     .cause
                     .names_program()

@@ -129,11 +129,23 @@ pub(crate) fn advice(policy: &Policy, denial: &Denial) -> String {
         .shapes()
         .filter_map(|it| it.call)
         .any(|(command, _)| command.split(' ').next() == Some(program));
+    if let Some(rewrite) = rewrite(denial) {
+        return rewrite;
+    }
     let advice = match denial.ground {
         Ground::Runs if has_calls => {
             "Leave this to the user: tell them which command you would run. Do not try another \
-             route to it, such as a script, a wrapper or another shell. `shellgate shapes` lists \
-             the calls that pass; spell their words out."
+             route to it, such as a script, a wrapper or another shell. `shellgate shapes {program}` lists \
+             the calls that pass."
+        }
+        Ground::Runs
+            if matches!(
+                denial.cause_id,
+                "denied-call" | "asked-call" | "protected-branch"
+            ) =>
+        {
+            "Leave this call to the user: tell them which command you would run. Do not try another \
+             route to it, such as a script, a wrapper or another shell. Other calls of {program} may go on."
         }
         Ground::Mention | Ground::Opaque | Ground::Input if denial.file.is_some() => {
             "The gate cannot vouch for that file. Ask the user to run it, or to list it under \
@@ -160,6 +172,35 @@ pub(crate) fn advice(policy: &Policy, denial: &Denial) -> String {
         _ => ON_BAD_INPUT,
     };
     advice.replace("{program}", program)
+}
+
+/// The advice where the same work can be done in other words.
+fn rewrite(denial: &Denial) -> Option<String> {
+    let nearest = denial.nearest.as_deref().map(quote);
+    let advice = match (denial.cause_id, nearest) {
+        _ if denial.file.is_some() => return None,
+        ("computed-word", nearest) => {
+            let form = nearest
+                .map(|it| format!(", as in `{it}`"))
+                .unwrap_or_default();
+            format!(
+                "Find the value in one command, and spell it out in the next{form}. A path may also \
+                 stand in quotes after `--`, and an option's value in quotes after `=`."
+            )
+        }
+        ("may-be-path", Some(nearest)) => format!("If it is a branch, write `{nearest}`."),
+        ("steering-variable", _) => {
+            "Run the call without that variable, in a command of its own.".to_owned()
+        }
+        ("odd-ref-name", _) => "Choose a name that begins with a letter or a digit.".to_owned(),
+        ("unknown-branch", _) => "Name the remote and the branch in the push.".to_owned(),
+        (_, Some(nearest)) => format!(
+            "The nearest call that passes is `{nearest}`. Use it if it does the job. If not, tell the \
+             user which command you would run, and try no other route to it."
+        ),
+        _ => return None,
+    };
+    Some(advice)
 }
 
 /// The span with some of its line around it.

@@ -36,6 +36,11 @@ pub(crate) fn of_verdict(verdict: &Verdict, command: &str) -> Value {
                 .chain
                 .iter()
                 .map(|it| json!({ "file": it.file, "line": it.line }));
+            for (name, text) in [("nearest", &denial.nearest), ("pattern", &denial.pattern)] {
+                if let Some(text) = text {
+                    add(&mut record, name, json!(text));
+                }
+            }
             if denial.file.is_some() {
                 add(&mut record, "chain", chain.collect());
                 add(&mut record, "call", json!(denial.call));

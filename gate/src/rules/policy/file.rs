@@ -1,59 +1,35 @@
 //! The policy file's format, version 1.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::ops::Range;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::Preset;
-use super::settings::{Layer, OwnShape, Scripts};
+use super::errors::{Fault, from_versioned_toml, misplaced, require};
+use super::settings::{Commands, Layer, Scripts};
 use crate::path::is_absolute;
 use crate::program_name::program_name;
-use crate::rules::shapes;
+use crate::rules::packs::{self, PACKS, Pack};
+use crate::rules::patterns::{Pattern, closest, is_name};
 use crate::rules::shapes::schema::WrittenShape;
+use crate::rules::shapes::{self, OwnShape, Source, Usage};
 use crate::verdict::Ground;
-
-const VERSION: i64 = 1;
 
 /// Each one costs a pass over all the text that the gate handles.
 const MAX_GUARDED: usize = 32;
+const MAX_LISTED: usize = 128;
 
 /// Wildcards are matched against a name with one bit for each letter.
 const MAX_NAME_BYTES: usize = 48;
 
-/// Why a policy cannot be used. It shows the file, the line and the likely fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PolicyError {
-    pub(super) path: String,
-    pub(super) line: Option<usize>,
-    pub(super) problem: String,
-}
-
-impl fmt::Display for PolicyError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", self.path)?;
-        if let Some(line) = self.line {
-            write!(formatter, ", line {line}")?;
-        }
-        write!(formatter, ": {}", self.problem)
-    }
-}
-
-impl std::error::Error for PolicyError {}
+/// Finds the pack for a program. An error says what is wrong with the user's own.
+pub(super) type FindPack<'a> = &'a mut dyn FnMut(&str) -> Result<Option<&'static Pack>, String>;
 
 pub(super) struct PolicyFile {
     pub(super) general: Layer,
     /// The sections for single projects, by folder as it was written.
     pub(super) projects: Vec<(String, Layer)>,
-}
-
-/// Read first, since a newer format may have any other keys.
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<Spanned<i64>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,13 +38,25 @@ struct Section {
     version: Option<Spanned<i64>>,
     preset: Option<Preset>,
     guard: Vec<Spanned<String>>,
+    protect: Vec<Spanned<String>>,
+    wrappers: Vec<Spanned<String>>,
     ask: Option<Vec<Asked>>,
     scripts: Option<Scripts>,
     trusted: Vec<Spanned<String>>,
     message: Option<String>,
     backstop: Option<bool>,
+    presets: BTreeMap<Spanned<String>, toml::Value>,
+    commands: WrittenCommands,
     shape: Vec<WrittenShape>,
     project: BTreeMap<Spanned<String>, Section>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenCommands {
+    allow: Vec<Spanned<String>>,
+    ask: Vec<Spanned<String>>,
+    deny: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -79,33 +67,8 @@ enum Asked {
     Opaque,
 }
 
-/// The bytes at fault, and what is wrong with them.
-type Fault = (Option<Range<usize>>, String);
-
-pub(super) fn parse(path: &str, bytes: &[u8]) -> Result<PolicyFile, PolicyError> {
-    let file = match str::from_utf8(bytes) {
-        Ok(text) => read(text),
-        Err(error) => Err((
-            Some(error.valid_up_to()..bytes.len()),
-            "it is not UTF-8; save it in that encoding".to_owned(),
-        )),
-    };
-    file.map_err(|(span, problem)| {
-        let before = span.and_then(|span| bytes.get(..span.start));
-        PolicyError {
-            path: path.to_owned(),
-            line: before.map(|before| before.split(|byte| *byte == b'\n').count()),
-            problem,
-        }
-    })
-}
-
-fn read(text: &str) -> Result<PolicyFile, Fault> {
-    if let Some(version) = from_toml::<Versioned>(text)?.version {
-        let fix = "this release reads only version 1; write `version = 1`, or upgrade shellgate";
-        require(*version.get_ref() == VERSION, &version, fix)?;
-    }
-    let mut top: Section = from_toml(text)?;
+pub(super) fn read(text: &str, find_pack: FindPack<'_>) -> Result<PolicyFile, Fault> {
+    let mut top: Section = from_versioned_toml(text)?;
     let mut projects = Vec::new();
     for (folder, section) in std::mem::take(&mut top.project) {
         let is_whole = is_absolute(folder.get_ref()) || folder.get_ref().starts_with("~/");
@@ -120,51 +83,137 @@ fn read(text: &str) -> Result<PolicyFile, Fault> {
             &folder,
             "move `version` and other projects out of this section",
         )?;
-        projects.push((folder.into_inner(), section.into_layer()?));
+        projects.push((folder.into_inner(), section.into_layer(find_pack)?));
     }
     Ok(PolicyFile {
-        general: top.into_layer()?,
+        general: top.into_layer(find_pack)?,
         projects,
     })
 }
 
-fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    toml::from_str(text).map_err(|error| {
-        // The parser takes `never` for a misspelt `nan`.
-        let is_bare = ["invalid float", "invalid boolean"]
-            .iter()
-            .any(|it| error.message().starts_with(it));
-        let problem = if is_bare {
-            "string values must be quoted"
-        } else {
-            error.message()
+pub(crate) fn bare_name(name: &Spanned<String>) -> Result<String, Fault> {
+    let fix = "write a program's bare name, such as \"terraform\"";
+    require(
+        is_name(name.get_ref()) && name.get_ref().len() <= MAX_NAME_BYTES,
+        name,
+        fix,
+    )?;
+    Ok(program_name(name.get_ref()))
+}
+
+fn branch(written: &Spanned<String>) -> Result<String, Fault> {
+    let name = written.get_ref();
+    let is_odd = |it: char| it.is_whitespace() || it.is_control() || "~^:?[\\|,".contains(it);
+    let fix = "write one branch's name, such as \"main\", with `*` for any text";
+    require(!name.is_empty() && !name.contains(is_odd), written, fix)?;
+    let start = packs::MAIN.refs.branches.unwrap_or_default();
+    Ok(name.strip_prefix(start).unwrap_or(name).to_owned())
+}
+
+/// The programs that a section names, with their packs.
+struct Programs<'a> {
+    find_pack: FindPack<'a>,
+    found: BTreeMap<String, Option<&'static Pack>>,
+}
+
+impl Programs<'_> {
+    fn pack(&mut self, name: &str) -> Result<Option<&'static Pack>, String> {
+        if let Some(pack) = self.found.get(name) {
+            return Ok(*pack);
+        } else if self.found.len() == MAX_LISTED {
+            return Err(format!("name at most {MAX_LISTED} programs"));
+        }
+        let pack = (self.find_pack)(name)?;
+        self.found.insert(name.to_owned(), pack);
+        Ok(pack)
+    }
+
+    fn preset(&mut self, name: &str, value: toml::Value) -> Result<Preset, String> {
+        misplaced(name).map_or(Ok(()), Err)?;
+        let pack = self.pack(name)?;
+        let has = |preset: &Preset| {
+            matches!(preset, Preset::Never | Preset::Any)
+                || pack.is_some_and(|it| (*preset as usize) < it.presets.len())
         };
-        (error.span(), problem.to_owned())
-    })
-}
+        if let Some(preset) = value.as_str().and_then(Preset::named).filter(has) {
+            return Ok(preset);
+        }
+        let choices = Preset::ALL.into_iter().chain([Preset::Any]).filter(has);
+        let choices = choices
+            .map(|it| format!("\"{}\"", it.name()))
+            .collect::<Vec<_>>()
+            .join(", ");
+        Err(
+            match (pack, closest(name, PACKS.iter().map(|it| it.name), 1)) {
+                (Some(_), _) => format!("the presets of {name} are {choices}"),
+                (None, Some(meant)) => {
+                    format!("there is no pack for {name}; did you mean `{meant}`?")
+                }
+                (None, None) => format!(
+                    "there is no pack for {name}; put one in packs/{name}.toml beside your policy, or write one of {choices}"
+                ),
+            },
+        )
+    }
 
-fn require<T>(holds: bool, value: &Spanned<T>, fix: &str) -> Result<(), Fault> {
-    holds
-        .then_some(())
-        .ok_or_else(|| (Some(value.span()), fix.to_owned()))
-}
-
-fn is_name(word: &str) -> bool {
-    let is_inner = |it: char| it.is_ascii_alphanumeric() || "-_.+".contains(it);
-    word.starts_with(|it: char| it.is_ascii_alphanumeric()) && word.chars().all(is_inner)
+    fn patterns(&mut self, list: &[Spanned<String>], opens: bool) -> Result<Vec<Pattern>, Fault> {
+        let mut checked = |written: &str| {
+            let mut patterns = Pattern::parse(written)?;
+            for pattern in &mut patterns {
+                let pack = self.pack(&pattern.program)?;
+                if let Some(pack) = pack {
+                    pack.name.clone_into(&mut pattern.program);
+                }
+                pattern.check_spelling(pack)?;
+                if opens {
+                    pattern.check_opening()?;
+                }
+            }
+            Ok(patterns)
+        };
+        let lists = list
+            .iter()
+            .map(|it| checked(it.get_ref()).map_err(|fix| (Some(it.span()), fix)));
+        Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
+    }
 }
 
 impl Section {
-    fn into_layer(self) -> Result<Layer, Fault> {
-        for (index, name) in self.guard.iter().enumerate() {
-            let fix = "write a program's bare name, such as \"terraform\"";
-            require(
-                is_name(name.get_ref()) && name.get_ref().len() <= MAX_NAME_BYTES,
-                name,
-                fix,
-            )?;
-            require(index < MAX_GUARDED, name, "guard at most 32 programs")?;
+    fn into_layer(self, find_pack: FindPack<'_>) -> Result<Layer, Fault> {
+        if let Some(name) = self.guard.get(MAX_GUARDED) {
+            require(false, name, "guard at most 32 programs")?;
         }
+        let mut programs = Programs {
+            find_pack,
+            found: BTreeMap::new(),
+        };
+        let mut presets = Vec::from_iter(self.preset.map(|it| (packs::MAIN.name.to_owned(), it)));
+        for (key, value) in self.presets {
+            let name = bare_name(&key)?;
+            let is_new = presets.iter().all(|it| it.0 != name);
+            require(
+                is_new,
+                &key,
+                "this program has a preset already; keep one of the two",
+            )?;
+            let preset = programs
+                .preset(&name, value)
+                .map_err(|fix| (Some(key.span()), fix))?;
+            presets.push((
+                programs
+                    .pack(&name)
+                    .ok()
+                    .flatten()
+                    .map_or(name, |it| it.name.to_owned()),
+                preset,
+            ));
+        }
+        let commands = Commands {
+            allow: programs.patterns(&self.commands.allow, true)?,
+            ask: programs.patterns(&self.commands.ask, false)?,
+            opening_ask: Vec::new(),
+            deny: programs.patterns(&self.commands.deny, false)?,
+        };
         for path in &self.trusted {
             let is_plain = !path.get_ref().is_empty() && !path.get_ref().contains('*');
             require(
@@ -178,14 +227,29 @@ impl Section {
             Asked::Mention => Ground::Mention,
             Asked::Opaque => Ground::Opaque,
         };
-        let shapes = self.shape.into_iter().map(WrittenShape::check);
+        let shapes = self.shape.into_iter().map(|shape| {
+            let is_taken = Preset::ALL
+                .into_iter()
+                .flat_map(shapes::added_by)
+                .any(|it| it.id == shape.id.get_ref());
+            require(
+                !is_taken,
+                &shape.id,
+                "a built-in shape has this id; choose another",
+            )?;
+            shape.check()
+        });
         Ok(Layer {
-            preset: self.preset,
-            guard: self
-                .guard
+            presets,
+            guard: self.guard.iter().map(bare_name).collect::<Result<_, _>>()?,
+            packs: programs.found.into_values().flatten().collect(),
+            commands,
+            protect: self.protect.iter().map(branch).collect::<Result<_, _>>()?,
+            wrappers: self
+                .wrappers
                 .iter()
-                .map(|it| program_name(it.get_ref()))
-                .collect(),
+                .map(bare_name)
+                .collect::<Result<_, _>>()?,
             asks: self.ask.map(|asks| asks.into_iter().map(ground).collect()),
             scripts: self.scripts,
             trusted: self.trusted.into_iter().map(Spanned::into_inner).collect(),
@@ -197,16 +261,9 @@ impl Section {
 }
 
 impl WrittenShape {
-    fn check(self) -> Result<OwnShape, Fault> {
+    pub(crate) fn check(self) -> Result<OwnShape, Fault> {
         let id = self.id.get_ref();
         require(is_name(id), &self.id, "write an id such as \"gh-view\"")?;
-        let is_taken = shapes::all().any(|shape| shape.id == id);
-        require(
-            !is_taken,
-            &self.id,
-            "a built-in shape has this id; choose another",
-        )?;
-
         let mut words: Vec<String> = self
             .command
             .get_ref()
@@ -226,13 +283,6 @@ impl WrittenShape {
                 "write one option, such as \"-w\", \"--json=\" or \"--color[=]\", or \"*\" for any";
             require(shapes::is_option_entry(option.get_ref()), option, fix)?;
         }
-        let has_example = !self.examples.get_ref().is_empty();
-        require(
-            has_example,
-            &self.examples,
-            "give a command that the shape lets pass",
-        )?;
-
         let joined = |options: Vec<Spanned<String>>| {
             options
                 .into_iter()
@@ -240,19 +290,22 @@ impl WrittenShape {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
+        let (options, requires) = (joined(self.options), joined(self.requires));
+        let usage = Usage {
+            command: "",
+            options: &options,
+            requires: &requires,
+            operands: self.operands,
+            changes: !self.inspects,
+        };
+        let shape = OwnShape::new(&words.join(" "), usage, Source::Shape);
         Ok(OwnShape {
             id: self.id.into_inner(),
-            reason: self
-                .reason
-                .unwrap_or_else(|| "The user's policy allows it.".to_owned()),
-            command: words.join(" "),
-            options: joined(self.options),
-            requires: joined(self.requires),
-            operands: self.operands,
-            inspects: self.inspects,
+            reason: self.reason.unwrap_or(shape.reason),
             shell: self.shell,
-            examples: self.examples.into_inner(),
+            examples: self.examples,
             near_misses: self.near_misses,
+            ..shape
         })
     }
 }

@@ -2,13 +2,16 @@
 
 use std::io::ErrorKind;
 
-use super::file::{self, PolicyError, PolicyFile};
+use super::errors::{PolicyError, located};
+use super::file::{self, PolicyFile};
 use super::settings::Settings;
 use super::{HOST, Policy, Preset};
 use crate::files::{Files, real_path};
 use crate::path::Path;
+use crate::rules::packs::{self, PACKS, Pack};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
+const PACK_FOLDER: &str = "packs";
 const MAX_BYTES: usize = 1 << 18;
 
 impl Policy {
@@ -24,6 +27,7 @@ impl Policy {
         let mut loader = Loader::new(files);
         let usual = usual_folder(files);
         let usual_file = usual.as_ref().map(|folder| folder.join("policy.toml"));
+        loader.pack_folder = usual.as_ref().map(|it| it.join(PACK_FOLDER));
         let mut own_paths: Vec<Path> = usual.into_iter().chain(usual_file.clone()).collect();
 
         let mut settings = match (choice, choice.and_then(Preset::named)) {
@@ -37,7 +41,8 @@ impl Policy {
             (Some(choice), None) => {
                 let path = loader.resolve(&Path::tidy(files.working_folder()), choice);
                 let problem =
-                    "there is no such file, and the presets are never, read-only and everyday";
+                    "there is no such file, and the presets are never, read-only, everyday and any";
+                loader.pack_folder = Some(path.parent().join(PACK_FOLDER));
                 let file = loader
                     .read(&path)?
                     .ok_or_else(|| unreadable(choice, problem))?;
@@ -48,6 +53,7 @@ impl Policy {
         };
         loader.tighten(&mut settings)?;
 
+        own_paths.append(&mut loader.pack_paths);
         // The file may be a link into a folder of dotfiles.
         own_paths.extend(own_paths.clone().iter().map(|it| real_path(files, it)));
         Ok(Self {
@@ -82,6 +88,9 @@ struct Loader<'a> {
     project: Path,
     working_folder: Path,
     origins: Vec<String>,
+    /// Where the user's own packs are, and the files that were looked for there.
+    pack_folder: Option<Path>,
+    pack_paths: Vec<Path>,
 }
 
 impl<'a> Loader<'a> {
@@ -93,15 +102,44 @@ impl<'a> Loader<'a> {
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),
             working_folder,
             origins: Vec::new(),
+            pack_folder: None,
+            pack_paths: Vec::new(),
         }
     }
 
-    fn read(&self, path: &str) -> Result<Option<PolicyFile>, PolicyError> {
+    fn read(&mut self, path: &str) -> Result<Option<PolicyFile>, PolicyError> {
+        let bytes = self.bytes(path)?;
+        let mut find_pack = |name: &str| {
+            self.pack(name)
+                .map_err(|it| format!("its pack is broken: {it}"))
+        };
+        let file =
+            bytes.map(|bytes| located(path, &bytes, |text| file::read(text, &mut find_pack)));
+        file.transpose()
+    }
+
+    /// The user's own pack comes first, so that a later release's cannot take its place.
+    fn pack(&mut self, name: &str) -> Result<Option<&'static Pack>, PolicyError> {
+        if let Some(folder) = self
+            .pack_folder
+            .as_ref()
+            .filter(|_| name != packs::MAIN.name)
+        {
+            let path = folder.join(&format!("{name}.toml"));
+            self.pack_paths.push(path.clone());
+            if let Some(bytes) = self.bytes(&path)? {
+                return located(&path, &bytes, |text| packs::own::read(name, text)).map(Some);
+            }
+        }
+        Ok(PACKS.iter().find(|it| it.is_called(name)))
+    }
+
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, PolicyError> {
         match self.files.read(path, MAX_BYTES + 1) {
             Ok(bytes) if bytes.len() > MAX_BYTES => {
                 Err(unreadable(path, "it is over 256 KiB long"))
             }
-            Ok(bytes) => file::parse(path, &bytes).map(Some),
+            Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(unreadable(path, &format!("it cannot be read: {error}"))),
         }
@@ -175,7 +213,8 @@ impl<'a> Loader<'a> {
             .ancestors()
             .filter(|it| !self.working_folder.is_inside(it));
         let folders: Vec<Path> = self.working_folder.ancestors().chain(above).collect();
-        for path in folders.iter().map(|folder| folder.join(PROJECT_FILE)) {
+        // A file further in cannot undo what one further out says.
+        for path in folders.iter().rev().map(|folder| folder.join(PROJECT_FILE)) {
             let Some(file) = self.read(&path)? else {
                 continue;
             };

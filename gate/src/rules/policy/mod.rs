@@ -1,5 +1,6 @@
 //! The rule that the gate enforces.
 
+mod errors;
 mod file;
 mod load;
 mod settings;
@@ -10,11 +11,14 @@ use serde::Deserialize;
 
 use crate::path::Path;
 use crate::programs::Table;
-use crate::rules::guard::Guard;
+use crate::rules::guard::{Guard, Guarded};
 use crate::rules::hosts::{self, Host};
-use crate::rules::packs::{PACKS, Pack};
-use crate::rules::shapes::{self, Shape, ShapeEntry, Usage};
-pub use file::PolicyError;
+use crate::rules::packs;
+use crate::rules::patterns::{self, Form, Listing};
+use crate::rules::shapes::{self, OwnShape, Permit, Shape, ShapeEntry, Source};
+pub use errors::PolicyError;
+pub(crate) use errors::{Fault, from_versioned_toml, require};
+pub(crate) use file::bare_name;
 use settings::{Scripts, Settings};
 
 /// The agent for which a policy is made. Programs that were written against the first release rely on it.
@@ -24,6 +28,8 @@ const HOST: &Host = &hosts::CLAUDE_CODE;
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub(crate) shapes: Vec<&'static Shape>,
+    /// The shapes that `allow` and then `ask` open.
+    opened: Vec<OwnShape>,
     pub(crate) programs: Table,
     pub(crate) guard: Guard,
     pub(crate) host: &'static Host,
@@ -42,13 +48,19 @@ pub(crate) enum Preset {
     Never,
     ReadOnly,
     Everyday,
+    /// Every call passes that no list names.
+    Any,
 }
 
 impl Preset {
+    /// Those that are lists of shapes.
     pub(crate) const ALL: [Self; 3] = [Self::Never, Self::ReadOnly, Self::Everyday];
 
     fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|preset| preset.name() == name)
+        Self::ALL
+            .into_iter()
+            .chain([Self::Any])
+            .find(|preset| preset.name() == name)
     }
 
     fn name(self) -> &'static str {
@@ -56,6 +68,7 @@ impl Preset {
             Self::Never => "never",
             Self::ReadOnly => "read-only",
             Self::Everyday => "everyday",
+            Self::Any => "any",
         }
     }
 }
@@ -76,12 +89,43 @@ impl Policy {
         Preset::Never.into()
     }
 
+    /// `never`, with this preset for another pack.
+    #[cfg(any(test, feature = "lab"))]
+    pub(crate) fn of_pack(pack: &'static packs::Pack, preset: Preset) -> Self {
+        Self::new(Settings {
+            presets: vec![(pack.name.to_owned(), preset)],
+            packs: vec![pack],
+            ..Settings::default()
+        })
+    }
+
     fn new(settings: Settings) -> Self {
-        let presets = Preset::ALL.into_iter().filter(|it| *it <= settings.preset);
+        let guard = guard(&settings);
+        let mut shapes: Vec<&Shape> = shapes::MENTIONS.iter().collect();
+        for program in guard.programs().filter(|it| it.needs_shape()) {
+            let presets = program
+                .pack
+                .presets
+                .iter()
+                .take(program.preset as usize + 1);
+            shapes.extend(presets.flat_map(|it| it.shapes));
+        }
+        let (mut opened, commands) = (Vec::new(), &settings.commands);
+        for (list, source) in [
+            (&commands.allow, Source::Allow),
+            (&commands.opening_ask, Source::Ask),
+        ] {
+            for pattern in list.iter().filter(|it| it.check_opening().is_ok()) {
+                if let Some(program) = guard.find(&pattern.program).filter(|it| it.needs_shape()) {
+                    patterns::open(&mut opened, program.pack, pattern, source);
+                }
+            }
+        }
         Self {
-            shapes: presets.flat_map(shapes::added_by).collect(),
-            programs: Table::default(),
-            guard: Guard::new(settings.guard.clone()),
+            shapes,
+            opened,
+            programs: Table::with_wrappers(settings.wrappers.clone()),
+            guard,
             host: HOST,
             settings,
             own_paths: Vec::new(),
@@ -91,8 +135,18 @@ impl Policy {
 
     /// The shapes in which a command may mention or call a guarded program.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeEntry<'_>> {
-        let own = self.settings.shapes.iter().map(settings::OwnShape::entry);
-        self.shapes.iter().map(|shape| shape.entry()).chain(own)
+        let entry = |shape: &&Shape| {
+            let program = shape.usage().and_then(|it| self.guard.find(it.program()));
+            ShapeEntry {
+                is_built_in: program.is_none_or(|it| !it.pack.is_own),
+                ..shape.entry()
+            }
+        };
+        let own = self.settings.shapes.iter().chain(&self.opened);
+        self.shapes
+            .iter()
+            .map(entry)
+            .chain(own.map(OwnShape::entry))
     }
 
     /// What an agent should be told about the rule when it is blocked: the user's own message, or
@@ -102,40 +156,128 @@ impl Policy {
         if let Some(message) = &self.settings.message {
             return message.clone();
         }
-        let rule = |pack: &Pack| {
-            let mut presets = pack.presets.iter().take(self.settings.preset as usize + 1);
-            presets.next_back().map(|it| it.rule)
-        };
-        let rules = PACKS.iter().filter_map(rule).collect::<Vec<_>>().join(" ");
-        match self.settings.guard.join(", ") {
-            others if others.is_empty() => rules,
-            others => format!("{rules} The user also restricts {others}."),
+        let (mut sentences, mut others) = (Vec::new(), Vec::new());
+        for program in self.guard.programs() {
+            let preset = program.pack.presets.get(program.preset as usize);
+            let rule = preset.map(|it| it.rule).filter(|it| !it.is_empty());
+            let has_lists = !program.forms.is_empty()
+                || self.opened.iter().any(|it| it.program() == program.name);
+            sentences.extend(rule.map(|it| {
+                if has_lists {
+                    format!("{it} Their policy lists exceptions.")
+                } else {
+                    it.to_owned()
+                }
+            }));
+            if rule.is_none() && (program.needs_shape() || has_lists) {
+                others.push(program.name.as_str());
+            }
         }
+        let also = if sentences.is_empty() { "" } else { "also " };
+        sentences.extend(
+            (!others.is_empty())
+                .then(|| format!("The user {also}restricts {}.", others.join(", "))),
+        );
+        sentences.join(" ")
     }
 
-    /// The names of the guarded programs, the built-in ones first.
+    /// The names of the programs that it guards or lists calls of, git first.
     pub fn programs(&self) -> impl Iterator<Item = &str> {
-        self.guard.names()
+        self.guard.programs().map(|it| it.name.as_str())
     }
 
-    /// The ways to call a program that the policy permits, each with the id of its shape.
-    pub(crate) fn usages(&self) -> impl Iterator<Item = (&str, Usage<'_>)> {
-        let built_in = self
-            .shapes
-            .iter()
-            .filter_map(|shape| Some((shape.id, shape.usage()?)));
-        built_in.chain(self.own_usages())
+    /// The ways to call a program that the policy has. Those that it asks about come last.
+    pub(crate) fn permits(&self) -> impl Iterator<Item = Permit<'_>> {
+        let built_in = self.shapes.iter().filter_map(|shape| shape.permit());
+        let own = self.settings.shapes.iter().chain(&self.opened);
+        built_in.chain(own.map(OwnShape::permit))
     }
 
-    pub(crate) fn own_usages(&self) -> impl Iterator<Item = (&str, Usage<'_>)> {
-        let shapes = self.settings.shapes.iter();
-        shapes.map(|shape| (shape.id.as_str(), shape.usage()))
+    /// Those of the user's `[[shape]]` tables.
+    pub(crate) fn own_permits(&self) -> impl Iterator<Item = Permit<'_>> {
+        self.settings.shapes.iter().map(OwnShape::permit)
+    }
+
+    /// Whether the main program may run at all, so that its settings matter.
+    pub(crate) fn lets_run(&self) -> bool {
+        self.settings.preset > Preset::Never
+            || self
+                .opened
+                .iter()
+                .any(|it| it.program() == packs::MAIN.name)
+    }
+
+    /// Whether it may run hooks, and the user cares what they do.
+    pub(crate) fn minds_hooks(&self) -> bool {
+        match self.settings.preset {
+            Preset::Everyday => true,
+            Preset::Any => self
+                .guard
+                .programs()
+                .any(|it| it.is_main() && !it.forms.is_empty()),
+            _ => self
+                .opened
+                .iter()
+                .any(|it| it.program() == packs::MAIN.name && !it.inspects),
+        }
     }
 
     /// Whether files on disk are held to the full rule.
     pub(crate) fn is_strict(&self) -> bool {
         self.settings.scripts == Scripts::Strict
     }
+}
+
+/// The programs that the settings speak of.
+fn guard(settings: &Settings) -> Guard {
+    let commands = &settings.commands;
+    let guarded = settings
+        .presets
+        .iter()
+        .filter(|it| it.1 != Preset::Any)
+        .map(|it| &it.0);
+    let listed = commands
+        .deny
+        .iter()
+        .chain(&commands.ask)
+        .map(|it| &it.program);
+    let mut programs: Vec<Guarded> = Vec::new();
+    for name in [packs::MAIN.name]
+        .into_iter()
+        .chain(guarded.chain(listed).map(String::as_str))
+    {
+        if programs.iter().any(|it| it.name == name) {
+            continue;
+        }
+        let mut packs = [packs::MAIN]
+            .into_iter()
+            .chain(settings.packs.iter().copied());
+        let pack = packs.find(|it| it.name == name).unwrap_or(&packs::NONE);
+        let mut forms = Vec::new();
+        for (list, listing) in [
+            (&commands.deny, Listing::Deny),
+            (&commands.ask, Listing::Ask),
+        ] {
+            let own = list.iter().filter(|it| it.program == name);
+            forms.extend(own.flat_map(|it| it.forms(pack, listing)));
+        }
+        for subcommand in pack.effects.pushing.iter() {
+            forms.extend(
+                settings
+                    .protect
+                    .iter()
+                    .map(|it| Form::of_push(subcommand, it)),
+            );
+        }
+        forms.sort_by_key(|it| it.listing);
+        programs.push(Guarded {
+            name: name.to_owned(),
+            pack,
+            preset: settings.preset_of(name),
+            forms,
+        });
+    }
+    Guard(programs)
 }
 
 /// The settings in force and where they came from, in lines for a person. They quote the files.

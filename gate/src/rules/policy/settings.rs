@@ -5,23 +5,38 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::Preset;
-use crate::rules::packs;
-use crate::rules::shapes::schema::{Example, WrittenShell};
-use crate::rules::shapes::{Operands, ShapeEntry, Usage};
-use crate::verdict::{Ground, Request, Shell};
+use crate::rules::packs::{self, Pack};
+use crate::rules::patterns::Pattern;
+use crate::rules::shapes::OwnShape;
+use crate::verdict::Ground;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
+    /// That of the main pack.
     pub(crate) preset: Preset,
-    /// The guarded programs besides those of the packs.
-    pub(crate) guard: Vec<String>,
+    /// Those of other programs. `guard` gives a program `never`.
+    pub(super) presets: Vec<(String, Preset)>,
+    /// The packs of the programs that `[presets]` and `[commands]` name.
+    pub(super) packs: Vec<&'static Pack>,
+    pub(super) commands: Commands,
+    pub(crate) protect: Vec<String>,
+    pub(super) wrappers: Vec<String>,
     pub(crate) asks: Vec<Ground>,
     pub(crate) scripts: Scripts,
     /// The real paths of files and folders that are not read.
     pub(crate) trusted: Vec<String>,
     pub(crate) message: Option<String>,
-    pub(crate) shapes: Vec<OwnShape>,
+    pub(super) shapes: Vec<OwnShape>,
     pub(crate) is_backstop_off: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Commands {
+    pub(super) allow: Vec<Pattern>,
+    pub(super) ask: Vec<Pattern>,
+    /// Those of `ask` that also open a call which would be denied. A project's do not.
+    pub(super) opening_ask: Vec<Pattern>,
+    pub(super) deny: Vec<Pattern>,
 }
 
 /// How files on disk are judged, from the loosest to the strictest.
@@ -36,8 +51,13 @@ pub(crate) enum Scripts {
 /// What one file or section says. What it leaves out stays as it was.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
-    pub(super) preset: Option<Preset>,
+    /// The main pack's too.
+    pub(super) presets: Vec<(String, Preset)>,
     pub(super) guard: Vec<String>,
+    pub(super) packs: Vec<&'static Pack>,
+    pub(super) commands: Commands,
+    pub(super) protect: Vec<String>,
+    pub(super) wrappers: Vec<String>,
     pub(super) asks: Option<Vec<Ground>>,
     pub(super) scripts: Option<Scripts>,
     pub(super) trusted: Vec<String>,
@@ -46,52 +66,43 @@ pub(super) struct Layer {
     pub(super) backstop: Option<bool>,
 }
 
-/// A shape that the user wrote.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct OwnShape {
-    pub(crate) id: String,
-    pub(super) reason: String,
-    pub(super) command: String,
-    pub(super) options: String,
-    pub(super) requires: String,
-    pub(super) operands: Operands,
-    pub(super) inspects: bool,
-    pub(super) shell: WrittenShell,
-    pub(super) examples: Vec<Example>,
-    pub(super) near_misses: Vec<Example>,
-}
-
-impl OwnShape {
-    pub(super) fn usage(&self) -> Usage<'_> {
-        Usage {
-            command: &self.command,
-            options: &self.options,
-            requires: &self.requires,
-            operands: self.operands,
-            changes: !self.inspects,
-        }
-    }
-
-    pub(super) fn entry<'a>(&'a self) -> ShapeEntry<'a> {
-        let request = |example: &'a Example| match example.command(self.shell) {
-            (WrittenShell::Bash, command) => Request::new(Shell::Bash, command),
-            (WrittenShell::Powershell, command) => Request::new(Shell::PowerShell, command),
-        };
-        ShapeEntry {
-            id: &self.id,
-            reason: &self.reason,
-            call: Some((&self.command, &self.options)),
-            is_built_in: false,
-            examples: self.examples.iter().map(request).collect(),
-            near_misses: self.near_misses.iter().map(request).collect(),
+fn add_new<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
         }
     }
 }
 
 impl Settings {
+    pub(super) fn preset_of(&self, program: &str) -> Preset {
+        if program == packs::MAIN.name {
+            return self.preset;
+        }
+        let given = self.presets.iter().find(|it| it.0 == program);
+        given.map_or(Preset::Any, |it| it.1)
+    }
+
+    fn set_preset(&mut self, program: &str, preset: Preset) {
+        if program == packs::MAIN.name {
+            self.preset = preset;
+        } else if let Some(given) = self.presets.iter_mut().find(|it| it.0 == program) {
+            given.1 = preset;
+        } else {
+            self.presets.push((program.to_owned(), preset));
+        }
+    }
+
+    /// Takes the lists that can only make the rule stricter.
+    fn add_lists(&mut self, packs: Vec<&'static Pack>, commands: &Commands, protect: Vec<String>) {
+        add_new(&mut self.packs, packs);
+        add_new(&mut self.commands.deny, commands.deny.iter().cloned());
+        add_new(&mut self.commands.ask, commands.ask.iter().cloned());
+        add_new(&mut self.protect, protect);
+    }
+
     /// Takes all that the user's own layer says.
     pub(super) fn apply(&mut self, layer: Layer) {
-        self.preset = layer.preset.unwrap_or(self.preset);
         self.scripts = layer.scripts.unwrap_or(self.scripts);
         self.message = layer.message.or(self.message.take());
         self.is_backstop_off = layer.backstop.map_or(self.is_backstop_off, |it| !it);
@@ -99,42 +110,89 @@ impl Settings {
             self.asks = asks;
         }
         for name in layer.guard {
-            self.add_guard(name);
+            if self.preset_of(&name) == Preset::Any {
+                self.set_preset(&name, Preset::Never);
+            }
         }
+        for (name, preset) in layer.presets {
+            self.set_preset(&name, preset);
+        }
+        self.add_lists(layer.packs, &layer.commands, layer.protect);
+        add_new(&mut self.commands.allow, layer.commands.allow);
+        add_new(&mut self.commands.opening_ask, layer.commands.ask);
+        add_new(&mut self.wrappers, layer.wrappers);
         self.trusted.extend(layer.trusted);
         self.shapes.extend(layer.shapes);
     }
 
     /// Takes only what makes the rule stricter. Returns the keys of the values that it ignored.
-    pub(super) fn tighten(&mut self, layer: Layer) -> Vec<&'static str> {
+    pub(super) fn tighten(&mut self, mut layer: Layer) -> Vec<&'static str> {
+        let is_open = |name: &str| self.preset_of(name) == Preset::Any;
+        let guarded = layer
+            .guard
+            .iter()
+            .filter(|it| is_open(it) && layer.presets.iter().all(|set| set.0 != **it));
+        let guarded: Vec<_> = guarded.map(|it| (it.clone(), Preset::Never)).collect();
+        layer.presets.extend(guarded);
+        // What it permits of a program that only it guards was permitted before.
+        let is_own = |name: &str| {
+            is_open(name)
+                && layer
+                    .presets
+                    .iter()
+                    .any(|it| it.0 == name && it.1 != Preset::Any)
+        };
+        let (shapes, other_shapes): (Vec<_>, Vec<_>) = layer
+            .shapes
+            .into_iter()
+            .partition(|it| is_own(it.program()));
+        let (allow, other_allow): (Vec<_>, Vec<_>) = layer
+            .commands
+            .allow
+            .drain(..)
+            .partition(|it| is_own(&it.program));
+        let ask: Vec<_> = layer
+            .commands
+            .ask
+            .iter()
+            .filter(|it| is_own(&it.program))
+            .cloned()
+            .collect();
+
         let mut asks = layer.asks.iter().flatten();
         let looser = [
-            ("preset", layer.preset > Some(self.preset)),
+            (
+                "preset",
+                layer.presets.iter().any(|it| it.1 > self.preset_of(&it.0)),
+            ),
             ("ask", asks.any(|ground| !self.asks.contains(ground))),
             ("scripts", layer.scripts.is_some_and(|it| it < self.scripts)),
             ("trusted", !layer.trusted.is_empty()),
             // It would put a stranger's words in the user's mouth.
             ("message", layer.message.is_some()),
-            ("shape", !layer.shapes.is_empty()),
+            ("shape", !other_shapes.is_empty()),
+            ("allow", !other_allow.is_empty()),
+            ("wrappers", !layer.wrappers.is_empty()),
             (
                 "backstop",
                 layer.backstop == Some(false) && !self.is_backstop_off,
             ),
         ];
 
-        if let Some(preset) = layer.preset.filter(|it| *it < self.preset) {
-            self.preset = preset;
-            self.shapes
-                .retain(|it| packs::named(it.usage().program()).is_none());
-            // It describes the looser rule.
-            self.message = None;
-        }
-        for name in layer.guard {
-            // A shape that vouched for the program's arguments would now permit its calls.
-            if self.add_guard(name.clone()) {
-                self.shapes.retain(|it| it.usage().program() != name);
+        for (name, preset) in &layer.presets {
+            if *preset < self.preset_of(name) {
+                self.restrict(name, *preset);
             }
         }
+        self.add_lists(layer.packs, &layer.commands, layer.protect);
+        // Only the user can say that a program runs none of its arguments.
+        let doubted = |shape| OwnShape {
+            vouches: false,
+            ..shape
+        };
+        self.shapes.extend(shapes.into_iter().map(doubted));
+        self.commands.allow.extend(allow);
+        self.commands.opening_ask.extend(ask);
         if let Some(asks) = layer.asks {
             self.asks.retain(|ground| asks.contains(ground));
         }
@@ -142,6 +200,15 @@ impl Settings {
         self.is_backstop_off &= layer.backstop != Some(true);
         let ignored = looser.into_iter().filter(|(_, is_looser)| *is_looser);
         ignored.map(|(key, _)| key).collect()
+    }
+
+    /// Sets a stricter preset, and drops what went with the looser one.
+    fn restrict(&mut self, program: &str, preset: Preset) {
+        self.set_preset(program, preset);
+        self.shapes.retain(|it| it.program() != program);
+        self.commands.allow.retain(|it| it.program != program);
+        self.commands.opening_ask.retain(|it| it.program != program);
+        self.message.take_if(|_| program == packs::MAIN.name);
     }
 
     /// Keeps only what `other` allows as well.
@@ -152,17 +219,18 @@ impl Settings {
         self.asks.retain(|ground| other.asks.contains(ground));
         self.trusted.retain(|path| other.trusted.contains(path));
         self.shapes.retain(|shape| other.shapes.contains(shape));
+        self.wrappers.retain(|name| other.wrappers.contains(name));
+        let (own, others) = (&mut self.commands, &other.commands);
+        own.allow
+            .retain(|it| others.allow.contains(it) || other.preset_of(&it.program) == Preset::Any);
+        own.opening_ask.retain(|it| {
+            others.opening_ask.contains(it) || other.preset_of(&it.program) == Preset::Any
+        });
         self.message = other.message.filter(|_| self.preset == other.preset);
-        for name in other.guard {
-            self.add_guard(name);
+        for (name, preset) in other.presets {
+            self.set_preset(&name, preset.min(self.preset_of(&name)));
         }
-    }
-
-    /// Returns whether the name is new.
-    fn add_guard(&mut self, name: String) -> bool {
-        let is_new = packs::named(&name).is_none() && !self.guard.contains(&name);
-        self.guard.extend(is_new.then_some(name));
-        is_new
+        self.add_lists(other.packs, &other.commands, other.protect);
     }
 }
 
@@ -171,8 +239,27 @@ impl fmt::Display for Settings {
         writeln!(formatter, "preset: {}", self.preset.name())?;
         let strict = (self.scripts == Scripts::Strict).then(|| "strict".to_owned());
         let off = self.is_backstop_off.then(|| "false".to_owned());
+        let (guard, presets): (Vec<_>, Vec<_>) =
+            self.presets.iter().partition(|it| it.1 == Preset::Never);
+        let written = |patterns: &[Pattern]| {
+            let mut written: Vec<String> = patterns.iter().map(|it| it.written.clone()).collect();
+            written.dedup();
+            written
+        };
         let lists = [
-            ("guard", self.guard.clone()),
+            ("guard", guard.iter().map(|it| it.0.clone()).collect()),
+            (
+                "presets",
+                presets
+                    .iter()
+                    .map(|it| format!("{} {}", it.0, it.1.name()))
+                    .collect(),
+            ),
+            ("protect", self.protect.clone()),
+            ("commands to allow", written(&self.commands.allow)),
+            ("commands to ask about", written(&self.commands.ask)),
+            ("commands to deny", written(&self.commands.deny)),
+            ("wrappers", self.wrappers.clone()),
             ("ask", self.asks.iter().map(Ground::to_string).collect()),
             ("scripts", Vec::from_iter(strict)),
             ("trusted", self.trusted.clone()),

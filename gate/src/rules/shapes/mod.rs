@@ -6,20 +6,22 @@
 #[cfg(feature = "lab")]
 mod damage;
 mod operands;
+mod own;
 pub(super) mod schema;
 mod spellings;
 mod usage;
 
+pub(crate) use own::{OwnShape, Permit, Source};
 pub(crate) use schema::Operands;
 pub(crate) use spellings::Mention;
-pub(crate) use usage::{Mismatch, Usage, is_option_entry};
+pub(crate) use usage::{Usage, is_option_entry, takes};
 
 use crate::names::Names;
-use crate::rules::packs::PACKS;
+use crate::rules::packs;
 use crate::rules::policy::Preset;
 use crate::verdict::{Request, bash, pwsh};
 
-static MENTIONS: &[Shape] = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+pub(crate) static MENTIONS: &[Shape] = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 
 /// A row of the table.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +62,15 @@ impl Shape {
             examples: self.examples.to_vec(),
             near_misses: self.near_misses.to_vec(),
         }
+    }
+
+    pub(crate) fn permit(&self) -> Option<Permit<'static>> {
+        Some(Permit {
+            id: self.id,
+            usage: self.usage()?,
+            source: Source::Preset,
+            vouches: true,
+        })
     }
 
     pub(crate) fn usage(&self) -> Option<Usage<'static>> {
@@ -105,15 +116,28 @@ pub(crate) enum Place {
     InertCode,
 }
 
-/// The shapes that a preset has beyond those of the next stricter one.
+/// The shapes that the main pack's preset has beyond those of the next stricter one.
 pub(crate) fn added_by(preset: Preset) -> impl Iterator<Item = &'static Shape> {
     let general = (preset == Preset::Never).then_some(MENTIONS).into_iter();
-    let calls = PACKS
-        .iter()
-        .filter_map(move |pack| pack.presets.get(preset as usize));
+    let calls = packs::MAIN.presets.get(preset as usize);
     general.chain(calls.map(|it| it.shapes)).flatten()
 }
 
-pub(crate) fn all() -> impl Iterator<Item = &'static Shape> {
-    Preset::ALL.into_iter().flat_map(added_by)
+/// Each built-in shape, with the strictest policy that has it.
+#[cfg(any(test, feature = "lab"))]
+pub(crate) fn in_policies() -> Vec<(crate::Policy, Vec<&'static Shape>)> {
+    let main = Preset::ALL.map(|it| (it.into(), added_by(it).collect()));
+    let others = packs::PACKS
+        .iter()
+        .filter(|it| *it != packs::MAIN)
+        .flat_map(|pack| {
+            let presets = Preset::ALL.into_iter().zip(pack.presets);
+            presets.map(move |(preset, rule)| {
+                (
+                    crate::Policy::of_pack(pack, preset),
+                    rule.shapes.iter().collect(),
+                )
+            })
+        });
+    main.into_iter().chain(others).collect()
 }

@@ -10,6 +10,14 @@ use crate::text::{Hole, Text};
 pub(crate) type IsPath<'a> = &'a mut dyn FnMut(&Text) -> Option<bool>;
 
 impl Operands {
+    /// Whether it matters how many there are, or where.
+    pub(crate) fn are_counted(self) -> bool {
+        matches!(
+            self,
+            Self::None | Self::Reference | Self::Paths | Self::One | Self::Key | Self::Last
+        )
+    }
+
     pub(super) fn check<'w>(
         self,
         sorted: &Sorted<'w>,
@@ -52,7 +60,10 @@ impl Operands {
                 )
             }
             Self::Refspecs => {
-                refuse(all().find(|word| !word.is_known()), Cause::ComputedWord)?;
+                refuse(
+                    all().find(|word| !word.is_known_but_for_refs()),
+                    Cause::ComputedWord,
+                )?;
                 refuse(
                     all().find(|word| !is_plain_refspec(word.as_str())),
                     Cause::ForbiddenWord,

@@ -1,6 +1,8 @@
 //! A permitted call as it is written, in a policy file and in a pack alike. The build script
 //! includes this file, so it uses nothing else of the crate.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -20,9 +22,31 @@ pub(crate) struct WrittenShape {
     pub(crate) inspects: bool,
     #[serde(default)]
     pub(crate) shell: WrittenShell,
-    pub(crate) examples: Spanned<Vec<Example>>,
+    #[serde(default)]
+    pub(crate) examples: Vec<Example>,
     #[serde(default)]
     pub(crate) near_misses: Vec<Example>,
+}
+
+impl WrittenShape {
+    /// The options with each `@name` replaced by that set. An error is the name of a missing one.
+    pub(crate) fn spelled_out(
+        options: &[Spanned<String>],
+        sets: &BTreeMap<String, Vec<Spanned<String>>>,
+    ) -> Result<Vec<Spanned<String>>, Spanned<String>> {
+        let mut spelled = Vec::new();
+        for option in options {
+            let Some(name) = option.get_ref().strip_prefix('@') else {
+                spelled.push(option.clone());
+                continue;
+            };
+            // A set cannot hold itself.
+            let mut others = sets.clone();
+            let set = others.remove(name).ok_or_else(|| option.clone())?;
+            spelled.extend(Self::spelled_out(&set, &others)?);
+        }
+        Ok(spelled)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

@@ -11,7 +11,8 @@ pub(crate) struct Usage<'a> {
     /// The program and its subcommands. Bars join the alternatives for one word.
     pub(crate) command: &'a str,
     /// Every option that may be given, spelled out. `-n=` takes a value, attached or as the next
-    /// word, and `-M[=]` an attached one or none. `-NUM` is a number, and `*` any option.
+    /// word, and `-M[=]` an attached one or none. `-X=GET|HEAD` takes one of those values, `-NUM`
+    /// is a number, and `*` any option.
     pub(crate) options: &'a str,
     /// One of these must be given, if there are any.
     pub(crate) requires: &'a str,
@@ -27,6 +28,8 @@ pub(crate) type Mismatch<'w> = (Option<&'w Text>, Cause);
 #[derive(Default)]
 pub(super) struct Sorted<'w> {
     has_required: bool,
+    /// Whether an option's value stands alone and could be taken for an option.
+    has_loose_value: bool,
     /// Whether an option follows an operand.
     pub(super) is_permuted: bool,
     pub(super) has_dashes: bool,
@@ -40,25 +43,40 @@ pub(crate) fn is_option_entry(entry: &str) -> bool {
     let is_plain = name
         .chars()
         .all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
-    entry == "*" || (is_plain && name.starts_with('-') && !name.trim_matches('-').is_empty())
+    entry == "*"
+        || (is_plain
+            && !entry.contains(char::is_whitespace)
+            && name.starts_with('-')
+            && !name.trim_matches('-').is_empty())
 }
 
 fn split_entry(entry: &str) -> (&str, Takes) {
-    match (entry.strip_suffix("[=]"), entry.strip_suffix('=')) {
+    match (entry.strip_suffix("[=]"), entry.split_once('=')) {
         (Some(name), _) => (name, Takes::AttachedValue),
-        (_, Some(name)) => (name, Takes::Value),
+        (_, Some((name, _))) => (name, Takes::Value),
         _ => (entry, Takes::Nothing),
     }
 }
 
+fn entry<'a>(entries: &'a str, name: &str) -> Option<&'a str> {
+    let mut entries = entries.split_ascii_whitespace();
+    entries.find(|it| it.starts_with(name) && split_entry(it).0 == name)
+}
+
+/// What an option takes, if it is among these entries of the form of [`Usage::options`].
+pub(crate) fn takes(entries: &str, name: &str) -> Option<Takes> {
+    entry(entries, name).map(|it| split_entry(it).1)
+}
+
 /// Whether the word's first character is a dash, or is not known.
 pub(super) fn may_be_option(word: &Text) -> bool {
-    let is_unknown = |first| Hole::is_marker(first) && first != Hole::Number.marker();
+    let is_unknown =
+        |first| Hole::is_marker(first) && first != Hole::Number.marker() && !Hole::is_ref(first);
     word.as_str() != "-" && word.as_str().starts_with(|it| it == '-' || is_unknown(it))
 }
 
 impl<'a> Usage<'a> {
-    fn is_required(&self, option: &str) -> bool {
+    pub(crate) fn is_required(&self, option: &str) -> bool {
         self.requires.split(' ').any(|it| it == option)
     }
 
@@ -73,6 +91,17 @@ impl<'a> Usage<'a> {
 
     pub(crate) fn program(&self) -> &'a str {
         self.command.split(' ').next().unwrap_or_default()
+    }
+
+    /// How many subcommands it has.
+    pub(crate) fn depth(&self) -> usize {
+        self.command.matches(' ').count()
+    }
+
+    /// The operands among the arguments that [`Self::rest`] gave, if their options fit.
+    pub(crate) fn operands_in<'w>(&self, rest: &'w [Text]) -> Vec<&'w Text> {
+        let sorted = self.sort(rest).unwrap_or_default();
+        [sorted.before_dashes, sorted.after_dashes].concat()
     }
 
     /// The arguments after the subcommands, if the call begins with this usage's command.
@@ -99,9 +128,14 @@ impl<'a> Usage<'a> {
             .ok_or((None, Cause::IncompleteCall))
     }
 
-    fn takes(&self, name: &str) -> Option<Takes> {
-        let mut entries = self.options.split_ascii_whitespace().map(split_entry);
-        entries.find_map(|(listed, takes)| (listed == name).then_some(takes))
+    pub(crate) fn takes(&self, name: &str) -> Option<Takes> {
+        takes(self.options, name)
+    }
+
+    /// The only values that an option may have, joined by bars.
+    pub(crate) fn values(&self, name: &str) -> Option<&'a str> {
+        let values = entry(self.options, name)?.split_once('=')?.1;
+        (!matches!(values, "" | "]")).then_some(values)
     }
 
     fn sort<'w>(&self, mut rest: &'w [Text]) -> Result<Sorted<'w>, Mismatch<'w>> {
@@ -118,7 +152,7 @@ impl<'a> Usage<'a> {
                 return Err((Some(word), Cause::ComputedWord));
             } else if may_be_option(word) {
                 sorted.is_permuted |= !sorted.before_dashes.is_empty();
-                sorted.has_required |= self.option(word, &mut rest)?;
+                self.option(word, &mut rest, &mut sorted)?;
             } else {
                 sorted.before_dashes.push(word);
             }
@@ -126,23 +160,35 @@ impl<'a> Usage<'a> {
         Ok(sorted)
     }
 
-    /// Takes an option with its value. Returns whether it is a required one.
-    fn option<'w>(&self, word: &'w Text, rest: &mut &'w [Text]) -> Result<bool, Mismatch<'w>> {
+    /// Takes an option with its value.
+    fn option<'w>(
+        &self,
+        word: &'w Text,
+        rest: &mut &'w [Text],
+        sorted: &mut Sorted<'w>,
+    ) -> Result<(), Mismatch<'w>> {
         let text = word.as_str();
         let is_digit = |it: char| it.is_ascii_digit() || it == Hole::Number.marker();
         if text.chars().skip(1).all(is_digit) && self.takes("-NUM").is_some() {
-            return Ok(false);
+            return Ok(());
         }
-        let (mut has_required, is_last) = (false, rest.is_empty());
+        let is_last = rest.is_empty();
         let check = |option: Given<'_, 'w>| {
-            has_required |= self.is_required(option.name);
+            sorted.has_required |= self.is_required(option.name);
+            let value = option.attached.as_ref().or(option.next).map(Text::as_str);
+            if self
+                .values(option.name)
+                .is_some_and(|it| it.split('|').all(|it| Some(it) != value))
+            {
+                return Err((Some(option.next.unwrap_or(word)), Cause::ForbiddenWord));
+            }
             let is_letter = option.name.len() == 2;
             match (option.takes, option.attached, option.next) {
                 (None, ..) | (Some(Takes::Nothing), Some(_), _) => {
                     Err((Some(word), Cause::ForbiddenWord))
                 }
                 (.., Some(value)) if value.may_split() || value.has(Hole::Words) => {
-                    Err((Some(word), Cause::ComputedWord))
+                    Err((Some(value), Cause::ComputedWord))
                 }
                 // Some commands do not know every letter in a cluster, and go on to take the value
                 // for an option.
@@ -150,6 +196,17 @@ impl<'a> Usage<'a> {
                     if option.name != text && may_be_option(value) && !self.changes =>
                 {
                     Err((Some(value), Cause::ComputedWord))
+                }
+                // Some read their options in two passes. The first may take such a value away, and
+                // the second then takes the next option for the value, and its value for an option.
+                (.., Some(value)) if may_be_option(value) && !self.changes => {
+                    let cause = if value.is_known() {
+                        Cause::ForbiddenWord
+                    } else {
+                        Cause::ComputedWord
+                    };
+                    let is_first = !std::mem::replace(&mut sorted.has_loose_value, true);
+                    is_first.then_some(()).ok_or((Some(value), cause))
                 }
                 // If it turns out empty, the next word becomes the value.
                 (Some(Takes::Value), Some(value), _)
@@ -160,7 +217,6 @@ impl<'a> Usage<'a> {
                 _ => Ok(()),
             }
         };
-        options::read(word, rest, |it| self.takes(it), check)?;
-        Ok(has_required)
+        options::read(word, rest, |it| self.takes(it), check)
     }
 }

@@ -53,10 +53,11 @@ impl Reader<'_> {
         let start = self.cursor.at();
         let mut end = start;
         let (mut environment, mut words, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
-        let mut arrays = Vec::new();
+        let (mut arrays, mut word_spans) = (Vec::new(), Vec::new());
         let mut declares = false;
         let mut takes_wide_descriptors = true;
         loop {
+            let word_start = self.cursor.at();
             if let Some(redirect) = self.redirect(takes_wide_descriptors)? {
                 redirects.push(redirect);
             } else if !self.at_word() {
@@ -77,6 +78,7 @@ impl Reader<'_> {
                 words.push(self.word(Place::Argument)?);
             }
             end = self.cursor.at();
+            word_spans.resize(words.len(), self.cursor.span_since(word_start));
             self.skip_gap()?;
         }
         if self.cursor.sees("(") {
@@ -94,6 +96,7 @@ impl Reader<'_> {
                 environment,
                 words,
                 span,
+                word_spans,
             })
         };
         if !arrays.is_empty() {

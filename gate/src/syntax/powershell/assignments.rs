@@ -92,7 +92,7 @@ impl Reader<'_> {
             _ => Expr::Derived(vec![value], span),
         };
         let words = vec![Expr::Literal(implied("Set-Item", span)), path, value];
-        nodes.push(self.call(words, span));
+        nodes.push(self.call(words, span, Vec::new()));
         Expr::Derived(Vec::new(), span)
     }
 

@@ -27,10 +27,13 @@ impl Reader<'_> {
         let mut words = vec![self.command_name()?];
         let mut redirects = Vec::new();
         let mut takes_parameters = true;
+        let (mut word_spans, mut word_start) = (Vec::new(), start);
         let mut end;
         loop {
             end = self.cursor.at();
+            word_spans.resize(words.len(), self.cursor.span_since(word_start));
             self.skip_spaces()?;
+            word_start = self.cursor.at();
             if self.at_command_end() {
                 break;
             }
@@ -54,7 +57,7 @@ impl Reader<'_> {
         }
         #[cfg(feature = "lab")]
         self.note(super::survey::Landmark::Command, start, end);
-        let call = self.call(words, self.cursor.text().span_of(start..end));
+        let call = self.call(words, self.cursor.text().span_of(start..end), word_spans);
         Ok(redirected(call, redirects))
     }
 

@@ -242,7 +242,7 @@ impl Reader<'_> {
             _ if !self.at_statement_end() => self.refuse("text after a `using` statement"),
             module if imports => {
                 let words = vec![Expr::Literal(implied("Import-Module", span)), module];
-                Ok(vec![self.call(words, span)])
+                Ok(vec![self.call(words, span, Vec::new())])
             }
             Expr::Literal(namespace) => Ok(vec![Node::Test(Expr::Type(namespace))]),
             _ => self.refuse_at(start, "a namespace without a plain name"),

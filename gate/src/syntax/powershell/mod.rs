@@ -161,12 +161,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn call(&mut self, words: Vec<Expr>, span: Span) -> Node {
+    fn call(&mut self, words: Vec<Expr>, span: Span, word_spans: Vec<Span>) -> Node {
         self.effects += 1;
         Node::Call(Call {
             environment: Vec::new(),
             words,
             span,
+            word_spans,
         })
     }
 }

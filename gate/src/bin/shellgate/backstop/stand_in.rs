@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::{env, iter};
 
 use shellgate::backstop::{self, Call};
-use shellgate::{Shell, Verdict};
+use shellgate::{Shell, Verdict, decide};
 
+use super::git::alias::Meaning;
 use super::real::{self, Real};
 use super::session::{self, Session};
 use super::{exemptions, git};
@@ -118,12 +119,27 @@ impl Request<'_> {
                 })?;
         let changed = session.changed_variables();
         if !backstop::is_on(&policy)
-            || self.call.inspects(&changed)
+            || (self.call.inspects(&changed) && !self.call.is_listed(&policy))
             || !git::reaches_project(self.arguments, &self.folder, session, real)
         {
             return Ok(());
         }
-        let (denial, asks) = match self.call.judge(&policy, &changed, &machine, PLATFORM) {
+        let mut verdict = self.call.judge(&policy, &changed, &machine, PLATFORM);
+        // Where no shape is needed, an alias passes by its own name.
+        if matches!(verdict, Verdict::Pass(_))
+            && let Some(meaning) = git::alias::meaning(self.arguments, real)
+        {
+            verdict = match meaning {
+                Meaning::Call(call) => call.judge(&policy, &changed, &machine, PLATFORM),
+                Meaning::Script(text) => decide(
+                    &policy,
+                    &shellgate::Request::new(Shell::Bash, &text)
+                        .among(&machine)
+                        .on(PLATFORM),
+                ),
+            };
+        }
+        let (denial, asks) = match verdict {
             Verdict::Pass(_) => return Ok(()),
             Verdict::Deny(denial) => (denial, false),
             Verdict::Ask(denial) => (denial, true),

@@ -1,6 +1,7 @@
 //! Tells whether a real call of git can change the project, a remote or the user's own settings.
 //! Test suites, package managers and caches make many calls that cannot.
 
+pub(super) mod alias;
 mod config;
 mod place;
 mod project;

@@ -1,0 +1,112 @@
+//! Notices a pattern that cannot mean what its writer meant. A misspelt denial would deny nothing.
+
+use super::{Pattern, option_name};
+use crate::rules::packs::{PACKS, Pack};
+use crate::rules::shapes;
+
+/// Whether a word can be the bare name of a program.
+pub(crate) fn is_name(word: &str) -> bool {
+    let is_inner = |it: char| it.is_ascii_alphanumeric() || "-_.+".contains(it);
+    word.starts_with(|it: char| it.is_ascii_alphanumeric()) && word.chars().all(is_inner)
+}
+
+/// The candidate that at most `slips` slips of the hand turn into `word`.
+pub(crate) fn closest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    slips: usize,
+) -> Option<&'a str> {
+    let near = candidates
+        .into_iter()
+        .filter(|it| it.len().abs_diff(word.len()) <= slips);
+    let measured = near.map(|it| (strsim::osa_distance(word, it), it));
+    measured.min().filter(|it| it.0 <= slips).map(|it| it.1)
+}
+
+pub(super) fn check_syntax(written: &str) -> Result<(), String> {
+    let mut words = written.split_whitespace();
+    let is_foreign = |it: char| it.is_control() || "\"'`$&;<>(),\\".contains(it);
+    let is_mixed = |word: &str| {
+        let is_odd = |it: &str| it.is_empty() || it.starts_with('-') != word.starts_with('-');
+        word.split('|').any(is_odd)
+    };
+    let fix = if written.contains(['*', '?']) || written.starts_with('^') {
+        "a pattern has no wildcards, and matches whatever follows it; write it like \"git push --force\""
+    } else if words.clone().any(|it| it.contains(is_foreign)) {
+        "a pattern is one call in plain words, such as \"git push --force\"; give each call its own"
+    } else if words.clone().any(is_mixed) {
+        "a bar joins two subcommands or two options, without spaces, as in \"terraform apply|destroy\""
+    } else if !words.next().is_some_and(|it| it.split('|').all(is_name)) {
+        "begin the pattern with a program's bare name, as in \"git push\""
+    } else {
+        return Ok(());
+    };
+    Err(fix.to_owned())
+}
+
+impl Pattern {
+    /// A word that a pack lacks may be newer than the pack, so only a near miss is a mistake.
+    pub(crate) fn check_spelling(&self, pack: Option<&Pack>) -> Result<(), String> {
+        let slip = match pack {
+            Some(pack) => self.wrong_subcommand(pack).or(self.wrong_option(pack)),
+            None => self.wrong_program(),
+        };
+        slip.map_or(Ok(()), |(word, meant)| {
+            Err(format!("`{word}` is not known; did you mean `{meant}`?"))
+        })
+    }
+
+    /// Other programs have short names that are one letter away, so there only a swap counts.
+    fn wrong_program(&self) -> Option<(&str, &'static str)> {
+        let first = self.subcommands.first()?;
+        let owners = PACKS
+            .iter()
+            .filter(|it| it.after(&[]).any(|it| it == first));
+        let meant = closest(&self.program, owners.map(|it| it.name), 1)?;
+        let is_swap = meant.chars().all(|it| self.program.contains(it));
+        (meant.len() > 4 || (is_swap && meant.len() == self.program.len()))
+            .then_some((&self.program, meant))
+    }
+
+    fn wrong_subcommand(&self, pack: &Pack) -> Option<(&str, &'static str)> {
+        self.subcommands.iter().enumerate().find_map(|(at, word)| {
+            let known = || pack.after(self.subcommands.get(..at).unwrap_or_default());
+            let is_new = word.len() > 2 && known().all(|it| it != word);
+            let meant = is_new.then(|| closest(&word.to_lowercase(), known(), 1))?;
+            Some((word.as_str(), meant?))
+        })
+    }
+
+    fn wrong_option(&self, pack: &Pack) -> Option<(&str, &'static str)> {
+        let names = self.options.iter().flat_map(|it| it.split('|'));
+        let mut long = names.map(option_name).filter(|it| it.len() > 5);
+        long.find_map(|name| {
+            let usages = pack.usages_for(&self.subcommands);
+            let listed = usages.flat_map(|it| it.options.split(' ').map(option_name));
+            let spelled = pack
+                .spelling_groups(&self.subcommands)
+                .flat_map(|it| it.iter());
+            let meant = closest(name, listed.chain(spelled), 1)?;
+            // Many options come in pairs such as `--tag` and `--tags`.
+            let is_other = meant.trim_end_matches('s') == name.trim_end_matches('s');
+            (!is_other && !pack.has_option(&self.subcommands, name)).then_some((name, meant))
+        })
+    }
+
+    /// What `allow` and `ask` need beyond what `deny` does.
+    pub(crate) fn check_opening(&self) -> Result<(), String> {
+        let mut options = self.options.iter().flat_map(|it| it.split('|'));
+        match (
+            self.operands.first(),
+            options.find(|it| !shapes::is_option_entry(it)),
+        ) {
+            (None, None) => Ok(()),
+            (Some(word), _) => Err(format!(
+                "put `{word}` before the options, or write its option as `--name={word}`, or as `--name=` for any value"
+            )),
+            (_, Some(option)) => Err(format!(
+                "`{option}` is no option; write one such as `-f` or `--force`"
+            )),
+        }
+    }
+}
