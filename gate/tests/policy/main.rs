@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod loading;
+mod lost_work;
 mod real_git;
+mod sandbox;
 mod scripts;
 mod tools;
 

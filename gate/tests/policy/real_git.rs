@@ -4,11 +4,10 @@
 //! another way than the gate does, say by not taking the next word for the option's value.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::{Seek, Write};
-use std::process::Command;
 
-use shellgate::{Policy, Request, Shell, Verdict, decide};
+use shellgate::{Policy, Request, Shell};
+
+use crate::sandbox::{self, passes, spelled, starts};
 
 const TAILS: [&str; 8] = [
     "",
@@ -28,21 +27,8 @@ fn calls(
     options: &str,
     examples: &[Request<'_>],
 ) -> BTreeSet<String> {
-    let mut starts = vec![String::new()];
-    for word in command.split(' ') {
-        let longer = |start: &String| {
-            word.split('|')
-                .map(|it| format!("{start}{it} "))
-                .collect::<Vec<_>>()
-        };
-        starts = starts.iter().flat_map(longer).collect();
-    }
-    let options = options.split_whitespace().chain([""]);
-    let options = options.map(|it| {
-        it.trim_end_matches("[=]")
-            .trim_end_matches('=')
-            .replace("NUM", "1")
-    });
+    let starts = starts(command);
+    let options = options.split_whitespace().chain([""]).map(spelled);
     let mut calls = BTreeSet::new();
     for (index, option) in options.enumerate() {
         // Alternatives that share their options also share git's parser for them.
@@ -61,60 +47,13 @@ fn calls(
     for example in plain {
         calls.extend(TAILS.map(|tail| format!("{} {tail}", example.command)));
     }
-    calls.retain(|call| {
-        matches!(
-            decide(policy, &Request::new(Shell::Bash, call)),
-            Verdict::Pass(_)
-        )
-    });
+    calls.retain(|call| passes(policy, call));
     calls
 }
 
 /// Runs each line in a scratch repository, and returns the lines that changed it.
 fn lines_that_change(lines: &[String]) -> Vec<String> {
-    let mut input = tempfile::tempfile().unwrap();
-    writeln!(input, "{}", lines.join("\n")).unwrap();
-    input.rewind().unwrap();
-    let mut command = Command::new("bwrap");
-    command
-        .args([
-            "--unshare-all",
-            "--die-with-parent",
-            "--new-session",
-            "--clearenv",
-        ])
-        .args(["--uid", "1000", "--gid", "1000", "--hostname", "sandbox"])
-        .args([
-            "--setenv",
-            "PATH",
-            "/usr/bin:/bin",
-            "--dev",
-            "/dev",
-            "--tmpfs",
-            "/tmp",
-        ])
-        .args(["--tmpfs", "/scratch", "--ro-bind", "/usr", "/usr"]);
-    for path in ["/bin", "/lib", "/lib64"] {
-        match fs::read_link(path) {
-            Ok(target) => command.arg("--symlink").arg(target).arg(path),
-            Err(_) => command.args(["--ro-bind-try", path, path]),
-        };
-    }
-    let output = command
-        .args(["bash", "-c", include_str!("scratch.sh")])
-        .stdin(input)
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout)
-        .unwrap()
-        .lines()
-        .map(str::to_owned)
-        .collect()
+    sandbox::run(include_str!("scratch.sh"), &[], lines)
 }
 
 #[test]
