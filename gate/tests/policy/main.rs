@@ -5,6 +5,7 @@
 mod loading;
 mod lost_work;
 mod real_git;
+mod real_help;
 mod sandbox;
 mod scripts;
 mod tools;
