@@ -38,7 +38,8 @@ pub(crate) enum Hole {
     Matched,
     /// Such a tag too: the arguments of a file or of one of its functions fill the hole.
     Handed,
-    /// A tag again: only object ids and names of refs fill the hole, and none begins with `-` or `+`.
+    /// A tag again: only object ids and names of refs fill the hole, and none begins with `-` or
+    /// `+`. It stands twice if there may be several.
     Ref,
     /// The same for the name of the branch that is checked out.
     Branch,

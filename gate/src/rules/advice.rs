@@ -90,6 +90,14 @@ impl Adviser<'_, '_> {
                 if name.starts_with('-') && !self.is_decisive(&subcommands, name) {
                     let takes_next = at == start && pack.options.valued.contains(word.as_str());
                     changes.push(with(at, 1 + usize::from(takes_next), ""));
+                } else if !name.starts_with('-') {
+                    let usages = self.policy.permits().map(|it| it.usage);
+                    let forms = usages.filter(|it| {
+                        it.changes && it.rest(&self.program.name, &call.words).is_some()
+                    });
+                    let needed = forms
+                        .filter_map(|it| it.requires.split(' ').next().filter(|it| it.len() > 2));
+                    changes.extend(needed.map(|it| with(start + subcommands.len(), 0, it)));
                 }
                 changes
             }
@@ -170,7 +178,7 @@ impl Adviser<'_, '_> {
             .options
             .iter()
             .map(|it| it.0.as_str())
-            .filter(|it| *it != "--" && !is_cluster(it))
+            .filter(|it| !is_cluster(it))
             .collect();
         let is_given = |kind: &str| {
             given
@@ -212,15 +220,22 @@ impl Adviser<'_, '_> {
             .take(subcommands.len() + 1)
             .map(|it| it.as_str().to_owned());
         let longer: Vec<String> = longer.collect();
-        let subcommands = [subcommands, longer]
+        let plain: Vec<&str> = options.iter().copied().filter(|it| *it != "--").collect();
+        let choices = [
+            (&subcommands, &plain),
+            (&subcommands, &options),
+            (&longer, &plain),
+        ];
+        let (subcommands, options) = choices
             .into_iter()
-            .find(|it| permits(it, &options).is_some())?;
+            .find(|it| permits(it.0, it.1).is_some())?;
+        let mut options = options.clone();
         for at in (0..options.len()).rev() {
             let removed = options.remove(at);
-            if permits(&subcommands, &options).is_none() {
+            if permits(subcommands, &options).is_none() {
                 options.insert(at, removed);
             }
         }
-        permits(&subcommands, &options)
+        permits(subcommands, &options)
     }
 }

@@ -153,11 +153,11 @@ impl Guarded {
                 Err(_) if permit.usage.is_required("-h") => {}
                 Err(_) if permit.usage.depth() == 0 && !self.pack.name.is_empty() => {}
                 Err(other) => {
-                    // The form that came furthest explains best, and of those the loosest.
-                    let at = words.iter().position(|it| Some(it) == other.word.as_ref());
-                    let reached = at.unwrap_or(words.len());
+                    // The form that came furthest explains best, and of those the loosest. One that
+                    // needs another option is for another purpose.
                     let is_preview = !permit.usage.changes && !permit.usage.requires.is_empty();
-                    let reached = if is_preview { 0 } else { reached + 1 };
+                    let at = words.iter().position(|it| Some(it) == other.word.as_ref());
+                    let reached = at.filter(|_| !is_preview).map_or(0, |at| at + 1);
                     if reached >= depth {
                         (refusal, depth) = (Some(other), reached);
                     }
@@ -205,33 +205,36 @@ impl Guarded {
         words: &[Text],
         rest: &'w [Text],
     ) -> Result<Cow<'w, [Text]>, Refusal> {
-        let mut rest = Cow::Borrowed(rest);
-        for (kind, option) in stands_for(self.pack, words) {
-            let subcommands = self.subcommands_of(words);
-            let mut spellings = self
-                .pack
-                .spellings_of(&subcommands, option)
-                .chain([option, "*"]);
-            let is_permitted = spellings.any(|it| usage.takes(it).is_some());
-            let start = kind.split('*').next().unwrap_or_default();
-            let operands: Vec<Text> = usage.operands_in(&rest).into_iter().cloned().collect();
-            for operand in operands {
-                let known = operand
-                    .as_str()
-                    .split(Hole::is_marker)
-                    .next()
-                    .unwrap_or_default();
-                let is_open = !operand.is_known_but_for_refs() && start.starts_with(known);
-                if !is_permitted && is_open {
-                    return Err(Refusal::at(Cause::ComputedWord, &operand));
-                } else if !matches_wildcards(kind, operand.as_str()) {
-                    continue;
-                } else if !is_permitted {
-                    return Err(Refusal::at(Cause::ForbiddenWord, &operand));
+        let kinds: Vec<_> = stands_for(self.pack, words).collect();
+        if kinds.is_empty() {
+            return Ok(rest.into());
+        }
+        let subcommands = self.subcommands_of(words);
+        let (operands, mut rest) = (usage.operands_in(rest), Cow::Borrowed(rest));
+        for operand in operands {
+            let known = operand.as_str().split(Hole::is_marker).next();
+            let mut sign = 0;
+            for (kind, option) in &kinds {
+                let mut spellings = self
+                    .pack
+                    .spellings_of(&subcommands, option)
+                    .chain([*option, "*"]);
+                let is_permitted = spellings.any(|it| usage.takes(it).is_some());
+                let start = kind.split('*').next().unwrap_or_default();
+                let is_open = !operand.is_known_but_for_refs()
+                    && known.is_some_and(|it| start.starts_with(it));
+                match (matches_wildcards(kind, operand.as_str()), is_permitted) {
+                    (true, true) => sign = sign.max(start.len()),
+                    (true, false) => return Err(Refusal::at(Cause::ForbiddenWord, operand)),
+                    (false, false) if is_open => {
+                        return Err(Refusal::at(Cause::ComputedWord, operand));
+                    }
+                    (false, _) => {}
                 }
-                for word in rest.to_mut().iter_mut().filter(|it| **it == operand) {
-                    *word = word.tail(start.len());
-                }
+            }
+            if sign > 0 {
+                let same = rest.to_mut().iter_mut().filter(|it| *it == operand);
+                same.for_each(|it| *it = operand.tail(sign));
             }
         }
         Ok(rest)

@@ -15,25 +15,26 @@ use crate::text::{Hole, Text};
 /// The work of reading one repository's refs or settings.
 const READING_COST: usize = 16 * LOOK_COST;
 
-/// The arguments with only the tag where a name fills a hole, so that shapes take it for a plain
-/// operand. Where there may be several names, a second one follows.
-pub(super) fn with_names(arguments: &[Text]) -> Vec<Text> {
+/// The arguments with only the tag where a ref fills a hole, so that shapes take it for a plain
+/// operand. Where there may be several refs, a second one follows.
+pub(super) fn with_refs(arguments: &[Text]) -> Vec<Text> {
+    let several = String::from_iter([Hole::Words, Hole::Ref, Hole::Ref].map(Hole::marker));
     let mut words = Vec::with_capacity(arguments.len());
     for argument in arguments {
-        let (mut word, mut second) = (argument.clone(), None);
+        let mut word = argument.clone();
         for tag in [Hole::Ref, Hole::Branch]
             .into_iter()
             .filter(|it| argument.has(*it))
         {
-            let name = Text::hole(tag, argument.origin(0));
-            let [one, several] = [Hole::Computed, Hole::Words]
-                .map(|it| String::from_iter([it.marker(), tag.marker()]));
-            if tag == Hole::Ref && word.as_str().contains(&several) {
-                second = Some(name.clone());
+            for hole in [Hole::Computed, Hole::Words] {
+                let tagged = String::from_iter([hole.marker(), tag.marker()]);
+                word = word.replace(&tagged, &Text::hole(tag, argument.origin(0)));
             }
-            word = word.replace(&one, &name).replace(&several, &name);
         }
-        words.extend([word].into_iter().chain(second));
+        words.push(word);
+        if argument.as_str().contains(&several) {
+            words.push(Text::hole(Hole::Ref, argument.origin(0)));
+        }
     }
     words
 }
@@ -130,19 +131,13 @@ impl<'a> Interpreter<'a> {
                 return Ok(None);
             }
         }
-        let is_branch = row.prints == Prints::Branch && call.folders.is_empty();
-        let holes = [
-            if row.is_list {
-                Hole::Words
-            } else {
-                Hole::Computed
-            },
-            if is_branch { Hole::Branch } else { Hole::Ref },
-        ];
-        Ok(Some(Text::join(
-            &holes.map(|it| Text::hole(it, self.ledger.site.start)),
-            "",
-        )))
+        let holes: &[Hole] = match row.prints {
+            _ if row.is_list => &[Hole::Words, Hole::Ref, Hole::Ref],
+            Prints::Branch if call.folders.is_empty() => &[Hole::Computed, Hole::Branch],
+            _ => &[Hole::Computed, Hole::Ref],
+        };
+        let markers: String = holes.iter().map(|it| it.marker()).collect();
+        Ok(Some(Text::new(&markers, self.ledger.site.start)))
     }
 
     /// For a permitted call that changes something.

@@ -1,6 +1,6 @@
 //! Holds a call of a guarded program to the policy's lists and shapes.
 
-use super::branches::with_names;
+use super::branches::with_refs;
 use super::{Interpreter, Limited};
 use crate::analysis::repositories::{self, Surroundings};
 use crate::analysis::script::Part;
@@ -39,7 +39,7 @@ impl<'a> Interpreter<'a> {
         };
         self.calls.leads += 1;
         let (pack, called) = (program.pack, program_name(name.as_str()));
-        let mut arguments = with_names(given);
+        let mut arguments = with_refs(given);
         if self.is_lenient() {
             arguments = self.with_handed(program, &arguments);
         }
@@ -96,7 +96,12 @@ impl<'a> Interpreter<'a> {
         };
         let listed = program.listing(arguments, doubt);
         // A file may inspect under any preset, but not in a way that the user has listed.
-        let is_listed_inspection = listed.is_some() && repositories::only_inspects(pack, arguments);
+        let is_listed_inspection = listed.is_some() && {
+            let call = repositories::Call::new(pack, arguments);
+            call.words
+                .first()
+                .is_some_and(|it| call.inspects(it.as_str()))
+        };
         if self.is_lenient()
             && program.is_main()
             && !is_listed_inspection

@@ -99,7 +99,14 @@ impl Pack {
     /// What an option of these subcommands takes, if a shape has it under any spelling.
     pub(crate) fn takes(&self, subcommands: &[String], option: &str) -> Option<Takes> {
         let mut usages = self.usages_for(subcommands);
-        usages.find_map(|it| it.takes(option))
+        let runs_value = || {
+            let entry = format!("{}:{option}", subcommands.first()?);
+            self.effects
+                .running
+                .contains(&entry)
+                .then_some(Takes::Value)
+        };
+        usages.find_map(|it| it.takes(option)).or_else(runs_value)
     }
 
     /// The same for an option before the subcommand.

@@ -98,7 +98,7 @@ impl Pattern {
         let mut options = self.options.iter().flat_map(|it| it.split('|'));
         match (
             self.operands.first(),
-            options.find(|it| !shapes::is_option_entry(it)),
+            options.find(|it| *it != "--" && !shapes::is_option_entry(it)),
         ) {
             (None, None) => Ok(()),
             (Some(word), _) => Err(format!(

@@ -1,6 +1,8 @@
 //! Turns the patterns of `allow` and `ask` into shapes. Each is one of the pack's own shapes with
 //! further options, so that what the pack knows of the operands still holds.
 
+use std::cmp::Ordering;
+
 use super::{Pattern, option_name};
 use crate::options::Takes;
 use crate::rules::packs::Pack;
@@ -8,24 +10,30 @@ use crate::rules::shapes::{Operands, OwnShape, Source, Usage};
 
 /// Adds the shapes that a pattern opens. Patterns for one subcommand add up.
 pub(crate) fn open(shapes: &mut Vec<OwnShape>, pack: &Pack, pattern: &Pattern, source: Source) {
-    let named = pattern.spelled_options(pack).concat();
+    let mut named = pattern.spelled_options(pack).concat();
     let count = pattern.subcommands.len();
     let mut forms: Vec<Usage<'_>> = pack.usages_for(&pattern.subcommands).collect();
     // Where a form counts its operands, a further word of the pattern is a subcommand of its own.
     forms.retain(|it| it.depth() >= count || !it.operands.are_counted());
+    // What follows `--` is a path, whatever the forms make of one.
+    let has_dashes = named.extract_if(.., |it| it == "--").count() > 0;
+    forms.retain(|_| !has_dashes);
     // A form that only previews is not what the subcommand is for.
-    let is_covered = forms
-        .iter()
-        .any(|it| it.depth() <= count && (it.changes || it.requires.is_empty()));
+    let is_covered = forms.iter().any(|it| match it.depth().cmp(&count) {
+        Ordering::Less => it.requires.is_empty(),
+        Ordering::Equal => it.requires.is_empty() || it.changes,
+        Ordering::Greater => false,
+    });
+    let options = if pack.name.is_empty() {
+        "*"
+    } else {
+        pack.options.open.0
+    };
     let unlisted = Usage {
         command: "",
-        options: if pack.name.is_empty() {
-            "*"
-        } else {
-            pack.options.open.0
-        },
-        requires: "",
-        operands: if pack.options.open.0.is_empty() && !pack.name.is_empty() {
+        options,
+        requires: if has_dashes { "--" } else { "" },
+        operands: if options.is_empty() && !has_dashes {
             Operands::Plain
         } else {
             Operands::Any
@@ -62,7 +70,7 @@ pub(crate) fn open(shapes: &mut Vec<OwnShape>, pack: &Pack, pattern: &Pattern, s
             shape.added = format!("{option}{marks} {}", shape.added);
             shape.inspects &= is_free(name) && form.values(name).is_none();
             // An option that no other form has makes a call of its own, as `--hard` does of `reset`.
-            if !form.requires.is_empty() && !is_free(name) {
+            if form.changes && !form.requires.is_empty() && !is_free(name) && !has_dashes {
                 shape.requires = format!("{} {name}", shape.requires);
             }
         }

@@ -144,6 +144,7 @@ impl<'a> Usage<'a> {
         while let Some(word) = rest.split_off_first() {
             if word.as_str() == "--" {
                 sorted.has_dashes = true;
+                sorted.has_required |= self.is_required("--");
                 sorted.after_dashes.extend(rest);
                 break;
             } else if takes_anything && may_be_option(word) {
