@@ -95,8 +95,7 @@ impl Adviser<'_, '_> {
                     let forms = usages.filter(|it| {
                         it.changes && it.rest(&self.program.name, &call.words).is_some()
                     });
-                    let needed = forms
-                        .filter_map(|it| it.requires.split(' ').next().filter(|it| it.len() > 2));
+                    let needed = forms.map(|it| it.needed_option()).filter(|it| it.len() > 2);
                     changes.extend(needed.map(|it| with(start + subcommands.len(), 0, it)));
                 }
                 changes

@@ -141,16 +141,16 @@ impl Guarded {
                         .fit(&rest, &mut |word| is_path(&call.folders, word));
                     fit.map_err(|(word, cause)| match word {
                         Some(word) => Refusal::at(cause, word),
-                        None => Refusal::new(
-                            cause,
-                            permit.usage.requires.split(' ').next().unwrap_or_default(),
-                        ),
+                        None => Refusal::new(cause, permit.usage.needed_option()),
                     })
                 });
             match fit {
                 Ok(()) => return Ok(permit),
                 // Any call begins as the bare program does, and could ask for help. That explains nothing.
-                Err(_) if permit.usage.is_required("-h") => {}
+                Err(_)
+                    if ["-h", "--help"]
+                        .iter()
+                        .any(|it| permit.usage.is_required(it)) => {}
                 Err(_) if permit.usage.depth() == 0 && !self.pack.name.is_empty() => {}
                 Err(other) => {
                     // The form that came furthest explains best, and of those the loosest. One that

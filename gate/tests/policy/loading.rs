@@ -147,3 +147,102 @@ fn a_ground_can_become_a_question() {
         .says("it runs git: git push");
     world.bash("launch git").is("deny");
 }
+
+#[test]
+fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
+    let patterns = [
+        ("deny = ['git psuh']", "did you mean `push`?"),
+        ("deny = ['gh pr merg']", "did you mean `merge`?"),
+        ("deny = ['git push --froce']", "did you mean `--force`?"),
+        ("deny = ['kubctl delete']", "did you mean `kubectl`?"),
+        ("deny = ['gti push']", "did you mean `git`?"),
+        ("deny = ['Bash(git push:*)']", "no wildcards"),
+        ("deny = ['git add; git push']", "one call in plain words"),
+        ("deny = ['terraform apply | destroy']", "without spaces"),
+        ("deny = ['/bin/rm -r']", "a program's bare name"),
+        ("deny = ['']", "a program's bare name"),
+        ("deny = 'git push'", "write a list"),
+        (
+            "allow = ['git push -u origin']",
+            "put `origin` before the options",
+        ),
+        ("denny = []", "did you mean `deny`?"),
+        ("protect = ['main']", "move this key above"),
+    ];
+    let in_commands = patterns.map(|(line, fix)| (format!("[commands]\n{line}"), fix));
+    let others = [
+        ("\ndeny = ['git push']", "patterns go under `[commands]`"),
+        ("\nask = ['git commit']", "patterns go under `[commands]`"),
+        ("\nprotected = ['main']", "did you mean `protect`?"),
+        ("\nprotect = ['main, next']", "one branch's name"),
+        (
+            "[presets]\ngh = 'everyday'",
+            r#""never", "read-only", "any""#,
+        ),
+        ("[presets]\nkubctl = 'read-only'", "did you mean `kubectl`?"),
+        ("[presets]\nsvn = 'read-only'", "packs/svn.toml"),
+        ("[presets]\nprotect = ['main']", "move this key above"),
+        (
+            "preset = 'any'\npresets.git = 'never'",
+            "has a preset already",
+        ),
+    ];
+    let others = others.map(|(text, fix)| (text.to_owned(), fix));
+    for (text, fix) in in_commands.into_iter().chain(others) {
+        let answer = World::new().write(POLICY, text).bash("ls");
+        answer.is("deny").says("policy.toml, line 2: ").says(fix);
+    }
+}
+
+#[test]
+fn words_that_a_pack_lacks_are_no_mistake() {
+    let text = "commands.deny = ['git flow', 'git push --no-thin', 'gt commit', 'kubectx prod']";
+    World::new().write(POLICY, text).bash("ls").is("pass");
+}
+
+#[test]
+fn a_policy_from_windows_powershell_loads() {
+    let text = "\u{feff}# für alle\r\npreset = 'read-only'\r\n";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+        let answer = World::new().write(POLICY, bytes).bash("git status");
+        answer.is("pass");
+    }
+}
+
+#[test]
+fn a_users_pack_takes_the_place_of_the_built_in_one_and_names_its_own_mistakes() {
+    let pack = "home/.config/shellgate/packs/gh.toml";
+    let world = World::new();
+    world.write(POLICY, "presets.gh = 'read-only'");
+    world.bash("gh pr list").is("pass");
+    world.write(pack, "name = 'gh'\npresets.read-only.rule = 'Mine.'");
+    world.bash("gh pr list").is("deny").says("Mine.");
+    for (text, fix) in [
+        ("name = 'hub'", "line 1: write `name = \"gh\"`"),
+        ("version = 2", "line 1: this release reads only version 1"),
+        ("name = 'gh'\nspelings = {}", "line 2: unknown field"),
+    ] {
+        world
+            .write(pack, text)
+            .bash("ls")
+            .is("deny")
+            .says("gh.toml")
+            .says(fix);
+    }
+}
+
+#[test]
+fn each_built_in_pack_but_gits_loads_as_a_users_own() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/packs");
+    let files = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    for file in files.filter(|it| !it.ends_with("git.toml")) {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        let world = World::new();
+        let copy = format!("home/.config/shellgate/packs/{name}.toml");
+        world.write(&copy, fs::read(&file).unwrap());
+        world.write(POLICY, format!("presets.{name} = 'never'"));
+        world.bash("ls").is("pass");
+        world.bash(name).is("deny");
+    }
+}

@@ -121,7 +121,8 @@ impl Form {
             for (at, subcommand) in self.subcommands.iter().enumerate().take(63) {
                 if reached & (1 << at) == 0 || !may_be(operand, subcommand, doubt) {
                     continue;
-                } else if operand.may_split() {
+                }
+                if operand.may_split() {
                     // It may hold the rest of the call.
                     return true;
                 }

@@ -1,6 +1,7 @@
 //! Notices a pattern that cannot mean what its writer meant. A misspelt denial would deny nothing.
 
 use super::{Pattern, option_name};
+use crate::names::Names;
 use crate::rules::packs::{PACKS, Pack};
 use crate::rules::shapes;
 
@@ -85,7 +86,7 @@ impl Pattern {
             let listed = usages.flat_map(|it| it.options.split(' ').map(option_name));
             let spelled = pack
                 .spelling_groups(&self.subcommands)
-                .flat_map(|it| it.iter());
+                .flat_map(Names::iter);
             let meant = closest(name, listed.chain(spelled), 1)?;
             // Many options come in pairs such as `--tag` and `--tags`.
             let is_other = meant.trim_end_matches('s') == name.trim_end_matches('s');

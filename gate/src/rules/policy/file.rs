@@ -128,7 +128,7 @@ impl Programs<'_> {
         Ok(pack)
     }
 
-    fn preset(&mut self, name: &str, value: toml::Value) -> Result<Preset, String> {
+    fn preset(&mut self, name: &str, value: &toml::Value) -> Result<Preset, String> {
         misplaced(name).map_or(Ok(()), Err)?;
         let pack = self.pack(name)?;
         let has = |preset: &Preset| {
@@ -197,7 +197,7 @@ impl Section {
                 "this program has a preset already; keep one of the two",
             )?;
             let preset = programs
-                .preset(&name, value)
+                .preset(&name, &value)
                 .map_err(|fix| (Some(key.span()), fix))?;
             presets.push((
                 programs

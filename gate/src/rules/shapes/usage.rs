@@ -28,8 +28,8 @@ pub(crate) type Mismatch<'w> = (Option<&'w Text>, Cause);
 #[derive(Default)]
 pub(super) struct Sorted<'w> {
     has_required: bool,
-    /// Whether an option's value stands alone and could be taken for an option.
-    has_loose_value: bool,
+    /// An option's value that stands alone, and could be taken for an option.
+    loose_value: Option<&'w Text>,
     /// Whether an option follows an operand.
     pub(super) is_permuted: bool,
     pub(super) has_dashes: bool,
@@ -91,6 +91,13 @@ impl<'a> Usage<'a> {
 
     pub(crate) fn program(&self) -> &'a str {
         self.command.split(' ').next().unwrap_or_default()
+    }
+
+    /// One of the required options, spelled out if it has a long name.
+    pub(crate) fn needed_option(&self) -> &'a str {
+        let mut required = self.requires.split(' ');
+        let long = required.clone().find(|it| it.starts_with("--"));
+        long.or(required.next()).unwrap_or_default()
     }
 
     /// How many subcommands it has.
@@ -206,7 +213,7 @@ impl<'a> Usage<'a> {
                     } else {
                         Cause::ComputedWord
                     };
-                    let is_first = !std::mem::replace(&mut sorted.has_loose_value, true);
+                    let is_first = sorted.loose_value.replace(value).is_none();
                     is_first.then_some(()).ok_or((Some(value), cause))
                 }
                 // If it turns out empty, the next word becomes the value.
