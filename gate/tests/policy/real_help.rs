@@ -11,6 +11,8 @@ use std::{env, fs};
 
 use serde::Deserialize;
 
+use crate::sandbox::starts;
+
 /// Without these the programs look for updates, and wait for a network that is not there.
 const OFFLINE: [(&str, &str); 5] = [
     ("CHECKPOINT_DISABLE", "1"),
@@ -82,10 +84,8 @@ fn join(parent: &str, word: &str) -> String {
 
 /// Each way to choose among the words' alternatives.
 fn paths<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
-    words.fold(vec![String::new()], |starts, word| {
-        let longer = |start: &String| Vec::from_iter(word.split('|').map(|it| join(start, it)));
-        starts.iter().flat_map(longer).collect()
-    })
+    let starts = starts(&words.collect::<Vec<_>>().join(" "));
+    starts.iter().map(|it| it.trim().to_owned()).collect()
 }
 
 /// The help of one subcommand.
@@ -291,7 +291,7 @@ impl Program {
         let options = &pack.options;
         let groups = pack.commands.keys().filter(|it| !it.contains(' '));
         // gh and glab list `--repo` only below the top, where `-h` and `-v` may mean other things.
-        let (groups, top) = (Vec::from_iter(groups.cloned()), [String::new()]);
+        let (groups, top) = (groups.cloned().collect::<Vec<_>>(), [String::new()]);
         for entry in &options.plain {
             self.check_option(&groups, entry);
         }
@@ -319,7 +319,8 @@ impl Program {
             for group in groups {
                 let is_one_option = places.iter().any(|place| {
                     let lines = group.split(' ').map(|it| self.describe(place, it));
-                    matches!(Vec::from_iter(BTreeSet::from_iter(lines))[..], [Some(_)])
+                    let lines: BTreeSet<_> = lines.collect();
+                    lines.len() == 1 && !lines.contains(&None)
                 });
                 if !is_one_option {
                     self.faults
@@ -354,7 +355,7 @@ impl Program {
     fn check_equal_forms(&mut self, pack: &Pack) {
         for (call, others) in &pack.equal_forms {
             let forms = others.iter().chain([call]);
-            let paths = Vec::from_iter(forms.flat_map(|it| self.check_form(it)));
+            let paths: Vec<_> = forms.flat_map(|it| self.check_form(it)).collect();
             let (listed, aliases): (Vec<_>, Vec<_>) =
                 paths.iter().partition(|it| self.is_listed(it));
             for alias in aliases {
