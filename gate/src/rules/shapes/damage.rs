@@ -33,8 +33,10 @@ impl Usage<'static> {
         let mut variants = Variants::of(self);
         variants.empty("options", |it| &mut it.options);
         variants.empty("required options", |it| &mut it.requires);
-        let longer = format!("{} *", self.options).leak();
-        variants.add("allow any option", |it| it.options = longer);
+        if self.takes("*").is_none() {
+            let longer = format!("{} *", self.options).leak();
+            variants.add("allow any option", |it| it.options = longer);
+        }
         if self.operands != Operands::Any {
             variants.add("allow any operand", |it| it.operands = Operands::Any);
         }

@@ -73,6 +73,45 @@ fn a_change_is_held_to_the_policy() {
 }
 
 #[test]
+fn the_users_lists_and_protected_branches_hold() {
+    run_with_git(|sandbox| {
+        make_project(sandbox);
+        let line = "git branch topic && git config alias.undo 'reset --hard' &&
+            git config alias.wipe '!git undo; git reset --hard' && git config alias.st status";
+        shell(sandbox, line).exits(0);
+        let deny = "commands.deny = ['git reset --hard', 'git config --list']";
+        write(
+            POLICY,
+            &format!("preset = 'any'\nprotect = ['main']\n{deny}"),
+        );
+        let passing = [
+            "HUSKY=0 git commit --no-verify --allow-empty -m x",
+            "git push --force origin topic",
+            "git switch topic && git push && git switch main",
+            "git st",
+        ];
+        let refused = [
+            "git reset -q --har",
+            "git config --list",
+            "git undo",
+            "git wipe",
+            "git push",
+            "git push origin topic:main",
+        ];
+        assert_all(sandbox, &passing, &refused);
+
+        let lists = "[commands]\nallow = ['git push --force-with-lease']\nask = ['git commit']";
+        write(POLICY, lists);
+        let refused = ["git push origin :topic", "git commit --allow-empty -m x"];
+        assert_all(
+            sandbox,
+            &["git push --force-with-lease origin topic"],
+            &refused,
+        );
+    });
+}
+
+#[test]
 fn other_repositories_are_free() {
     run_with_git(|sandbox| {
         make_project(sandbox);
