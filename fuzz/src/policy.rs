@@ -26,12 +26,15 @@ const COMMANDS: [&str; 9] = [
     "echo > .git/config",
 ];
 
-const SECTIONS: [&str; 8] = [
+const SECTIONS: [&str; 11] = [
     "version = 1\npreset = \"everyday\"\n",
     "\u{feff}preset = 'never'\r\nmessage = 'Ask me'\r\n",
     "guard = [\"terraform\", \"notify\", \"launch\"]\n",
     "ask = [\"runs\", \"mention\"]\n",
     "scripts = \"strict\"\ntrusted = [\"job\", \"~/bin\"]\n",
+    "preset = \"any\"\nprotect = [\"main\", \"release/*\"]\nwrappers = [\"launch\"]\n",
+    "[presets]\ngh = \"read-only\"\nlaunch = \"never\"\n[commands]\nallow = [\"launch git\", \"gh pr merge\"]\n",
+    "[commands]\nallow = [\"git add\"]\nask = [\"git push --force\"]\ndeny = [\"rm -rf\", \"gh pr merge|close\"]\n",
     "[project.\"/project\"]\npreset = \"everyday\"\n",
     "[[shape]]\nid = \"a\"\ncommand = \"git push\"\noptions = [\"*\"]\nexamples = [\"git push\"]\n",
     "[[shape]]\nid = \"b\"\ncommand = \"launch\"\noptions = [\"-a=\", \"--b[=]\"]\noperands = \"none\"\n\

@@ -1,4 +1,4 @@
-//! Turns `packs/*.toml` into the table of `src/rules/packs.rs`.
+//! Turns `packs/*.toml` into the table of `src/rules/packs/mod.rs`.
 
 use std::collections::BTreeMap;
 use std::fs;
