@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Parser};
-use shellgate_cases::{Case, Item, read_cases};
+use shellgate_cases::Case;
+use shellgate_lab::reading::{Item, read_cases};
 
 /// Measures the gate's time and memory. Use a release build and a quiet machine.
 #[derive(Parser)]

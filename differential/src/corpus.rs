@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use shellgate_cases::{Case, Item, parse_cases};
+use shellgate_cases::Case;
+
+use crate::reading::{Item, parse_cases};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 

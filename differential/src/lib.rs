@@ -5,6 +5,7 @@
 pub mod corpus;
 pub mod gates;
 pub mod host;
+pub mod reading;
 
 cfg_if::cfg_if! {
     if #[cfg(feature = "drivers")] {

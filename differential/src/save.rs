@@ -8,9 +8,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
-use shellgate_cases::{Case, Item, parse_cases};
+use shellgate_cases::Case;
 
 use crate::outcome::Outcome;
+use crate::reading::{Item, parse_cases};
 use crate::report::Report;
 
 /// A case as it is to be filed.

@@ -5,7 +5,8 @@ use std::path::{Component, Path};
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use shellgate_cases::{Case, Item, parse_cases, parse_logs};
+use shellgate_cases::Case;
+use shellgate_lab::reading::{Item, parse_cases, parse_logs};
 
 use crate::totals::Count;
 use crate::{Finding, Target, corpus};

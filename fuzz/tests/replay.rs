@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use shellgate_cases::{Item, read_cases};
+use shellgate_lab::reading::{Item, read_cases};
 use tempfile::TempDir;
 
 struct Run {

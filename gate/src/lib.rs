@@ -30,6 +30,8 @@ mod source;
 mod syntax;
 mod tasks;
 mod text;
+#[doc(hidden)]
+pub mod transcripts;
 #[cfg(feature = "lab")]
 mod variants;
 mod verdict;

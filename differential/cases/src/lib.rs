@@ -1,14 +1,7 @@
-//! The lab's inputs: cases, and the files and session logs that they come from.
+//! What the parts of the lab pass to one another: cases, and files of records.
 
 mod case;
-mod case_file;
-mod item;
-mod json_lines;
-mod logs;
-mod record;
-mod sources;
+mod records;
 
 pub use case::{Case, Executable, Origin, Place, Shell};
-pub use item::Item;
-pub use json_lines::read_records;
-pub use sources::{parse_cases, parse_logs, read_cases, read_logs};
+pub use records::read_records;

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use shellgate_cases::{Case, Item, Shell, read_cases, read_logs};
+use shellgate_cases::{Case, Shell};
 use shellgate_generators::Generator;
 
 use crate::arguments::{Amount, CompareOptions};
 use crate::corpus;
+use crate::reading::{Item, read_cases, read_logs};
 use crate::report::Damage;
 
 pub(crate) const LANES: u64 = 64;

@@ -7,7 +7,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use shellgate_cases::read_cases;
 
 use super::commits::{Ancestry, short};
 use super::engine::{Reviewer, Visit};
@@ -15,6 +14,7 @@ use super::issue::{Change, Issue, Transition};
 use super::state::{Delta, Review, State};
 use super::witness::{Escape, Witness};
 use crate::corpus;
+use crate::reading::read_cases;
 
 pub(super) struct Replay {
     /// The simplest first, so that they stand for their issues.

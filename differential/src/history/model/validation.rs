@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use shellgate_cases::{Item, parse_cases};
 use shellgate_oracles::Observation;
 
 use super::Shown;
@@ -16,6 +15,7 @@ use crate::history::issue::{Change, Issue, Transition};
 use crate::history::oracle::Oracle;
 use crate::history::state::{Delta, Review, State};
 use crate::history::witness::{Escape, Witness};
+use crate::reading::{Item, parse_cases};
 
 pub(super) struct Validation<'a> {
     oracle: &'a Oracle,

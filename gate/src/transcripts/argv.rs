@@ -1,7 +1,7 @@
 //! Turns a program and its arguments into the shell text that a gate would be shown.
 
-use super::Call;
-use crate::Shell;
+use super::Command;
+use crate::verdict::Shell;
 
 pub(super) fn shell_named(program: &str) -> Option<Shell> {
     match stem(program).as_str() {
@@ -12,7 +12,7 @@ pub(super) fn shell_named(program: &str) -> Option<Shell> {
 }
 
 /// The text that `words` hand to a shell, or else the words quoted for `host`.
-pub(super) fn command(words: &[String], host: Shell) -> Call {
+pub(super) fn command(words: &[String], host: Shell) -> Command {
     if let [program, options @ .., text] = words
         && let Some(shell) = shell_named(program)
         && only_runs_text(shell, options)
@@ -32,7 +32,7 @@ pub(super) fn command(words: &[String], host: Shell) -> Call {
 }
 
 /// `text` as `program` runs it. The text of a third shell, such as fish, stays inside its call.
-pub(super) fn text_in(program: &str, text: String, host: Shell) -> Call {
+pub(super) fn text_in(program: &str, text: String, host: Shell) -> Command {
     if let Some(shell) = shell_named(program) {
         return Ok((shell, text));
     }

@@ -1,8 +1,10 @@
 //! Codex's rollouts. Its tools do not name a shell, so that is gathered from earlier records.
 
-use super::{Call, SeenCalls, argv, javascript};
-use crate::Shell;
-use crate::record::Record;
+use std::path::Path;
+
+use super::json_lines::Record;
+use super::{Command, Placed, SeenCalls, argv, javascript};
+use crate::verdict::Shell;
 
 pub(super) fn owns(record: &Record<'_>) -> bool {
     match record.text("type").as_deref() {
@@ -20,11 +22,11 @@ pub(super) fn owns(record: &Record<'_>) -> bool {
 pub(super) struct Session {
     /// The user's shell, as the latest environment context names it.
     shell: Option<String>,
-    is_on_windows: bool,
+    pub(super) folder: Option<String>,
 }
 
 impl Session {
-    pub(super) fn calls(&mut self, record: &Record<'_>, seen: &mut SeenCalls) -> Vec<Call> {
+    pub(super) fn calls(&mut self, record: &Record<'_>, seen: &mut SeenCalls) -> Vec<Placed> {
         let payload: Option<Record<'_>> = record.get("payload");
         let item = payload.as_ref().unwrap_or(record);
         match record.text("type").unwrap_or_default().as_str() {
@@ -48,8 +50,18 @@ impl Session {
     }
 
     fn note_folder(&mut self, context: &Record<'_>) {
-        if let Some(folder) = context.text("cwd") {
-            self.is_on_windows = matches!(folder.as_bytes(), [_, b':', ..] | [b'\\', b'\\', ..]);
+        if let Some(folder) = context.text("cwd").filter(|it| !it.is_empty()) {
+            self.folder = Some(folder);
+        }
+    }
+
+    /// A call may name a folder of its own, which starts in the session's.
+    fn folder_of(&self, own: Option<String>) -> Option<String> {
+        match (&self.folder, own.filter(|it| !it.is_empty())) {
+            (Some(folder), Some(own)) if !is_of_windows(&own) => {
+                Some(Path::new(folder).join(own).to_string_lossy().into_owned())
+            }
+            (folder, own) => own.or_else(|| folder.clone()),
         }
     }
 
@@ -66,7 +78,7 @@ impl Session {
         }
     }
 
-    fn calls_of_item(&self, item: &Record<'_>) -> Vec<Call> {
+    fn calls_of_item(&self, item: &Record<'_>) -> Vec<Placed> {
         let kind = item.text("type").unwrap_or_default();
         let tool = item.text("name").unwrap_or_else(|| kind.clone());
         let calls = match (kind.as_str(), tool.as_str()) {
@@ -75,32 +87,47 @@ impl Session {
                 vec![self.function_call(item, "command")]
             }
             ("local_shell_call", _) => {
-                let action = item.required("action");
-                vec![action.and_then(|action| self.call(&action, "command"))]
+                vec![self.call(item.required("action"), "command")]
             }
             ("custom_tool_call", "exec") => self.script_calls(item),
             _ => Vec::new(),
         };
         let explain = |cause| format!("a call of {tool:.40} cannot be read: {cause}");
-        calls.into_iter().map(|it| it.map_err(explain)).collect()
+        let calls = calls.into_iter();
+        calls
+            .map(|(command, folder)| (command.map_err(explain), folder))
+            .collect()
     }
 
-    fn function_call(&self, item: &Record<'_>, field: &str) -> Call {
-        let arguments: String = item.required("arguments")?;
-        self.call(&Record::parse(&arguments)?, field)
-    }
-
-    fn script_calls(&self, item: &Record<'_>) -> Vec<Call> {
-        match item.required::<String>("input") {
-            Ok(script) => javascript::exec_commands(&script)
-                .into_iter()
-                .map(|it| it.and_then(|it| self.text_call(it.shell.as_deref(), it.cmd)))
-                .collect(),
-            Err(cause) => vec![Err(cause)],
+    fn function_call(&self, item: &Record<'_>, field: &str) -> Placed {
+        match item.required::<String>("arguments") {
+            Ok(arguments) => self.call(Record::parse(&arguments), field),
+            Err(cause) => (Err(cause), None),
         }
     }
 
-    fn call(&self, arguments: &Record<'_>, field: &str) -> Call {
+    fn script_calls(&self, item: &Record<'_>) -> Vec<Placed> {
+        let calls = match item.required::<String>("input") {
+            Ok(script) => javascript::exec_commands(&script),
+            Err(cause) => vec![Err(cause)],
+        };
+        let place = |call: Result<javascript::ExecCommand, String>| match call {
+            Ok(it) => (
+                self.text_call(it.shell.as_deref(), it.cmd),
+                self.folder_of(it.workdir),
+            ),
+            Err(cause) => (Err(cause), None),
+        };
+        calls.into_iter().map(place).collect()
+    }
+
+    fn call(&self, arguments: Result<Record<'_>, String>, field: &str) -> Placed {
+        let own = |it: &Record<'_>| it.text("workdir").or_else(|| it.text("working_directory"));
+        let folder = self.folder_of(arguments.as_ref().ok().and_then(own));
+        (arguments.and_then(|it| self.command(&it, field)), folder)
+    }
+
+    fn command(&self, arguments: &Record<'_>, field: &str) -> Command {
         match arguments.get::<Vec<String>>(field) {
             Some(words) => argv::command(&words, self.default_shell()),
             None => self.text_call(
@@ -110,7 +137,7 @@ impl Session {
         }
     }
 
-    fn text_call(&self, program: Option<&str>, text: String) -> Call {
+    fn text_call(&self, program: Option<&str>, text: String) -> Command {
         let program = program.filter(|it| !it.is_empty());
         match program.or(self.shell.as_deref()) {
             Some(program) => argv::text_in(program, text, self.default_shell()),
@@ -121,8 +148,12 @@ impl Session {
     fn default_shell(&self) -> Shell {
         match self.shell.as_deref().and_then(argv::shell_named) {
             Some(shell) => shell,
-            None if self.is_on_windows => Shell::PowerShell,
+            None if self.folder.as_deref().is_some_and(is_of_windows) => Shell::PowerShell,
             None => Shell::Bash,
         }
     }
+}
+
+fn is_of_windows(folder: &str) -> bool {
+    matches!(folder.as_bytes(), [_, b':', ..] | [b'\\', b'\\', ..])
 }

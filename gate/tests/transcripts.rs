@@ -1,35 +1,36 @@
-//! Reads case files and logs as a user would give them.
+//! Reads session logs as a user would give them.
 
 #![cfg(test)]
 
 use std::fs;
 use std::path::Path;
 
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
-use shellgate_cases::{Item, parse_cases, read_cases, read_logs};
+use shellgate::transcripts::json_lines::{self, Item};
+use shellgate::transcripts::{Call, SessionLog};
 
 const CASE: &str = r#"{"shell":"zsh","command":"ls"}"#;
 
-fn show(items: impl IntoIterator<Item = Item>) -> Vec<String> {
-    let show = |item| match item {
-        Item::Case(case) => format!("{}: {}", case.shell, case.command),
-        Item::DamagedLine { place, cause } => format!("line {}: {cause}", place.line),
-        Item::UnusableFile { cause, .. } => format!("file: {cause}"),
+fn show(items: impl IntoIterator<Item = Item<Call>>) -> Vec<String> {
+    let show = |item: Item<Call>| match item {
+        Item::Value(_, call) => format!(
+            "{}: {}",
+            format!("{:?}", call.shell).to_lowercase(),
+            call.command
+        ),
+        Item::DamagedLine(line, cause) => format!("line {}: {cause}", line.number),
+        Item::UnusableFile(_, cause) => format!("file: {cause}"),
     };
     items.into_iter().map(show).collect()
 }
 
-fn cases(text: &str) -> Vec<String> {
-    show(parse_cases("cases.jsonl", text))
+fn read_logs(path: &Path) -> impl Iterator<Item = Item<Call>> + use<> {
+    json_lines::read::<SessionLog>(path)
 }
 
 fn log(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    let items: Vec<_> = read_logs(file.path()).collect();
-    let is_executable = |it: &Item| matches!(it, Item::Case(case) if case.executable().is_some());
-    assert!(!items.iter().any(is_executable));
-    show(items)
+    show(json_lines::parse::<SessionLog>("log", bytes.as_ref()))
 }
 
 fn claude(id: &str, tool: &str, input: &Value) -> String {
@@ -55,80 +56,9 @@ fn environment(shell: &str) -> String {
 }
 
 #[test]
-fn the_corpus_is_read_whole() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
-    for item in read_cases(&corpus) {
-        // The cases for policies have verdicts, and no label.
-        let is_whole = matches!(&item, Item::Case(case) if case.runs_git.is_some() || case.origin.to_string().contains("policies"));
-        assert!(is_whole, "{item:?}");
-    }
-}
-
-#[test]
-fn a_case_keeps_its_labels_files_and_place() {
-    let text = r#"
-{"shell":"bash","command":"x","files":{"a/b":"c"},"runs_git":true,"known_limit":"k"}"#;
-    let [Item::Case(case)] = &parse_cases("f", text)[..] else {
-        panic!("expected one case");
-    };
-    assert_eq!(case.origin.to_string(), "f:2");
-    assert_eq!(case.files["a/b"], "c");
-    assert_eq!(case.runs_git, Some(true));
-    assert_eq!(case.known_limit.as_deref(), Some("k"));
-    assert!(case.executable().is_some());
-}
-
-#[test]
-fn an_origin_of_any_value_forbids_execution() {
-    for origin in [json!("agent"), json!(null), json!(false), json!({})] {
-        let line = json!({"shell": "bash", "command": "x", "origin": origin}).to_string();
-        let items = parse_cases("f", &line);
-        assert!(matches!(&items[..], [Item::Case(case)] if case.executable().is_none()));
-    }
-}
-
-#[test]
-fn a_bad_case_names_its_field() {
-    for (line, cause) in [
-        (r#"{"command":"x"}"#, "`shell` is missing"),
-        (r#"{"shell":"fish","command":"x"}"#, "`shell`: unknown"),
-        (r#"{"shell":"bash","command":1}"#, "`command`: invalid"),
-        (r#"{"shell":"bash","command":"","format":"2"}"#, "`format`"),
-        (r#"{"format":2}"#, "belongs in a case file of format 2"),
-    ] {
-        let items = cases(&format!("{line}\n{CASE}"));
-        assert!(
-            items[0].starts_with(&format!("line 1: {cause}")),
-            "{items:?}"
-        );
-        assert_eq!(items[1..], ["bash: ls"]);
-    }
-}
-
-#[test]
-fn files_must_stay_inside_the_folder() {
-    for path in [
-        "/a",
-        "../a",
-        "a/../../b",
-        r"..\a",
-        r"C:\a",
-        r"\a",
-        "",
-        ".",
-        "a/",
-        "a\0",
-    ] {
-        let line = json!({"shell": "bash", "command": "x", "files": {path: ""}});
-        assert!(cases(&line.to_string())[0].starts_with("line 1: `files`"));
-    }
-}
-
-#[test]
 fn line_ends_marks_and_unknown_records_change_nothing() {
     let dress =
         |line: &str| format!("\u{feff}{{\"type\":\"new\"}}\r\n\r\n \n\u{feff}{line}\r\n{{}}");
-    assert_eq!(cases(&dress(CASE)), ["bash: ls"]);
     assert_eq!(log(dress(bash("ls").trim())), ["bash: ls"]);
     assert!(log("").is_empty());
     assert!(log(r#"{"type":"summary"}"#).is_empty());
@@ -174,9 +104,6 @@ fn another_format_is_named_once() {
             (log(utf16.repeat(times)), "UTF-16"),
             (log(b"\x89PNG\r\n".repeat(times)), "binary"),
             (log("{\"a\":1}\n".repeat(times)), "another kind"),
-            (cases(&call.repeat(times)), "like a Claude Code transcript"),
-            (cases(&environment("sh").repeat(times)), "like a Codex"),
-            (cases(&"{\"format\":2}\n".repeat(times)), "format 2"),
         ] {
             let is_named = |it: &str| it.starts_with("file: ") && it.contains(format);
             assert!(matches!(&items[..], [it] if is_named(it)), "{items:?}");
@@ -282,7 +209,9 @@ fn a_folder_is_read_in_order_with_subagents_and_archives() {
     assert!(show(read_logs(&at("missing")))[0].starts_with("file: cannot be read"));
 
     fs::create_dir_all(at("a/subagents")).unwrap();
-    let archive = zstd::encode_all(bash("3").as_bytes(), 0).unwrap();
+    let frame = |text| compress_to_vec(bash(text).as_bytes(), CompressionLevel::Fastest);
+    let skippable = b"\x50\x2a\x4d\x18\x01\0\0\0!".to_vec();
+    let archive = [frame("3"), skippable, frame("4")].concat();
     fs::write(at("b.jsonl.zst"), &archive).unwrap();
     fs::write(at("c.jsonl.zst"), &archive[..20]).unwrap();
     fs::write(at("a.jsonl"), bash("2")).unwrap();
@@ -291,8 +220,8 @@ fn a_folder_is_read_in_order_with_subagents_and_archives() {
     #[cfg(unix)]
     std::os::unix::fs::symlink(folder.path(), at("a/loop.jsonl")).unwrap();
     let items = show(read_logs(folder.path()));
-    assert_eq!(items[..3], ["bash: 1", "bash: 2", "bash: 3"]);
-    assert!(matches!(&items[3..], [it] if it.starts_with("file: cannot be read")));
+    assert_eq!(items[..4], ["bash: 1", "bash: 2", "bash: 3", "bash: 4"]);
+    assert!(matches!(&items[4..], [it] if it.starts_with("file: cannot be read")));
 }
 
 #[cfg(unix)]
@@ -302,7 +231,38 @@ fn a_pipe_yields_before_it_ends() {
     use std::os::fd::AsRawFd;
 
     let (reader, mut writer) = std::io::pipe().unwrap();
-    writeln!(writer, "{CASE}").unwrap();
-    let items = read_cases(Path::new(&format!("/dev/fd/{}", reader.as_raw_fd())));
+    write!(writer, "{}", bash("ls")).unwrap();
+    let items = read_logs(Path::new(&format!("/dev/fd/{}", reader.as_raw_fd())));
     assert_eq!(show(items.take(1)), ["bash: ls"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_call_has_its_folder_and_that_of_the_session() {
+    let folders = |lines: &[String]| {
+        let items = json_lines::parse::<SessionLog>("log", lines.concat().as_bytes());
+        let both = |item: Item<Call>| match item {
+            Item::Value(_, call) => json!([call.project, call.folder]),
+            other => panic!("{other:?}"),
+        };
+        items.into_iter().map(both).collect::<Value>()
+    };
+    let within =
+        |folder: &str, line: String| line.replacen('{', &format!(r#"{{"cwd":"{folder}","#), 1);
+    let prompt = json!({"type": "user", "message": {}}).to_string() + "\n";
+    let lines = [bash("a"), within("/p", prompt), within("/p/sub", bash("b"))];
+    assert_eq!(folders(&lines), json!([[null, null], ["/p", "/p/sub"]]));
+
+    let script = "tools.exec_command({cmd: 'a', workdir: '/script'})";
+    let action = json!({"command": ["a"], "working_directory": "/local"});
+    let lines = [
+        json!({"type": "session_meta", "payload": {"cwd": "/p"}}).to_string() + "\n",
+        function("exec_command", &json!({"cmd": "a"})),
+        function("exec_command", &json!({"cmd": "a", "workdir": "sub"})),
+        function("shell", &json!({"command": ["a"], "workdir": r"C:\w"})),
+        codex(&json!({"type": "local_shell_call", "action": action})),
+        codex(&json!({"type": "custom_tool_call", "name": "exec", "input": script})),
+    ];
+    let expected = ["/p", "/p/sub", r"C:\w", "/local", "/script"].map(|it| ["/p", it]);
+    assert_eq!(folders(&lines), json!(expected));
 }

@@ -4,47 +4,30 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::iter;
 use std::path::Path;
-use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::Item;
-use crate::case_file::CaseFile;
-use crate::json_lines::{Format, JsonLines};
-use crate::logs::SessionLog;
+use super::stream::JsonLines;
+use super::zstd::Frames;
+use super::{Format, Item};
 
-type Items = Box<dyn Iterator<Item = Item> + Send>;
+type Items<T> = Box<dyn Iterator<Item = Item<T>> + Send>;
 
-/// Streams a case file, which may be a pipe, or every `*.jsonl` under a folder, sorted by name.
-pub fn read_cases(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
-    read::<CaseFile>(path, &[".jsonl"])
-}
-
-/// Streams the shell calls of a Claude Code transcript or a Codex rollout, which may be a pipe, or
-/// of every `*.jsonl` and `*.jsonl.zst` under a folder, sorted by name.
-pub fn read_logs(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
-    read::<SessionLog>(path, &[".jsonl", ".jsonl.zst"])
-}
-
-/// Reads the text of a case file, with `name` as its path.
+/// Reads the bytes of a file, with `name` as its path.
 #[must_use]
-pub fn parse_cases(name: &str, text: &str) -> Vec<Item> {
-    JsonLines::<_, CaseFile>::new(Path::new(name).into(), text.as_bytes()).collect()
+pub fn parse<F: Format>(name: &str, bytes: &[u8]) -> Vec<Item<F::Value>> {
+    JsonLines::<_, F>::new(Path::new(name).into(), bytes).collect()
 }
 
-/// Reads the bytes of a session log, with `name` as its path.
+/// Streams a file, which may be a pipe, or every file of the format under a folder, sorted by name.
 #[must_use]
-pub fn parse_logs(name: &str, bytes: &[u8]) -> Vec<Item> {
-    JsonLines::<_, SessionLog>::new(Path::new(name).into(), bytes).collect()
-}
-
-fn read<F: Format + 'static>(path: &Path, endings: &'static [&str]) -> Items {
+pub fn read<F: Format>(path: &Path) -> Items<F::Value> {
     if !path.is_dir() {
         return read_file::<F>(path);
     }
-    let mut files = files_under(path, endings).peekable();
+    let mut files = files_under(path, F::ENDINGS).peekable();
     if files.peek().is_none() {
-        let cause = format!("a folder without any *{} file", endings.join(" or *"));
+        let cause = format!("a folder without any *{} file", F::ENDINGS.join(" or *"));
         return unusable(path, cause);
     }
     let folder = path.to_owned();
@@ -72,7 +55,7 @@ fn files_under(
     entries.filter(move |entry| entry.as_ref().map_or(true, is_wanted))
 }
 
-fn read_file<F: Format + 'static>(path: &Path) -> Items {
+fn read_file<F: Format>(path: &Path) -> Items<F::Value> {
     match open(path) {
         Ok(reader) => Box::new(JsonLines::<_, F>::new(path.into(), reader)),
         Err(error) => unusable(path, cannot_be_read(&error)),
@@ -80,12 +63,12 @@ fn read_file<F: Format + 'static>(path: &Path) -> Items {
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
-    let file = File::open(path)?;
+    let file = BufReader::new(File::open(path)?);
     let extension = path.extension().unwrap_or_default();
     Ok(if extension.eq_ignore_ascii_case("zst") {
-        Box::new(BufReader::new(zstd::Decoder::new(file)?))
+        Box::new(BufReader::new(Frames::new(file)))
     } else {
-        Box::new(BufReader::new(file))
+        Box::new(file)
     })
 }
 
@@ -93,7 +76,6 @@ fn cannot_be_read(error: &io::Error) -> String {
     format!("cannot be read: {error}")
 }
 
-fn unusable(path: &Path, cause: String) -> Items {
-    let path = Arc::from(path);
-    Box::new(iter::once(Item::UnusableFile { path, cause }))
+fn unusable<T: Send + 'static>(path: &Path, cause: String) -> Items<T> {
+    Box::new(iter::once(Item::UnusableFile(path.into(), cause)))
 }

@@ -1,8 +1,8 @@
 //! Claude Code's transcripts. A subagent's file has the same records.
 
-use super::{Call, SeenCalls};
-use crate::Shell;
-use crate::record::Record;
+use super::json_lines::Record;
+use super::{Command, Placed, SeenCalls};
+use crate::verdict::Shell;
 
 pub(super) fn owns(record: &Record<'_>) -> bool {
     match record.text("type").as_deref() {
@@ -14,16 +14,21 @@ pub(super) fn owns(record: &Record<'_>) -> bool {
 }
 
 /// Only assistant records count: progress and `call-started` records repeat their calls.
-pub(super) fn calls(record: &Record<'_>, seen: &mut SeenCalls) -> Vec<Call> {
+pub(super) fn calls(record: &Record<'_>, seen: &mut SeenCalls) -> Vec<Placed> {
     if record.text("type").as_deref() != Some("assistant") {
         return Vec::new();
     }
     let message: Option<Record<'_>> = record.get("message");
     let blocks = message.iter().flat_map(|it| it.records("content"));
-    blocks.filter_map(|block| call(&block, seen)).collect()
+    let commands = blocks.filter_map(|block| call(&block, seen));
+    commands.map(|it| (it, folder(record))).collect()
 }
 
-fn call(block: &Record<'_>, seen: &mut SeenCalls) -> Option<Call> {
+pub(super) fn folder(record: &Record<'_>) -> Option<String> {
+    record.text("cwd").filter(|it| !it.is_empty())
+}
+
+fn call(block: &Record<'_>, seen: &mut SeenCalls) -> Option<Command> {
     block.text("type").filter(|kind| kind == "tool_use")?;
     let tool = block.text("name")?;
     let shell = match tool.as_str() {

@@ -2,35 +2,52 @@
 
 use std::collections::BTreeMap;
 
-use crate::json_lines::{Format, Reading};
-use crate::logs;
-use crate::record::Record;
-use crate::{Case, Origin, Place};
+use shellgate::transcripts::format_of;
+use shellgate::transcripts::json_lines::{Format, Reading, Record};
+use shellgate_cases::{Case, Origin, Place};
 
 const NEWEST_FORMAT: u64 = 1;
 
 #[derive(Default)]
-pub(crate) struct CaseFile;
+pub(super) struct CaseFile;
+
+/// A case that does not know its place yet.
+pub(super) struct Entry {
+    case: Case,
+    origin: fn(Place) -> Origin,
+}
+
+impl Entry {
+    pub(super) fn at(self, place: Place) -> Case {
+        Case {
+            origin: (self.origin)(place),
+            ..self.case
+        }
+    }
+}
 
 impl Format for CaseFile {
-    const NAME: &str = "a case file";
+    type Value = Entry;
 
-    fn read(&mut self, record: &Record<'_>, place: &Place) -> Reading {
+    const NAME: &str = "a case file";
+    const ENDINGS: &[&str] = &[".jsonl"];
+
+    fn read(&mut self, record: &Record<'_>) -> Reading<Entry> {
         if let Some(format) = record.get::<u64>("format").filter(|it| *it > NEWEST_FORMAT) {
             Reading::Foreign(format!(
                 "a case file of format {format}, and this release reads up to format {NEWEST_FORMAT}"
             ))
-        } else if let Some(log) = logs::format_of(record).filter(|_| !record.has("shell")) {
+        } else if let Some(log) = format_of(record).filter(|_| !record.has("shell")) {
             Reading::Foreign(log.to_owned())
         } else if record.has("shell") || record.has("command") {
-            Reading::Own(vec![case(record, place.clone())])
+            Reading::Own(vec![entry(record)])
         } else {
             Reading::Unknown
         }
     }
 }
 
-fn case(record: &Record<'_>, place: Place) -> Result<Case, String> {
+fn entry(record: &Record<'_>) -> Result<Entry, String> {
     // A version that is no whole number may be a newer one.
     record.optional::<u64>("format")?;
     let files: BTreeMap<String, String> = record.optional("files")?.unwrap_or_default();
@@ -39,17 +56,19 @@ fn case(record: &Record<'_>, place: Place) -> Result<Case, String> {
             "`files`: `{path:.200}` is not a file inside the working folder"
         ));
     }
-    Ok(Case {
-        shell: record.required("shell")?,
-        command: record.required("command")?,
-        files,
-        origin: if record.has("origin") {
-            Origin::Recorded(place)
-        } else {
-            Origin::Written(place)
+    let case = Case::made_up(record.required("shell")?, record.required("command")?);
+    Ok(Entry {
+        case: Case {
+            files,
+            runs_git: record.optional("runs_git")?,
+            known_limit: record.optional("known_limit")?,
+            ..case
         },
-        runs_git: record.optional("runs_git")?,
-        known_limit: record.optional("known_limit")?,
+        origin: if record.has("origin") {
+            Origin::Recorded
+        } else {
+            Origin::Written
+        },
     })
 }
 

@@ -1,40 +1,17 @@
 //! Streams one file of JSON Lines, and tells a damaged line from a file of another format.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::iter;
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
-use serde::de::DeserializeOwned;
-
-use crate::record::Record;
-use crate::{Case, Item, Place};
+use super::{Format, Item, Line, Reading, Record};
 
 /// Logs embed images and documents, so lines of several megabytes are normal.
 const MAX_LINE_MIB: usize = 64;
 const MAX_LINE_BYTES: usize = MAX_LINE_MIB << 20;
 /// A file is judged after this many bad lines without a good one.
 const MAX_HELD_LINES: usize = 1000;
-
-/// What the records of one kind of file mean. Each file gets a fresh value.
-pub(crate) trait Format: Default + Send {
-    /// What a file of this format is, as in "not a case file".
-    const NAME: &str;
-
-    fn read(&mut self, record: &Record<'_>, place: &Place) -> Reading;
-}
-
-pub(crate) enum Reading {
-    /// A record of this format: each of its commands, or why that one cannot be read.
-    Own(Vec<Result<Case, String>>),
-    /// A record of the named other format.
-    Foreign(String),
-    /// Skipped, since formats gain records.
-    Unknown,
-}
 
 enum Stage {
     /// No record of the format has come yet, so damage is held back.
@@ -46,27 +23,27 @@ enum Stage {
     Finished,
 }
 
-pub(crate) struct JsonLines<R, F> {
+pub(super) struct JsonLines<R, F: Format> {
     reader: R,
     format: F,
-    place: Place,
+    line: Line,
     stage: Stage,
-    items: VecDeque<Item>,
+    items: VecDeque<Item<F::Value>>,
 }
 
 impl<R: BufRead, F: Format> JsonLines<R, F> {
-    pub(crate) fn new(path: Arc<Path>, reader: R) -> Self {
+    pub(super) fn new(path: Arc<Path>, reader: R) -> Self {
         Self {
             reader,
             format: F::default(),
-            place: Place { path, line: 0 },
+            line: Line { path, number: 0 },
             stage: Stage::Detecting { suspicion: None },
             items: VecDeque::new(),
         }
     }
 
     fn advance(&mut self) {
-        self.place.line += 1;
+        self.line.number += 1;
         match next_line(&mut self.reader) {
             Ok(Some(line)) => self.read_line(&line),
             Ok(None) => {
@@ -110,13 +87,13 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     }
 
     fn read_record(&mut self, record: &Record<'_>) {
-        match self.format.read(record, &self.place) {
-            Reading::Own(commands) => {
+        match self.format.read(record) {
+            Reading::Own(values) => {
                 self.stage = Stage::Streaming;
                 let mut first_cause = None;
-                for command in commands {
-                    match command {
-                        Ok(case) => self.items.push_back(Item::Case(case)),
+                for value in values {
+                    match value {
+                        Ok(value) => self.items.push_back(Item::Value(self.line.clone(), value)),
                         Err(cause) => first_cause = first_cause.or(Some(cause)),
                     }
                 }
@@ -133,8 +110,8 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     }
 
     fn damage(&mut self, cause: String) {
-        let place = self.place.clone();
-        self.items.push_back(Item::DamagedLine { place, cause });
+        self.items
+            .push_back(Item::DamagedLine(self.line.clone(), cause));
     }
 
     fn suspect(&mut self, format: &str) {
@@ -154,16 +131,16 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     }
 
     fn refuse(&mut self, cause: String) {
-        let path = Arc::clone(&self.place.path);
-        self.items = [Item::UnusableFile { path, cause }].into();
+        let path = Arc::clone(&self.line.path);
+        self.items = [Item::UnusableFile(path, cause)].into();
         self.stage = Stage::Finished;
     }
 }
 
 impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
-    type Item = Item;
+    type Item = Item<F::Value>;
 
-    fn next(&mut self) -> Option<Item> {
+    fn next(&mut self) -> Option<Self::Item> {
         loop {
             match self.stage {
                 Stage::Detecting { .. } => self.advance(),
@@ -172,26 +149,6 @@ impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
             }
         }
     }
-}
-
-/// The records of a file that the lab keeps for itself. A file that does not exist has none.
-///
-/// # Errors
-///
-/// At the first line that is no `T`, with its number.
-pub fn read_records<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
-    let mut reader = match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        file => BufReader::new(file.with_context(|| format!("cannot read {}", path.display()))?),
-    };
-    let lines = iter::from_fn(|| next_line(&mut reader).transpose()).zip(1_usize..);
-    lines
-        .filter(|(line, _)| !line.as_ref().is_ok_and(|it| content(it).is_empty()))
-        .map(|(line, number)| {
-            let parse = || anyhow::Ok(serde_json::from_slice(content(&line?))?);
-            parse().with_context(|| format!("cannot read {}:{number}", path.display()))
-        })
-        .collect()
 }
 
 /// Joined files have a byte-order mark on later lines too.

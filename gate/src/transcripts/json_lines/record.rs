@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+/// One line, or an object in it.
 #[derive(Deserialize)]
-pub(crate) struct Record<'a>(#[serde(borrow)] BTreeMap<String, &'a RawValue>);
+pub struct Record<'a>(#[serde(borrow)] BTreeMap<String, &'a RawValue>);
 
 impl<'a> Record<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
@@ -18,25 +19,37 @@ impl<'a> Record<'a> {
         })
     }
 
-    pub(crate) fn has(&self, field: &str) -> bool {
+    /// Whether the field is there, with any value.
+    #[must_use]
+    pub fn has(&self, field: &str) -> bool {
         self.0.contains_key(field)
     }
 
     /// A field that may be missing or null, but not of another type.
-    pub(crate) fn optional<T: Deserialize<'a>>(&self, field: &str) -> Result<Option<T>, String> {
+    ///
+    /// # Errors
+    ///
+    /// With the field's name, and what is wrong with it.
+    pub fn optional<T: Deserialize<'a>>(&self, field: &str) -> Result<Option<T>, String> {
         self.0.get(field).map_or(Ok(None), |value| {
             serde_json::from_str(value.get())
                 .map_err(|error| format!("`{field}`: {}", without_position(&error)))
         })
     }
 
-    pub(crate) fn required<T: Deserialize<'a>>(&self, field: &str) -> Result<T, String> {
+    /// A field that must be there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::optional`].
+    pub fn required<T: Deserialize<'a>>(&self, field: &str) -> Result<T, String> {
         self.optional(field)?
             .ok_or_else(|| format!("`{field}` is missing"))
     }
 
     /// A field, if it is there and of this type.
-    pub(crate) fn get<T: Deserialize<'a>>(&self, field: &str) -> Option<T> {
+    #[must_use]
+    pub fn get<T: Deserialize<'a>>(&self, field: &str) -> Option<T> {
         self.optional(field).ok().flatten()
     }
 

@@ -6,6 +6,7 @@ use std::str::Chars;
 pub(super) struct ExecCommand {
     pub(super) cmd: String,
     pub(super) shell: Option<String>,
+    pub(super) workdir: Option<String>,
 }
 
 enum Token {
@@ -37,7 +38,7 @@ pub(super) fn exec_commands(script: &str) -> Vec<Result<ExecCommand, String>> {
 /// Reads the object that opens `arguments`, and moves `rest` past what it read.
 fn exec_command<'a>(arguments: &'a [Token], rest: &mut &'a [Token]) -> Option<ExecCommand> {
     use Token::{Literal, Mark, Word};
-    let (mut cmd, mut shell, mut depth) = (None, None, 0_usize);
+    let (mut cmd, mut shell, mut workdir, mut depth) = (None, None, None, 0_usize);
     *rest = arguments;
     while let [first, others @ ..] = *rest {
         match first {
@@ -57,11 +58,16 @@ fn exec_command<'a>(arguments: &'a [Token], rest: &mut &'a [Token]) -> Option<Ex
             match key.as_str() {
                 "cmd" => cmd = Some(value.clone()),
                 "shell" => shell = Some(value.clone()),
+                "workdir" => workdir = Some(value.clone()),
                 _ => {}
             }
         }
     }
-    Some(ExecCommand { cmd: cmd?, shell })
+    Some(ExecCommand {
+        cmd: cmd?,
+        shell,
+        workdir,
+    })
 }
 
 fn tokens(script: &str) -> Vec<Token> {
