@@ -59,6 +59,7 @@ impl Revision {
             .current_dir(disk.folder)
             .env_clear()
             .env("HOME", disk.home)
+            .env("SHELLGATE_MANAGED_SETTINGS", home.path())
             .stderr(Stdio::null());
         Ok((Resident::spawn(&mut command)?, home))
     }

@@ -34,6 +34,9 @@ const BINARY: &str = env!("CARGO_BIN_EXE_shellgate");
 fn gate(home: &Path) -> Command {
     let mut command = Command::new(BINARY);
     command.env_clear().env("HOME", home);
+    // The checkout may hold a developer's own settings.
+    command.current_dir(home);
+    command.env(world::MANAGED_VARIABLE, home.join("managed"));
     command
 }
 

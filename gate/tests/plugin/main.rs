@@ -19,6 +19,7 @@ mod mock_model;
 mod release;
 mod sandbox;
 mod steps;
+mod team;
 mod tools;
 #[path = "../setup/world.rs"]
 mod world;

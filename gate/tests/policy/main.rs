@@ -57,7 +57,8 @@ impl World {
             let gate = gate.arg("check").args(arguments).arg(command).env_clear();
             let gate = gate
                 .current_dir(self.path("project"))
-                .env("HOME", self.path("home"));
+                .env("HOME", self.path("home"))
+                .env("SHELLGATE_MANAGED_SETTINGS", self.path("managed"));
             String::from_utf8(gate.output().unwrap().stdout).unwrap()
         };
         let (record, report) = (check(&["--json"]), check(&[]));

@@ -72,6 +72,7 @@ impl Home {
         file.rewind().unwrap();
         let mut gate = Command::new(GATE);
         gate.current_dir(root).env_clear().env("HOME", root);
+        gate.env("SHELLGATE_MANAGED_SETTINGS", root);
         let output = gate.args(arguments).stdin(file).output().unwrap();
         let status = output.status.code();
         assert_eq!(status, Some(code), "{arguments:?} {input}: {output:?}");

@@ -1,4 +1,4 @@
-//! `shellgate install`, `uninstall`, `doctor` and `log`, each in a throw-away home.
+//! The commands that read or change a user's settings and logs, each in a throw-away home.
 
 #![cfg(unix)]
 #![allow(
@@ -8,8 +8,12 @@
 )]
 
 mod doctor;
+mod in_force;
 mod install;
 mod log;
+mod replay;
+mod shapes;
+mod team;
 mod world;
 
 use std::fs;
@@ -44,7 +48,8 @@ impl World {
             .args(arguments)
             .current_dir(self.path("project"))
             .env_clear()
-            .env("HOME", self.path("home"));
+            .env("HOME", self.path("home"))
+            .env(world::MANAGED_VARIABLE, self.path("managed"));
         command
     }
 

@@ -10,6 +10,9 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Keeps the gate away from this machine's managed settings.
+pub(crate) const MANAGED_VARIABLE: &str = "SHELLGATE_MANAGED_SETTINGS";
+
 pub(crate) struct World {
     /// By its real path.
     pub(crate) root: PathBuf,

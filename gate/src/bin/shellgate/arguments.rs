@@ -61,6 +61,11 @@ pub(crate) enum Command {
     Check(CheckOptions),
     /// List the shapes in which a command may mention or call git
     Shapes(ShapesOptions),
+    /// Show what the policy would have stopped in past sessions
+    ///
+    /// The commands are only read, never run. Exits 0 whatever the verdicts are, and 2 for misuse,
+    /// a broken policy or a log that cannot be used.
+    Replay(ReplayOptions),
     /// Start a command or an agent behind the backstop, which judges the git that programs start
     ///
     /// Exits as the command does, with 127 if it is missing, and with 2 for a broken policy.
@@ -68,7 +73,8 @@ pub(crate) enum Command {
     /// Add the hook and the backstop to the agent's settings, by default to yours for all projects
     ///
     /// The rest of the file is kept, and an earlier shellgate hook in it is replaced. The hook names
-    /// this binary by its path, so install again if you move it.
+    /// this binary by its path, so install again if you move it. With --project it names no path of
+    /// this machine, if this binary is the one on PATH and the policy lies in the project.
     Install(InstallOptions),
     /// Remove both from the agent's settings, by default from yours for all projects
     Uninstall(Target),
@@ -80,7 +86,7 @@ pub(crate) enum Command {
     Log(LogOptions),
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub(crate) struct Rule {
     /// A preset (never, read-only, everyday) or a policy file, in place of the user's own file
     #[arg(long, value_name = "PRESET|FILE")]
@@ -88,11 +94,16 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    pub(crate) fn preset(&self) -> Option<&str> {
+        // Among no files, only a preset loads.
+        let loads = |choice: &&str| Policy::load(Some(choice), &BTreeMap::new()).is_ok();
+        self.policy.as_deref().filter(loads)
+    }
+
     /// The same choice in a form that means the same in any folder.
     pub(crate) fn lasting(&self) -> io::Result<Self> {
         let lasting = |choice: &str| {
-            // Among no files, only a preset loads.
-            if Policy::load(Some(choice), &BTreeMap::new()).is_ok() {
+            if self.preset().is_some() {
                 return Ok(choice.to_owned());
             }
             let path = match choice.strip_prefix("~/") {
@@ -147,6 +158,20 @@ pub(crate) struct ShapesOptions {
     /// Print one line of JSON for each shape
     #[arg(long)]
     pub(crate) json: bool,
+    /// Show only the shapes for this call, such as `git push`
+    pub(crate) words: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct ReplayOptions {
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+    /// Print the whole report as one line of JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Session logs of Claude Code or Codex, or folders of them [default: this project's]
+    #[arg(value_name = "LOG")]
+    pub(crate) logs: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -181,9 +206,9 @@ pub(crate) struct Target {
 
 #[derive(Args)]
 pub(crate) struct DoctorOptions {
-    /// The folder that holds the managed settings
-    #[arg(long, value_name = "FOLDER", default_value = HOST.names().managed_folder)]
-    pub(crate) managed: PathBuf,
+    /// The folder that holds the managed settings, in place of the system's
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) managed: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use shellgate::{Files, Policy, Request, decide};
 use crate::arguments::{Rule, ShellName};
 use crate::machine::{Machine, PLATFORM};
 use crate::message::quote;
-use crate::{FAILURE, record};
+use crate::{FAILURE, in_force, record};
 
 #[derive(Deserialize)]
 struct Line {
@@ -24,8 +24,7 @@ struct Line {
 
 /// A line that is no request is answered with a denial, so that answers stay in step with lines.
 pub(crate) fn run(rule: &Rule) -> io::Result<u8> {
-    let machine = Machine::at(None)?;
-    let policy = rule.load(&machine)?;
+    let (policy, machine) = in_force::load(rule)?;
     let mut output = io::stdout().lock();
     let mut status = 0;
     for (index, line) in io::stdin().lock().split(b'\n').enumerate() {

@@ -7,8 +7,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet
 use shellgate::{Denial, Ground, Pass, Policy, Request, Verdict, decide};
 
 use crate::arguments::CheckOptions;
-use crate::machine::{Machine, PLATFORM};
-use crate::{FAILURE, hook, message, record};
+use crate::machine::PLATFORM;
+use crate::{FAILURE, hook, in_force, message, record};
 
 /// How many allowed mentions are underlined, and how many unread files are named. The JSON has them all.
 const MAX_UNDERLINED: usize = 20;
@@ -23,12 +23,11 @@ pub(crate) fn run(options: &CheckOptions) -> io::Result<u8> {
         }
         None => hook::read_input()?,
     };
-    let machine = Machine::at(None)?;
-    let policy = &options.rule.load(&machine)?;
+    let (policy, machine) = &in_force::load(&options.rule)?;
     let verdict = decide(
         policy,
         &Request::new(options.shell.into(), &command)
-            .among(&machine)
+            .among(machine)
             .on(PLATFORM),
     );
     // The renderer makes other controls visible, and not these. `¤` is as long, so spans still fit.

@@ -1,20 +1,74 @@
 //! `shellgate install` and `uninstall`, as far as they are the same for every agent.
 
-use std::path::PathBuf;
-use std::{env, fs, io};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use crate::arguments::{InstallOptions, Target};
+use crate::arguments::{InstallOptions, Rule, Target};
 use crate::backstop::session;
-use crate::hosts::HOST;
+use crate::hosts::{HOST, Setup, SharedPolicy};
 use crate::machine::Machine;
 use crate::places;
+
+const SHARED: &str = "The hook names no path of this machine, so you can commit it. Whoever has no \
+    `shellgate` on PATH is blocked until they do.";
 
 pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
     let rule = options.rule.lasting()?;
     // A broken policy would block every command.
     rule.load(&Machine::at(None)?)?;
-    HOST.install(&options.target, text_of(env::current_exe()?)?, rule.policy)?;
+    let program = env::current_exe()?;
+    let shared = options.target.project.then(|| shared(&program, &rule));
+    let note = shared.as_ref().map(|shared| match shared {
+        Ok(_) => SHARED.to_owned(),
+        Err(remedy) => format!(
+            "This file is usually shared, and the hook names a path on this machine. For one that \
+             you can commit, {remedy} and install again. With --local it is yours alone."
+        ),
+    });
+    let setup = match shared {
+        Some(Ok(setup)) => setup,
+        _ => Setup::Personal {
+            program: text_of(program)?,
+            policy: rule.policy,
+        },
+    };
+    let is_changed = HOST.install(&options.target, setup)?;
+    let advice = is_changed.then_some("Run `shellgate doctor` to see that it works.");
+    for line in note.as_deref().into_iter().chain(advice) {
+        writeln!(io::stdout(), "{line}")?;
+    }
     Ok(0)
+}
+
+/// A hook for every clone of the project, if it would work in this one. An error is what to do first.
+fn shared(program: &Path, rule: &Rule) -> Result<Setup, &'static str> {
+    let project = places::real_path(".".as_ref());
+    if places::locate("shellgate", &project) != Some(places::real_path(program)) {
+        return Err("make this binary the `shellgate` on PATH");
+    }
+    let Some(choice) = &rule.policy else {
+        return Ok(Setup::Shared(None));
+    };
+    if rule.preset().is_some() {
+        return Ok(Setup::Shared(Some(SharedPolicy::Preset(choice.clone()))));
+    }
+    // The file itself may be a link, which is committed under its own name.
+    let file = Path::new(choice);
+    let folder = places::real_path(file.parent().unwrap_or(file));
+    let inside = folder
+        .strip_prefix(&project)
+        .map_err(|_| "move the policy into the project")?;
+    let parts = inside.iter().chain(file.file_name());
+    let parts: Vec<_> = parts.map(|it| it.to_string_lossy()).collect();
+    let path = parts.join("/");
+    if !path
+        .chars()
+        .all(|it| it.is_alphanumeric() || " /._-".contains(it))
+    {
+        return Err("give the policy a path of letters, digits and `._-`");
+    }
+    Ok(Setup::Shared(Some(SharedPolicy::File(path))))
 }
 
 /// A session that is still running finds the real programs further along its PATH.

@@ -79,6 +79,15 @@ impl Machine {
         Self::with(Folders::given(), folder)
     }
 
+    /// The same in a session that began in `project`.
+    pub(crate) fn in_project(project: &Path, folder: &Path) -> io::Result<Self> {
+        let mut folders = Folders::given();
+        if project != folder || folders.get(HOST.names().project_variable).is_some() {
+            folders = folders.with_project(project);
+        }
+        Self::with(folders, Some(places::utf8(WORKING_FOLDER, folder)?))
+    }
+
     /// The same for an agent that started with these folders.
     pub(crate) fn with(folders: Folders, folder: Option<&str>) -> io::Result<Self> {
         let unknown = |error| io::Error::other(format!("{WORKING_FOLDER} is not known: {error}"));

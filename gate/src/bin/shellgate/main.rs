@@ -8,6 +8,7 @@ mod crashes;
 mod doctor;
 mod hook;
 mod hosts;
+mod in_force;
 mod install;
 mod log;
 mod machine;
@@ -16,9 +17,11 @@ mod path_names;
 mod places;
 mod real_paths;
 mod record;
+mod replay;
 mod reply;
 mod shapes;
 mod stack;
+mod terminal;
 mod watchdog;
 
 use std::io::{self, Write};
@@ -43,6 +46,7 @@ fn run() -> u8 {
         Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
+        Command::Replay(options) => replay::run(&options),
         Command::Install(options) => install::run(&options),
         Command::Uninstall(target) => install::undo(&target),
         Command::Run(options) => backstop::start::run(&options),

@@ -1,7 +1,8 @@
 //! The user's folders, and reading the files in them that are no part of a decision.
 
+use std::env::consts::EXE_SUFFIX;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use crate::message::escape;
@@ -66,4 +67,38 @@ pub(crate) fn show(path: &Path) -> String {
 /// Puts the path before an error, and makes it safe to print.
 pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::other(format!("{}: {}", show(path), escape(&error.to_string())))
+}
+
+/// The real path of the file that a program's name leads to.
+pub(crate) fn locate(program: &str, project: &Path) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = if program.contains(path::is_separator) {
+        vec![PathBuf::new()]
+    } else {
+        env::split_paths(&env::var_os("PATH")?).collect()
+    };
+    let names = [program.to_owned(), format!("{program}{EXE_SUFFIX}")];
+    let mut files = folders.iter().flat_map(|folder| {
+        names
+            .iter()
+            .map(move |name| project.join(folder).join(name))
+    });
+    files.find(|it| it.is_file()).map(|it| real_path(&it))
+}
+
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The root of the repository that holds a folder.
+pub(crate) fn repository(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
+}
+
+/// A folder that a log names, if it is still there.
+pub(crate) fn recorded_folder(folder: Option<&str>) -> Option<&Path> {
+    // On Windows, looking at `\\host\share` would call a host that the log's author chose.
+    let folder = folder.filter(|it| !it.starts_with(r"\\") && !it.starts_with("//"));
+    folder
+        .map(Path::new)
+        .filter(|it| it.is_absolute() && it.is_dir())
 }

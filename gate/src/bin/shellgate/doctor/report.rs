@@ -8,7 +8,7 @@ use crate::message::escape;
 #[derive(Default)]
 pub(crate) struct Report {
     lines: Vec<String>,
-    problems: usize,
+    problems: Vec<String>,
 }
 
 impl Report {
@@ -30,7 +30,7 @@ impl Report {
     }
 
     pub(crate) fn problem(&mut self, text: &str) {
-        self.problems += 1;
+        self.problems.push(escape(text));
         self.line("PROBLEM", text);
     }
 
@@ -38,14 +38,18 @@ impl Report {
         self.lines.push(format!("  {label:<7}  {}", escape(text)));
     }
 
+    pub(crate) fn into_problems(self) -> Vec<String> {
+        self.problems
+    }
+
     /// Prints it, and returns the exit status.
     pub(super) fn finish(self) -> io::Result<u8> {
-        let summary = match self.problems {
+        let summary = match self.problems.len() {
             0 => "A session that starts in this folder is protected.".to_owned(),
             1 => "Do not rely on shellgate here: there is 1 problem.".to_owned(),
             count => format!("Do not rely on shellgate here: there are {count} problems."),
         };
         writeln!(io::stdout(), "{}\n\n{summary}", self.lines.join("\n"))?;
-        Ok((self.problems > 0).into())
+        Ok((!self.problems.is_empty()).into())
     }
 }

@@ -2,13 +2,15 @@
 
 mod call;
 mod claude;
+mod setup;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::arguments::Target;
 use crate::doctor::Report;
 pub(crate) use call::{Action, Call, Start};
+pub(crate) use setup::{Hook, Hooks, Setup, SharedPolicy};
 
 /// The agent that this process serves.
 pub(crate) const HOST: &dyn Host = &claude::ClaudeCode;
@@ -31,13 +33,22 @@ pub(crate) trait Host {
     /// The output that leaves a call to the user.
     fn question(&self, reason: &str) -> String;
 
-    /// Makes the agent run `program` as its hook, and tells the user what changed.
-    fn install(&self, target: &Target, program: String, policy: Option<String>) -> io::Result<()>;
+    /// Makes the agent run our hook, and tells the user what changed. Returns whether anything did.
+    fn install(&self, target: &Target, setup: Setup) -> io::Result<bool>;
 
     fn uninstall(&self, target: &Target) -> io::Result<()>;
 
     /// Finds our hooks, and tries them. `managed` holds an administrator's settings.
     fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()>;
+
+    /// Where a session that works in `folder` is likely to have begun.
+    fn project_of<'a>(&self, folder: &'a Path) -> &'a Path;
+
+    /// Finds the hooks of a session that begins in `project`, and starts none.
+    fn hooks(&self, project: &Path, managed: &Path) -> Hooks;
+
+    /// The files and folders that hold a project's past sessions. An error says that there are none.
+    fn session_logs(&self, project: &Path) -> io::Result<Vec<PathBuf>>;
 }
 
 /// What an agent and its places are called.

@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use shellgate::{Denial, Ground, Shell};
+use shellgate::{Denial, Ground};
 
 use crate::hosts::{Action, Call};
+use crate::terminal::shell_name;
 
 pub(super) const VERSION: u64 = 1;
 
@@ -58,7 +59,7 @@ impl Entry {
             ground: Ground::Input.to_string(),
             cause: field(cause),
             file: None,
-            shell: call.map(|call| shell_name(call.action.request().shell)),
+            shell: call.map(|call| shell_name(call.action.request().shell).to_owned()),
             command: command.as_deref().map(|it| cut(it, MAX_COMMAND_BYTES)),
             truncated: command.is_some_and(|it| it.len() > MAX_COMMAND_BYTES),
             folder: call.and_then(|call| call.folder.as_deref()).map(field),
@@ -97,11 +98,4 @@ fn now() -> String {
     let time = SystemTime::now().max(UNIX_EPOCH);
     _ = write!(text, "{}", humantime::format_rfc3339_seconds(time));
     text
-}
-
-fn shell_name(shell: Shell) -> String {
-    match shell {
-        Shell::PowerShell => "powershell".to_owned(),
-        _ => "bash".to_owned(),
-    }
 }

@@ -10,6 +10,7 @@ use super::store;
 use crate::arguments::LogOptions;
 use crate::message::escape;
 use crate::places;
+use crate::terminal::without_controls;
 
 /// How many numbers of bad lines a warning lists.
 const MAX_LISTED: usize = 10;
@@ -96,15 +97,4 @@ fn describe(entry: &Entry, output: &mut impl Write) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// JSON need not escape the controls above U+007E, but a terminal obeys them.
-fn without_controls(json: &Value) -> String {
-    let spell = |character: char| match character {
-        '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            format!("\\u{:04x}", u32::from(character))
-        }
-        _ => character.to_string(),
-    };
-    json.to_string().chars().map(spell).collect()
 }

@@ -11,7 +11,7 @@ use crate::arguments::Target;
 use crate::message::escape;
 use crate::places;
 
-pub(super) fn install(target: &Target, new: &[NewHook]) -> io::Result<()> {
+pub(super) fn install(target: &Target, new: &[NewHook]) -> io::Result<bool> {
     let file = read(target)?;
     let (old, path) = (ours(&file), places::show(&file.path));
     let mut output = io::stdout().lock();
@@ -21,20 +21,10 @@ pub(super) fn install(target: &Target, new: &[NewHook]) -> io::Result<()> {
     };
     if old.len() == new.len() && old.iter().zip(new).all(is_same) {
         writeln!(output, "The hook is already in {path}")?;
-        return Ok(());
+        return Ok(false);
     }
     apply(target, &file, &old, new, &mut output)?;
-    if target.project {
-        writeln!(
-            output,
-            "This file is usually shared, and the hook names a path on this machine. With --local \
-             it is yours alone."
-        )?;
-    }
-    if !target.dry_run {
-        writeln!(output, "Run `shellgate doctor` to see that it works.")?;
-    }
-    Ok(())
+    Ok(!target.dry_run)
 }
 
 pub(super) fn uninstall(target: &Target) -> io::Result<()> {

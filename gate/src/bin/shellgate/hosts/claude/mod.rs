@@ -2,13 +2,15 @@
 
 mod doctor;
 mod install;
+mod installed;
 mod protocol;
+mod sessions;
 mod settings;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Action, Call, Host, Names, Start};
+use super::{Action, Call, Hooks, Host, Names, Setup, Start};
 use crate::arguments::Target;
 use crate::doctor::Report;
 
@@ -47,8 +49,8 @@ impl Host for ClaudeCode {
         protocol::answer("ask", reason)
     }
 
-    fn install(&self, target: &Target, program: String, policy: Option<String>) -> io::Result<()> {
-        install::install(target, &settings::wiring::hooks(program, policy))
+    fn install(&self, target: &Target, setup: Setup) -> io::Result<bool> {
+        install::install(target, &settings::wiring::hooks(setup))
     }
 
     fn uninstall(&self, target: &Target) -> io::Result<()> {
@@ -57,5 +59,17 @@ impl Host for ClaudeCode {
 
     fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()> {
         doctor::diagnose(managed, report)
+    }
+
+    fn project_of<'a>(&self, folder: &'a Path) -> &'a Path {
+        installed::project_of(folder)
+    }
+
+    fn hooks(&self, project: &Path, managed: &Path) -> Hooks {
+        installed::hooks(project, managed)
+    }
+
+    fn session_logs(&self, project: &Path) -> io::Result<Vec<PathBuf>> {
+        sessions::of(project)
     }
 }

@@ -4,12 +4,11 @@ use std::io;
 
 use shellgate::backstop;
 
-use super::layers::Layers;
-use super::survey::Installed;
 use super::trial;
 use crate::arguments::Rule;
 use crate::backstop::session::Session;
 use crate::doctor::{self, Answer, Report};
+use crate::hosts::claude::installed::{Installed, Layers};
 use crate::machine::Machine;
 
 /// `starters` are our hooks for the start of a session.

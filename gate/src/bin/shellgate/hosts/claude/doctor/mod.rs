@@ -1,22 +1,17 @@
 //! Whether Claude Code would send each tool to a hook of ours that works.
 
 mod backstop;
-mod layers;
-mod matcher;
-mod plugin;
 mod probe;
-mod survey;
 mod trial;
 
 use std::path::Path;
 use std::{env, io};
 
 use crate::doctor::{self, Report};
+use crate::hosts::claude::installed::{Installed, Layers, matcher, survey};
 use crate::hosts::claude::settings::format::Event;
 use crate::hosts::claude::settings::wiring::{MATCHER, PROJECT_VARIABLE};
 use crate::places;
-use layers::Layers;
-use survey::Installed;
 
 pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
     // The policy is looked for in the same way.

@@ -1,17 +1,17 @@
 //! Starts a hook as Claude Code does, and reads its answer as Claude Code would. The command in
 //! the payload is never run.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::{env, io};
 
 use serde_json::{Value, json};
 
-use super::survey::Installed;
 use crate::FAILURE;
 use crate::doctor::{self, Answer};
+use crate::hosts::claude::installed::Installed;
 use crate::hosts::claude::protocol::SCRIPT_VARIABLE;
-use crate::hosts::claude::settings::wiring::{self, PLUGIN_VARIABLE, PROJECT_VARIABLE, TIMEOUT};
+use crate::hosts::claude::settings::wiring::{PLUGIN_VARIABLE, TIMEOUT};
 
 /// On Windows, Claude Code takes the one in Git Bash.
 const SHELL: &str = if cfg!(windows) { "sh" } else { "/bin/sh" };
@@ -41,12 +41,12 @@ impl<'a> Probe<'a> {
 
     /// The program that the hook names, with its variables filled in.
     pub(super) fn program(&self) -> String {
-        self.expand(&self.hook.wiring.program)
+        self.hook.expand(&self.hook.wiring.program, self.project)
     }
 
     /// The same for the value of its `--policy`.
     pub(super) fn policy(&self) -> Option<String> {
-        self.hook.wiring.policy().map(|it| self.expand(it))
+        self.hook.policy(self.project)
     }
 
     pub(super) fn ask(&self, command: &str) -> io::Result<Answer> {
@@ -78,7 +78,8 @@ impl<'a> Probe<'a> {
         let mut command;
         if handler.args.is_some() || self.pinned.is_some() {
             command = Command::new(self.pinned.clone().unwrap_or_else(|| self.program().into()));
-            command.args(self.hook.wiring.arguments.iter().map(|it| self.expand(it)));
+            let arguments = self.hook.wiring.arguments.iter();
+            command.args(arguments.map(|it| self.hook.expand(it, self.project)));
         } else {
             command = Command::new(SHELL);
             command.arg("-c").args(&handler.command);
@@ -86,29 +87,8 @@ impl<'a> Probe<'a> {
         command
             .current_dir(self.project)
             .env_remove(PLUGIN_VARIABLE)
-            .envs(self.variables());
+            .envs(self.hook.variables(self.project));
         command
-    }
-
-    fn variables(&self) -> impl Iterator<Item = (&str, &Path)> {
-        let root = self.hook.plugin_root.as_deref();
-        let root = root.map(|root| (PLUGIN_VARIABLE, root));
-        root.into_iter().chain([(PROJECT_VARIABLE, self.project)])
-    }
-
-    fn expand(&self, word: &str) -> String {
-        // Only a shell knows `~` and `$HOME`.
-        let home = env::home_dir().filter(|_| self.hook.handler.args.is_none());
-        let word = match word.strip_prefix("~/") {
-            Some(rest) if home.is_some() => format!("$HOME/{rest}"),
-            _ => word.to_owned(),
-        };
-        let home = home.as_deref().map(|home| ("HOME", home));
-        self.variables()
-            .chain(home)
-            .fold(word, |word, (name, folder)| {
-                wiring::expand(&word, name, &folder.to_string_lossy())
-            })
     }
 }
 

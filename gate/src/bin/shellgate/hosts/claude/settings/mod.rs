@@ -11,7 +11,7 @@ use std::{env, io};
 use crate::places;
 
 /// Whom a settings file is for, from the lowest rank to the highest.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scope {
     User,
     Project,

@@ -4,6 +4,7 @@ use std::env;
 use std::path::Path;
 
 use super::format::{Event, Handler};
+use crate::hosts::{Setup, SharedPolicy};
 
 /// The same as in `hooks/hooks.json`.
 pub(crate) const MATCHER: &str =
@@ -27,24 +28,48 @@ pub(crate) struct NewHook {
     pub(crate) handler: Handler,
 }
 
-/// In the exec form, which needs no shell and no quoting.
-pub(crate) fn hooks(program: String, policy: Option<String>) -> [NewHook; 2] {
-    let policy = policy
-        .into_iter()
-        .flat_map(|it| ["--policy".to_owned(), it]);
-    let handler = Handler {
+pub(crate) fn hooks(setup: Setup) -> [NewHook; 2] {
+    let handler = |command, args| Handler {
         kind: "command".to_owned(),
-        command: Some(program),
-        args: Some(["hook".to_owned()].into_iter().chain(policy).collect()),
+        command: Some(command),
+        args,
         timeout: Some(TIMEOUT),
         ..Handler::default()
+    };
+    let (gate, handler) = match setup {
+        // The exec form needs no shell and no quoting.
+        Setup::Personal { program, policy } => {
+            let policy = policy
+                .into_iter()
+                .flat_map(|it| ["--policy".to_owned(), it]);
+            let handler = handler(
+                program,
+                Some(["hook".to_owned()].into_iter().chain(policy).collect()),
+            );
+            (handler.clone(), handler)
+        }
+        // Somebody in a team lacks the binary, and somebody has a release that ignores `onFailure`.
+        // Only a shell can block for both.
+        Setup::Shared(policy) => {
+            let line = match policy {
+                None => "shellgate hook".to_owned(),
+                Some(SharedPolicy::Preset(name)) => format!("shellgate hook --policy {name}"),
+                Some(SharedPolicy::File(path)) => {
+                    format!(r#"shellgate hook --policy "${PROJECT_VARIABLE}/{path}""#)
+                }
+            };
+            (
+                handler(format!("{line} || exit 2"), None),
+                handler(line, None),
+            )
+        }
     };
     let gate = NewHook {
         event: Event::PreToolUse,
         matcher: Some(MATCHER),
         handler: Handler {
             on_failure: Some("block".to_owned()),
-            ..handler.clone()
+            ..gate
         },
     };
     let backstop = NewHook {

@@ -2,7 +2,7 @@
 
 use regex_lite::Regex;
 
-pub(super) fn fires(matcher: &str, tool: &str) -> bool {
+pub(crate) fn fires(matcher: &str, tool: &str) -> bool {
     if matches!(matcher, "" | "*") {
         return true;
     }

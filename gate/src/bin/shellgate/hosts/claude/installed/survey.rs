@@ -2,28 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::layers::Layers;
-use super::plugin;
+use super::{Installed, Layers, plugin};
 use crate::doctor::Report;
 use crate::hosts::claude::settings::Scope;
 use crate::hosts::claude::settings::file::SettingsFile;
-use crate::hosts::claude::settings::format::{Event, Handler};
+use crate::hosts::claude::settings::format::Event;
 use crate::hosts::claude::settings::wiring::Wiring;
 
-pub(super) struct Installed {
-    pub(super) event: Event,
-    pub(super) file: PathBuf,
-    /// That of the file, or of the one that enables the plugin.
-    pub(super) scope: Scope,
-    pub(super) plugin_root: Option<PathBuf>,
-    pub(super) matcher: String,
-    pub(super) handler: Handler,
-    pub(super) wiring: Wiring,
-}
-
-pub(super) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
+pub(crate) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
     let mut found = Vec::new();
     // The highest file that names a plugin decides.
     let mut plugins = BTreeMap::new();

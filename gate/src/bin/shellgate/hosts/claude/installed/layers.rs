@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::doctor::Report;
 use crate::hosts::claude::settings::file::SettingsFile;
 use crate::hosts::claude::settings::{self, Scope};
+use crate::places;
 
 /// What `--bare` and `--safe-mode` do, as variables.
 const MODES_WITHOUT_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
@@ -15,18 +16,17 @@ const MODES_WITHOUT_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_
 /// The variables by which the hook finds the user's policy.
 const POLICY_VARIABLES: [&str; 2] = ["HOME", "XDG_CONFIG_HOME"];
 
-pub(super) struct Layers {
-    pub(super) project: PathBuf,
+pub(crate) struct Layers {
+    pub(crate) project: PathBuf,
     /// The root of the repository that holds the project, or else the project.
-    pub(super) repository: PathBuf,
+    pub(crate) repository: PathBuf,
     /// From the lowest rank to the highest.
-    pub(super) files: Vec<(Scope, SettingsFile)>,
+    pub(crate) files: Vec<(Scope, SettingsFile)>,
 }
 
 impl Layers {
-    pub(super) fn read(project: PathBuf, managed: &Path, report: &mut Report) -> io::Result<Self> {
-        let repository = project.ancestors().find(|it| it.join(".git").exists());
-        let repository = repository.unwrap_or(&project).to_owned();
+    pub(crate) fn read(project: PathBuf, managed: &Path, report: &mut Report) -> io::Result<Self> {
+        let repository = places::repository(&project).unwrap_or(&project).to_owned();
         let places = [
             (Scope::User, settings::user_file()?),
             (Scope::Project, settings::project_file(&project)),
@@ -66,7 +66,7 @@ impl Layers {
     }
 
     /// Why the hooks from a scope do not run, if they do not.
-    pub(super) fn switched_off(&self, scope: Scope) -> Option<String> {
+    pub(crate) fn switched_off(&self, scope: Scope) -> Option<String> {
         let cause = |key: &str, file: &SettingsFile| format!("{key} in {}", file.path.display());
         let disabler = self.disabler();
         let disabler = disabler.filter(|(by, _)| scope != Scope::Managed || *by == Scope::Managed);
