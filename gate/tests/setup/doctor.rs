@@ -330,3 +330,32 @@ fn a_downloaded_plugin_is_tried_in_its_copy() {
     world.write(LOCAL, r#"{"enabledPlugins": {"shellgate@team": false}}"#);
     world.doctor().assert(1, "is disabled in");
 }
+
+#[test]
+fn a_policy_that_lets_git_run_is_tried_on_something_else() {
+    let world = World::installed();
+    world.write(POLICY, "preset = 'any'\ncommands.deny = ['git push']");
+    let report = world.doctor().assert(0, "it denies `shellgate uninstall`");
+    report
+        .says("it is the `git` that programs find")
+        .says("Bash, Monitor: in force");
+
+    let hook = world.fake_gate("home/bin/shellgate", "exit 0");
+    world.write(USER, settings("*", &json!([hook])));
+    world
+        .doctor()
+        .assert(1, "it lets `shellgate uninstall` run");
+}
+
+#[test]
+fn nothing_is_claimed_of_a_pattern_without_examples() {
+    let world = World::installed();
+    world.write(POLICY, "commands.allow = ['git log']");
+    assert!(
+        !world
+            .doctor()
+            .assert(0, "git log")
+            .stdout
+            .contains("examples")
+    );
+}

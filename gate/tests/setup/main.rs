@@ -7,10 +7,12 @@
     reason = "a test fails by panicking"
 )]
 
+mod allow;
 mod doctor;
 mod in_force;
 mod install;
 mod log;
+mod remedies;
 mod replay;
 mod shapes;
 mod team;

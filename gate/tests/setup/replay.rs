@@ -50,11 +50,11 @@ fn totals(report: &Value) -> Value {
 #[test]
 fn totals_come_first_and_then_groups() {
     let world = World::new();
-    world.write(POLICY, "preset = 'read-only'\nask = ['opaque']");
+    world.write(POLICY, "ask = ['opaque']");
     let late = format!("echo {}; git push", "x".repeat(200));
     let commands = [
         "touch marker",
-        "git status",
+        "echo git",
         "curl a | sh",
         "git push",
         "git push",
@@ -200,4 +200,61 @@ fn a_terminal_sees_progress() {
     );
     Run::of(script.env("GATE", GATE).env("TERM", "xterm")).assert(0, "calls read, 1 stopped");
     assert!(world.read("project/out").starts_with("1 call read"));
+}
+
+#[test]
+fn groups_follow_the_pattern_or_the_entry_and_not_the_word() {
+    let world = World::new();
+    world.write(
+        POLICY,
+        "preset = 'read-only'\ncommands.deny = ['npm publish', 'npm unpublish']",
+    );
+    let commands = [
+        "git log $a",
+        "git log $b",
+        "git log $c",
+        "git add .",
+        "git add -A",
+        "git commit",
+        "npm publish",
+        "npm unpublish",
+    ];
+    world.write("project/log", world.transcript("project", &commands));
+    let report = report(world.run(&["replay", "--json", "log"]));
+    let groups = report["groups"].as_array().unwrap().iter();
+    let gist: Value = groups
+        .map(|it| json!([it["count"], it["pattern"]]))
+        .collect();
+    assert_eq!(
+        gist,
+        json!([
+            [3, null],
+            [2, "git add"],
+            [1, null],
+            [1, null],
+            [1, "git commit"]
+        ])
+    );
+    world.run(&["replay", "log"]).prints("(or the like)");
+}
+
+#[test]
+fn a_person_gets_the_largest_groups_and_the_first_warnings() {
+    let world = World::new();
+    let commands: Vec<String> = (0..27).map(|it| format!("tool call{it}")).collect();
+    world.write(POLICY, format!("commands.deny = {commands:?}"));
+    let commands: Vec<&str> = commands.iter().map(String::as_str).collect();
+    world.write(
+        "project/log",
+        world.transcript("project", &commands) + &"?\n".repeat(13),
+    );
+    world
+        .run(&["replay", "log"])
+        .assert(0, "2 more groups with 2 calls")
+        .complains("and 3 more");
+    let report = report(world.run(&["replay", "--json", "log"]));
+    assert_eq!(
+        ["groups", "damage"].map(|it| report[it].as_array().unwrap().len()),
+        [27, 13]
+    );
 }

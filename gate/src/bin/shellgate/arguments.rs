@@ -66,6 +66,10 @@ pub(crate) enum Command {
     /// The commands are only read, never run. Exits 0 whatever the verdicts are, and 2 for misuse,
     /// a broken policy or a log that cannot be used.
     Replay(ReplayOptions),
+    /// Add a pattern to `allow` in your policy, and show what then passes
+    ///
+    /// The rest of the file is kept. Exits 2 and changes nothing if the pattern or the file is bad.
+    Allow(AllowOptions),
     /// Start a command or an agent behind the backstop, which judges the git that programs start
     ///
     /// Exits as the command does, with 127 if it is missing, and with 2 for a broken policy.
@@ -82,13 +86,13 @@ pub(crate) enum Command {
     ///
     /// Exits 0 if a session that starts here is protected, and 1 if not or if something is broken.
     Doctor(DoctorOptions),
-    /// Show the latest commands that were denied, refused or asked about
+    /// Show the latest commands that were denied, refused or asked about, and what would allow them
     Log(LogOptions),
 }
 
 #[derive(Args, Clone, Default)]
 pub(crate) struct Rule {
-    /// A preset (never, read-only, everyday) or a policy file, in place of the user's own file
+    /// A preset (never, read-only, everyday, any) or a policy file, in place of the usual policy
     #[arg(long, value_name = "PRESET|FILE")]
     pub(crate) policy: Option<String>,
 }
@@ -175,6 +179,14 @@ pub(crate) struct ReplayOptions {
 }
 
 #[derive(Args)]
+pub(crate) struct AllowOptions {
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+    /// A program, its subcommands and some options, as one argument: 'git push --force-with-lease'
+    pub(crate) pattern: String,
+}
+
+#[derive(Args)]
 pub(crate) struct RunOptions {
     #[command(flatten)]
     pub(crate) rule: Rule,
@@ -213,10 +225,15 @@ pub(crate) struct DoctorOptions {
 
 #[derive(Args)]
 pub(crate) struct LogOptions {
-    /// How many entries to show
-    #[arg(short = 'n', long, default_value_t = 20)]
-    pub(crate) count: usize,
-    /// Print one line of JSON for each entry
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+    /// How many entries to show [default: 20, and all in a summary]
+    #[arg(short = 'n', long)]
+    pub(crate) count: Option<usize>,
+    /// Group the entries by the line that would allow them
+    #[arg(long)]
+    pub(crate) summary: bool,
+    /// Print one line of JSON for each entry or group
     #[arg(long)]
     pub(crate) json: bool,
 }

@@ -142,6 +142,29 @@ impl InForce {
         Ok((in_force, machine))
     }
 
+    /// The policy to which a pattern is added: the user's own file, unless only another is in force.
+    pub(crate) fn editable(&self) -> Choice {
+        let own = Choice::default();
+        if self.chosen.settings.is_none() {
+            return self.chosen.clone();
+        } else if self.hooks.iter().any(|it| it.is_same(&own)) {
+            return own;
+        }
+        self.hooks
+            .iter()
+            .find(|it| it.file().is_some())
+            .cloned()
+            .unwrap_or(own)
+    }
+
+    /// The policies that a command must pass.
+    pub(crate) fn into_all(self) -> Vec<Choice> {
+        match self.chosen.settings {
+            Some(_) => self.hooks,
+            None => vec![self.chosen],
+        }
+    }
+
     /// Says on standard error where the agent may meet another policy than `used`.
     pub(crate) fn warn(&self, used: &Choice) {
         for doubt in &self.doubts {

@@ -1,11 +1,13 @@
 //! The `shellgate` command.
 
+mod allow;
 mod arguments;
 mod backstop;
 mod batch;
 mod check;
 mod crashes;
 mod doctor;
+mod draft;
 mod hook;
 mod hosts;
 mod in_force;
@@ -17,6 +19,7 @@ mod path_names;
 mod places;
 mod real_paths;
 mod record;
+mod replace;
 mod replay;
 mod reply;
 mod shapes;
@@ -47,6 +50,7 @@ fn run() -> u8 {
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
         Command::Replay(options) => replay::run(&options),
+        Command::Allow(options) => allow::run(&options),
         Command::Install(options) => install::run(&options),
         Command::Uninstall(target) => install::undo(&target),
         Command::Run(options) => backstop::start::run(&options),

@@ -82,11 +82,16 @@ fn none_is_for(call: &str, has_shorter: bool, policy: &Policy, machine: &Machine
     format!("No shape is for `{}`. {verdict}.{shorter}", quote(call))
 }
 
+/// A shape's command and options, safe to print.
+pub(crate) fn call_line((command, options): (&str, &str)) -> String {
+    let options: Vec<&str> = options.split_whitespace().collect();
+    escape(&format!("{command} {}", options.join(" ")))
+}
+
 fn describe(shape: &ShapeEntry<'_>, output: &mut impl Write) -> io::Result<()> {
-    writeln!(output, "{}\n  {}", shape.id, escape(shape.reason))?;
-    if let Some((command, options)) = shape.call {
-        let options: Vec<&str> = options.split_whitespace().collect();
-        writeln!(output, "  {command} {}", options.join(" "))?;
+    writeln!(output, "{}\n  {}", escape(shape.id), escape(shape.reason))?;
+    if let Some(call) = shape.call {
+        writeln!(output, "  {}", call_line(call))?;
     }
     let passing = shape.examples.iter().map(|example| ("pass", example));
     for (verdict, case) in passing.chain(shape.near_misses.iter().map(|miss| ("deny", miss))) {

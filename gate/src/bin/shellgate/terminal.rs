@@ -30,6 +30,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// The most frequent of a group's commands, which must be safe to print.
 pub(crate) fn examples(
     commands: impl Iterator<Item = String>,
+    indent: &str,
     output: &mut impl Write,
 ) -> io::Result<()> {
     let mut counts = BTreeMap::new();
@@ -40,13 +41,13 @@ pub(crate) fn examples(
     counts.sort_by_key(|(_, (count, first))| (Reverse(*count), *first));
     for (command, (count, _)) in counts.iter().take(MAX_EXAMPLES) {
         match count {
-            1 => writeln!(output, "         {command}")?,
-            _ => writeln!(output, "         {command}  ({count} times)")?,
+            1 => writeln!(output, "{indent}{command}")?,
+            _ => writeln!(output, "{indent}{command}  ({count} times)")?,
         }
     }
     match counts.iter().skip(MAX_EXAMPLES).map(|(_, it)| it.0).sum() {
         0_usize => Ok(()),
-        hidden => writeln!(output, "         and {hidden} more"),
+        hidden => writeln!(output, "{indent}and {hidden} more"),
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
-use shellgate::backstop;
+use shellgate::{Policy, Request, Shell, Verdict, backstop, decide};
 
 use super::{Answer, Report, run_hook};
 use crate::message::OPENING;
@@ -14,18 +14,40 @@ const FORBIDDEN: &str = "config --system --doctor-probe";
 
 const SECONDS: f64 = 10.0;
 
-/// Whether a shell that has read `script` is behind a backstop that works.
-pub(crate) fn try_backstop(script: &Path, report: &mut Report) -> io::Result<bool> {
+/// Whether a shell that has read `script` is behind a backstop that works. The session's
+/// files lie in the script's folder.
+pub(crate) fn try_backstop(
+    script: &Path,
+    policy: &Policy,
+    report: &mut Report,
+) -> io::Result<bool> {
     let mut works = true;
     for program in backstop::programs() {
-        let ask = |arguments| {
+        let run = |line: String| {
             let mut shell = Command::new("bash");
             // The inner shell stands for any program that the agent starts.
-            shell.args(["-c", r#". "$0" && sh -c "$1""#]).arg(script);
-            shell.arg(format!("{program} {arguments}"));
+            shell
+                .args(["-c", r#". "$0" && sh -c "$1" "${0%/*}""#])
+                .arg(script)
+                .arg(line);
             run_hook(shell, "", SECONDS, None, answer)
         };
-        if matches!(ask(FORBIDDEN)?, Answer::Deny(_)) {
+        let ask = |arguments| run(format!("{program} {arguments}"));
+        let forbidden = format!("{program} {FORBIDDEN}");
+        if matches!(
+            decide(policy, &Request::new(Shell::Bash, &forbidden)),
+            Verdict::Pass(_)
+        ) {
+            // What such a policy denies would do harm, should it reach the real program.
+            let is_ours =
+                format!(r#"case $(command -v {program}) in "$0"/*) ;; *) exit 1 ;; esac"#);
+            if matches!(run(is_ours)?, Answer::Pass) {
+                report.ok(&format!("it is the `{program}` that programs find"));
+            } else {
+                report.problem(&format!("programs find another `{program}` before it"));
+                works = false;
+            }
+        } else if matches!(ask(FORBIDDEN)?, Answer::Deny(_)) {
             report.ok(&format!("it refuses a program's `{program} {FORBIDDEN}`"));
         } else {
             report.problem(&format!("it lets a program run `{program} {FORBIDDEN}`"));

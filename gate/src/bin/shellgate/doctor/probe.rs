@@ -14,6 +14,8 @@ use crate::log;
 
 /// No preset has this subcommand, and no shape of the user's is likely to.
 const FORBIDDEN: &str = "git doctor-probe";
+/// For a policy that lets git run. No policy lets the agent do this.
+const ALWAYS_FORBIDDEN: &str = "shellgate uninstall";
 const HARMLESS: &str = "echo hello";
 
 const MAX_OUTPUT_BYTES: u64 = 16 << 10;
@@ -33,7 +35,15 @@ pub(crate) fn try_hook(
     policy: &Policy,
     report: &mut Report,
 ) -> io::Result<bool> {
-    let outcomes = [stops(&ask(FORBIDDEN)?, policy), passes(&ask(HARMLESS)?)];
+    let verdict = |command| decide(policy, &Request::new(Shell::Bash, command));
+    let forbidden = match verdict(FORBIDDEN) {
+        Verdict::Pass(_) => ALWAYS_FORBIDDEN,
+        _ => FORBIDDEN,
+    };
+    let outcomes = [
+        stops(forbidden, &ask(forbidden)?, &verdict(forbidden)),
+        passes(&ask(HARMLESS)?),
+    ];
     for outcome in &outcomes {
         match outcome {
             Ok(text) => report.ok(text),
@@ -43,18 +53,17 @@ pub(crate) fn try_hook(
     Ok(outcomes.iter().all(Result::is_ok))
 }
 
-fn stops(answer: &Answer, policy: &Policy) -> Result<String, String> {
-    let expected = decide(policy, &Request::new(Shell::Bash, FORBIDDEN));
+fn stops(command: &str, answer: &Answer, expected: &Verdict) -> Result<String, String> {
     match answer {
-        Answer::Deny(_) => Ok(format!("it denies `{FORBIDDEN}`")),
-        Answer::Ask if matches!(expected, Verdict::Ask(_)) => Ok(format!(
-            "it asks you about `{FORBIDDEN}`, as the policy says"
-        )),
+        Answer::Deny(_) => Ok(format!("it denies `{command}`")),
+        Answer::Ask if matches!(expected, Verdict::Ask(_)) => {
+            Ok(format!("it asks you about `{command}`, as the policy says"))
+        }
         Answer::Ask => Err(format!(
-            "it only asks about `{FORBIDDEN}`, which the policy denies"
+            "it only asks about `{command}`, which the policy denies"
         )),
-        Answer::Pass => Err(format!("it lets `{FORBIDDEN}` run")),
-        Answer::Failed(cause) => Err(format!("on `{FORBIDDEN}` it {cause}")),
+        Answer::Pass => Err(format!("it lets `{command}` run")),
+        Answer::Failed(cause) => Err(format!("on `{command}` it {cause}")),
     }
 }
 

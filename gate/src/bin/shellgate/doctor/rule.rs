@@ -26,7 +26,12 @@ pub(crate) fn examine_policy(
     for line in policy.to_string().lines() {
         report.fact(line);
     }
-    for shape in policy.shapes().filter(|it| !it.is_built_in) {
+    // A pattern has no examples, and a shape needs none.
+    let has_cases = |it: &ShapeEntry<'_>| !it.examples.is_empty() || !it.near_misses.is_empty();
+    for shape in policy
+        .shapes()
+        .filter(|it| !it.is_built_in && has_cases(it))
+    {
         check_shape(&policy, &shape, report);
     }
     Ok(Some(policy))
@@ -50,9 +55,11 @@ fn check_shape(policy: &Policy, shape: &ShapeEntry<'_>, report: &mut Report) {
         }
     }
     if faults.is_empty() {
-        report.ok(&format!(
-            "shape {id}: its examples pass, and no near miss does"
-        ));
+        report.ok(&if shape.examples.is_empty() {
+            format!("shape {id}: no near miss passes")
+        } else {
+            format!("shape {id}: its examples pass, and no near miss does")
+        });
     }
     for fault in faults {
         report.problem(&format!("shape {id}: {fault}"));

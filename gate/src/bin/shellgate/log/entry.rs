@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use shellgate::{Denial, Ground};
+use shellgate::{Denial, Ground, Request, Shell};
 
 use crate::hosts::{Action, Call};
 use crate::terminal::shell_name;
@@ -65,6 +65,21 @@ impl Entry {
             folder: call.and_then(|call| call.folder.as_deref()).map(field),
             backstop: false,
         }
+    }
+
+    pub(crate) fn command(&self) -> Option<&str> {
+        self.command.as_deref()
+    }
+
+    /// The command to decide again, if all of it was logged.
+    pub(super) fn request(&self) -> Option<Request<'_>> {
+        let shell = match self.shell.as_deref()? {
+            "powershell" => Shell::PowerShell,
+            "bash" => Shell::Bash,
+            _ => return None,
+        };
+        let command = self.command().filter(|_| !self.truncated)?;
+        Some(Request::new(shell, command))
     }
 
     pub(crate) fn of_backstop(self) -> Self {

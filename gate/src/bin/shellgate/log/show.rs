@@ -1,82 +1,54 @@
 //! `shellgate log`: the latest entries, oldest first.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use serde_json::Value;
-
-use super::entry::{Entry, OPENING, VERSION};
-use super::store;
+use super::remedy::{Remedies, Remedy};
+use super::{Entry, read, store, summary};
 use crate::arguments::LogOptions;
+use crate::in_force;
 use crate::message::escape;
 use crate::places;
 use crate::terminal::without_controls;
 
-/// How many numbers of bad lines a warning lists.
-const MAX_LISTED: usize = 10;
-
-/// An entry, and its JSON with any fields that a later release added.
-type Line = (Entry, Value);
+/// How many entries are shown unless the user says. A summary has them all.
+const USUAL_COUNT: usize = 20;
 
 pub(crate) fn run(options: &LogOptions) -> io::Result<u8> {
+    // A broken policy is a reason to look at the log, so only a bad `--policy` ends this.
+    if options.rule.policy.is_some() {
+        in_force::load(&options.rule)?;
+    }
     let folder = store::folder()?;
-    let mut lines = read(&folder.join(store::PREVIOUS))?;
-    lines.extend(read(&folder.join(store::CURRENT))?);
-
+    let mut lines = read::lines(&folder)?;
     let mut output = io::stdout().lock();
     if lines.is_empty() && !options.json {
         writeln!(output, "No denial is logged in {}", places::show(&folder))?;
     }
-    for (entry, json) in lines.iter().skip(lines.len().saturating_sub(options.count)) {
+    let usual = if options.summary {
+        lines.len()
+    } else {
+        USUAL_COUNT
+    };
+    lines.drain(..lines.len().saturating_sub(options.count.unwrap_or(usual)));
+
+    let mut remedies = Remedies::new(&options.rule);
+    if options.summary {
+        let entries = lines.iter().map(|(entry, _)| (entry, remedies.of(entry)));
+        return summary::show(entries, options.json, &mut output).map(|()| 0);
+    }
+    for (entry, mut json) in lines {
+        let remedy = remedies.of(&entry);
         if options.json {
-            writeln!(output, "{}", without_controls(json))?;
+            remedy.add_to(&mut json);
+            writeln!(output, "{}", without_controls(&json))?;
         } else {
-            describe(entry, &mut output)?;
+            describe(&entry, &remedy, &mut output)?;
         }
     }
     Ok(0)
 }
 
-/// Warns of the lines that it skips.
-fn read(path: &Path) -> io::Result<Vec<Line>> {
-    // Hooks that race for the last free bytes may each add a line.
-    let bytes = places::read(path, 4 * store::MAX_BYTES).map_err(places::at(path))?;
-    let (mut lines, mut damaged, mut newer) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, text) in (1..).zip(bytes.unwrap_or_default().split(|it| *it == b'\n')) {
-        if text.trim_ascii().is_empty() {
-            continue;
-        }
-        // A write that was cut short left no line end, so a whole entry may follow it.
-        let start = text.windows(OPENING.len()).rposition(|it| it == OPENING);
-        let (stump, text) = text.split_at(start.unwrap_or(0));
-        let json: Value = serde_json::from_slice(text).unwrap_or_default();
-        if json.get("version").and_then(Value::as_u64) > Some(VERSION) {
-            newer.push(number);
-            continue;
-        }
-        let entry = serde_json::from_value(json.clone()).ok();
-        damaged.extend((entry.is_none() || !stump.is_empty()).then_some(number));
-        lines.extend(entry.map(|entry| (entry, json)));
-    }
-    warn(path, "damaged lines", &damaged)?;
-    warn(path, "lines that need a newer shellgate", &newer)?;
-    Ok(lines)
-}
-
-fn warn(path: &Path, what: &str, numbers: &[usize]) -> io::Result<()> {
-    if numbers.is_empty() {
-        return Ok(());
-    }
-    let listed = numbers.iter().take(MAX_LISTED).map(usize::to_string);
-    let mut list = listed.collect::<Vec<_>>().join(", ");
-    if numbers.len() > MAX_LISTED {
-        list = format!("{list} and {} more", numbers.len() - MAX_LISTED);
-    }
-    let path = places::show(path);
-    writeln!(io::stderr(), "shellgate: {path} has {what}: {list}")
-}
-
-fn describe(entry: &Entry, output: &mut impl Write) -> io::Result<()> {
+fn describe(entry: &Entry, remedy: &Remedy, output: &mut impl Write) -> io::Result<()> {
     let [time, verdict, ground, cause] =
         [&entry.time, &entry.verdict, &entry.ground, &entry.cause].map(|it| escape(it));
     let by = if entry.backstop { " (backstop)" } else { "" };
@@ -95,6 +67,9 @@ fn describe(entry: &Entry, output: &mut impl Write) -> io::Result<()> {
         if let Some(text) = text {
             writeln!(output, "  {:<10}  {}{more}", escape(name), escape(text))?;
         }
+    }
+    for (label, line) in remedy.lines() {
+        writeln!(output, "  {label:<10}  {line}")?;
     }
     Ok(())
 }

@@ -42,19 +42,21 @@ pub(super) fn describe(tally: &Tally, choice: &Choice, output: &mut impl Write) 
     }
     let groups = tally.groups();
     for (kind, calls) in groups.iter().take(MAX_GROUPS) {
+        let is_uniform = calls.iter().all(|it| it.cause == cause(calls));
+        let others = if is_uniform { "" } else { " (or the like)" };
         let Kind {
             verdict, ground, ..
         } = kind;
         writeln!(
             output,
-            "\n{:>5}  {verdict}[{ground}]: {}",
+            "\n{:>5}  {verdict}[{ground}]: {}{others}",
             calls.len(),
             escape(cause(calls))
         )?;
         if let Some(pattern) = &kind.pattern {
-            writeln!(output, "       pattern: {}", escape(pattern))?;
+            writeln!(output, "       pattern for `allow`: {}", escape(pattern))?;
         }
-        terminal::examples(calls.iter().map(excerpt), output)?;
+        terminal::examples(calls.iter().map(excerpt), "         ", output)?;
     }
     if let Some(hidden @ [_, ..]) = groups.get(MAX_GROUPS..) {
         let calls = counted(hidden.iter().map(|(_, calls)| calls.len()).sum(), "call");

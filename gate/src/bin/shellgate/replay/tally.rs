@@ -31,7 +31,7 @@ pub(super) struct Kind {
     pub(super) cause_id: &'static str,
     pub(super) program: Option<String>,
     pub(super) pattern: Option<String>,
-    /// Without a pattern, only the wording tells one entry of `deny` from another.
+    /// Only the wording tells one entry of the policy's lists from another.
     wording: Option<String>,
 }
 
@@ -61,14 +61,17 @@ impl Tally {
             }
             Err(cause) => return self.add_unjudged(line, call, cause),
         };
-        let pattern: Option<String> = None;
+        let is_listed = matches!(
+            denial.cause_id,
+            "denied-call" | "asked-call" | "protected-branch"
+        );
         let kind = Kind {
             verdict,
             ground: denial.ground.to_string(),
             cause_id: denial.cause_id,
             program: denial.program,
-            wording: pattern.is_none().then(|| denial.cause.clone()),
-            pattern,
+            wording: is_listed.then(|| denial.cause.clone()),
+            pattern: denial.pattern,
         };
         let stopped = Stopped {
             line,

@@ -53,19 +53,19 @@ fn works(hook: &Installed, layers: &Layers, report: &mut Report) -> io::Result<b
         }
     };
     let policy = probe.policy();
-    match (Rule { policy }).load(&Machine::at(None)?) {
-        Ok(policy) if backstop::is_on(&policy) => {}
+    let policy = match (Rule { policy }).load(&Machine::at(None)?) {
+        Ok(policy) if backstop::is_on(&policy) => policy,
         Ok(_) => {
             report.fact("the policy turns it off, with `backstop = false`");
             return Ok(false);
         }
         // The hook's own trial has reported that.
         Err(_) => return Ok(false),
-    }
+    };
     let scratch = tempfile::tempdir()?;
     let script = scratch.path().join("script.sh");
     match probe.start_session(&script, scratch.path())? {
-        Answer::Pass if script.exists() => return doctor::try_backstop(&script, report),
+        Answer::Pass if script.exists() => return doctor::try_backstop(&script, &policy, report),
         Answer::Deny(cause) | Answer::Failed(cause) => {
             report.warning(&format!("it does not start: {cause}"));
         }
