@@ -51,7 +51,14 @@ fn words_pick_the_shapes_for_a_call() {
 #[test]
 fn a_preset_shows_only_that_call() {
     let run = world().run(&["shapes", "--policy", "everyday", "git", "push"]);
-    assert!(!run.prints("  git push -").stdout.contains("git status"));
+    let shown = run.prints("  git push -").stdout;
+    assert!(
+        !shown.contains("git status") && !shown.contains("commit"),
+        "{shown}"
+    );
+    world()
+        .run(&["shapes", "tool", "bug"])
+        .prints("\n  tool bug list\n");
 }
 
 #[test]

@@ -34,11 +34,13 @@ pub(crate) fn run(options: &ShapesOptions) -> io::Result<u8> {
             writeln!(output, "{note}")?;
         }
     }
-    for shape in shapes {
+    for mut shape in shapes {
         if options.json {
             writeln!(output, "{}", record(&shape))?;
         } else {
-            describe(&shape, &mut output)?;
+            let command = narrow(&mut shape, &words);
+            let call = shape.call.map(|(_, options)| (command.as_str(), options));
+            describe(&shape, call, &mut output)?;
         }
     }
     Ok(0)
@@ -56,6 +58,19 @@ fn for_call<'a>(policy: &'a Policy, words: &[&str]) -> Vec<ShapeEntry<'a>> {
     let deepest = shapes.iter().map(depth).max().unwrap_or_default();
     shapes.retain(|it| depth(it) >= deepest.min(words.len()));
     shapes
+}
+
+/// Drops the examples of a shape's other subcommands, and returns its command without them.
+fn narrow(shape: &mut ShapeEntry<'_>, words: &[&str]) -> String {
+    let (command, _) = shape.call.unwrap_or_default();
+    let mut parts: Vec<&str> = command.split_whitespace().collect();
+    for (part, word) in parts.iter_mut().zip(words).filter(|it| it.0.contains('|')) {
+        let has_word = |it: &Request<'_>| it.command.split_whitespace().any(|it| it == *word);
+        shape.examples.retain(has_word);
+        shape.near_misses.retain(has_word);
+        *part = word;
+    }
+    parts.join(" ")
 }
 
 /// How many words a shape's command has.
@@ -88,9 +103,13 @@ pub(crate) fn call_line((command, options): (&str, &str)) -> String {
     escape(&format!("{command} {}", options.join(" ")))
 }
 
-fn describe(shape: &ShapeEntry<'_>, output: &mut impl Write) -> io::Result<()> {
+fn describe(
+    shape: &ShapeEntry<'_>,
+    call: Option<(&str, &str)>,
+    output: &mut impl Write,
+) -> io::Result<()> {
     writeln!(output, "{}\n  {}", escape(shape.id), escape(shape.reason))?;
-    if let Some(call) = shape.call {
+    if let Some(call) = call {
         writeln!(output, "  {}", call_line(call))?;
     }
     let passing = shape.examples.iter().map(|example| ("pass", example));
