@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use shellgate::{Files, Policy, Shell};
 
-use crate::hosts::HOST;
-use crate::{message, places, watchdog};
+use crate::hosts::{self, Host};
+use crate::{in_force, message, places, watchdog};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
 #[derive(Parser)]
-#[command(version, after_help = format!("The agent is {}.", HOST.names().agent))]
+#[command(version)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -36,15 +38,32 @@ impl Command {
         })
     }
 
-    /// The two forms that `install` writes. Building the full parser takes longer than deciding.
+    /// The forms that `install` writes. Building the full parser takes longer than deciding.
     fn usual_hook(words: &[OsString]) -> Option<Self> {
         let words: Option<Vec<&str>> = words.iter().map(|word| word.to_str()).collect();
-        let policy = match words?.as_slice() {
-            ["hook"] => None,
-            ["hook", "--policy", policy] if !policy.starts_with('-') => Some((*policy).to_owned()),
+        let words = words?;
+        let (agent, rest) = match words.as_slice() {
+            ["hook", "--agent", agent, rest @ ..] => {
+                (Some(hosts::named(agent)?.names().id.to_owned()), rest)
+            }
+            ["hook", rest @ ..] => (None, rest),
+            [] if hosts::drops_arguments() && !io::stdin().is_terminal() => {
+                return Some(Self::Hook(HookOptions {
+                    agent: None,
+                    rule: in_force::dropped_rule(),
+                }));
+            }
             _ => return None,
         };
-        Some(Self::Hook(Rule { policy }))
+        let policy = match rest {
+            [] => None,
+            ["--policy", policy] if !policy.starts_with('-') => Some((*policy).to_owned()),
+            _ => return None,
+        };
+        Some(Self::Hook(HookOptions {
+            agent,
+            rule: Rule { policy },
+        }))
     }
 }
 
@@ -53,7 +72,7 @@ pub(crate) enum Command {
     /// Answer a tool call from the agent, read from standard input
     ///
     /// Exits 0 in silence to leave the decision to the agent, and 2 to block the command.
-    Hook(Rule),
+    Hook(HookOptions),
     /// Show the verdict on a command, and the text that decided it
     ///
     /// The command is only read, never run. Exits 0 if it passes, 1 if it is denied or the user
@@ -81,7 +100,7 @@ pub(crate) enum Command {
     /// this machine, if this binary is the one on PATH and the policy lies in the project.
     Install(InstallOptions),
     /// Remove both from the agent's settings, by default from yours for all projects
-    Uninstall(Target),
+    Uninstall(UninstallOptions),
     /// Try the installed hook and backstop, and show the policy in force in this folder
     ///
     /// Exits 0 if a session that starts here is protected, and 1 if not or if something is broken.
@@ -196,7 +215,56 @@ pub(crate) struct RunOptions {
 }
 
 #[derive(Args)]
+pub(crate) struct HookOptions {
+    /// The agent that calls [default: claude, or whichever the payload shows]
+    #[arg(long, value_name = "NAME", value_parser = agents(None))]
+    pub(crate) agent: Option<String>,
+    #[command(flatten)]
+    pub(crate) rule: Rule,
+}
+
+fn agents(more: Option<&'static str>) -> PossibleValuesParser {
+    PossibleValuesParser::new(hosts::ALL.iter().map(|it| it.names().id).chain(more))
+}
+
+#[derive(Args)]
+pub(crate) struct Agents {
+    /// The agent, or all that are found on this machine [default: claude]
+    #[arg(long, value_name = "NAME", value_parser = agents(Some("all")))]
+    pub(crate) agent: Option<String>,
+}
+
+impl Agents {
+    pub(crate) fn chosen(&self) -> io::Result<Vec<&'static dyn Host>> {
+        let found: Vec<_> = match self.agent.as_deref().map(hosts::named) {
+            None => vec![hosts::DEFAULT],
+            Some(Some(host)) => vec![host],
+            Some(None) => hosts::ALL
+                .into_iter()
+                .filter(|it| it.is_present())
+                .collect(),
+        };
+        if found.is_empty() {
+            return Err(io::Error::other(
+                "no agent was found, by its settings or on PATH; name one with --agent",
+            ));
+        }
+        Ok(found)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct UninstallOptions {
+    #[command(flatten)]
+    pub(crate) agents: Agents,
+    #[command(flatten)]
+    pub(crate) target: Target,
+}
+
+#[derive(Args)]
 pub(crate) struct InstallOptions {
+    #[command(flatten)]
+    pub(crate) agents: Agents,
     #[command(flatten)]
     pub(crate) target: Target,
     #[command(flatten)]
@@ -206,10 +274,10 @@ pub(crate) struct InstallOptions {
 #[derive(Args)]
 pub(crate) struct Target {
     #[arg(long, conflicts_with = "local")]
-    #[arg(help = format!("Change {} in this folder, which a team shares", HOST.names().project_file))]
+    #[arg(help = format!("Change the file in this folder that a team shares, such as {}", hosts::PROJECT_FILE))]
     pub(crate) project: bool,
     #[arg(long)]
-    #[arg(help = format!("Change {} in this folder, which is yours alone", HOST.names().local_file))]
+    #[arg(help = format!("Change {} in this folder, which is yours alone", hosts::LOCAL_FILE))]
     pub(crate) local: bool,
     /// Say what would change, and change nothing
     #[arg(long)]
@@ -218,6 +286,8 @@ pub(crate) struct Target {
 
 #[derive(Args)]
 pub(crate) struct DoctorOptions {
+    #[command(flatten)]
+    pub(crate) agents: Agents,
     /// The folder that holds the managed settings, in place of the system's
     #[arg(long, value_name = "FOLDER")]
     pub(crate) managed: Option<PathBuf>,

@@ -3,21 +3,27 @@
 
 use std::io::{self, Read, Write};
 use std::panic;
+use std::path::PathBuf;
 
-use shellgate::{Ground, Verdict, decide};
+use shellgate::{Denial, Ground, Policy, Verdict, decide};
 
-use crate::arguments::Rule;
+use crate::arguments::{HookOptions, Rule};
 use crate::backstop::{approvals, start};
-use crate::hosts::{HOST, Start};
+use crate::hosts::{self, Call, Payload, Start};
 use crate::log::Entry;
-use crate::machine::{Machine, PLATFORM};
+use crate::machine::{Folders, Machine, PLATFORM};
 use crate::reply::{ask, deny, deny_and_exit, deny_unchecked};
 use crate::{FAILURE, crashes, message, watchdog};
 
 /// Far more than the longest command needs, as other tools' payloads hold whole files.
 const MAX_INPUT_BYTES: usize = 64 << 20;
 
-pub(crate) fn run(rule: &Rule) -> u8 {
+pub(crate) fn run(HookOptions { agent, rule }: &HookOptions) -> u8 {
+    agent
+        .as_deref()
+        .and_then(hosts::named)
+        .into_iter()
+        .for_each(hosts::serve);
     panic::set_hook(Box::new(|_| deny_and_exit("the gate panicked")));
     if crashes::needs_supervisor() {
         return crashes::supervise();
@@ -33,48 +39,97 @@ pub(crate) fn run(rule: &Rule) -> u8 {
 fn answer(rule: &Rule) -> Result<u8, String> {
     let payload =
         read_input().map_err(|error| format!("the hook's payload cannot be read: {error}"))?;
-    let call = match HOST.call(&payload) {
-        Ok(Some(call)) => call,
-        Ok(None) => return Ok(0),
+    let payload = Payload::parse(&payload, "the hook's payload")?;
+    hosts::ALL
+        .into_iter()
+        .filter(|it| it.recognizes(&payload))
+        .for_each(hosts::serve);
+    let host = hosts::current();
+    let calls = match host.calls(&payload) {
+        Ok(calls) => calls,
         Err(cause) => {
-            return HOST
+            return host
                 .start(&payload)
                 .map(|it| start_backstop(&it, rule))
                 .ok_or(cause);
         }
     };
-    let loaded =
-        Machine::at(call.folder.as_deref()).and_then(|machine| Ok((rule.load(&machine)?, machine)));
-    let (policy, machine) = match loaded {
+    let Some(first) = calls.first() else {
+        return Ok(0);
+    };
+    let (policy, machine) = match load(rule, host.project(&payload), first) {
         Ok(loaded) => loaded,
         Err(error) => {
             let cause = error.to_string();
-            let entry = Entry::bad_input(&cause, Some(&call));
+            let entry = Entry::bad_input(&cause, Some(first));
             return Ok(deny(&message::for_bad_policy(&cause), entry));
         }
     };
-    let request = call.action.request();
-    let for_agent = |denial| message::for_agent(&policy, denial, request.command);
-    match &decide(&policy, &request.among(&machine).on(PLATFORM)) {
-        Verdict::Pass(_) => approvals::forget_quoted_in(request.command)
-            .map(|()| 0)
-            .map_err(|error| format!("an earlier question cannot be withdrawn: {error}")),
-        Verdict::Deny(denial) => Ok(deny(&for_agent(denial), Entry::denial(denial, &call))),
-        Verdict::Ask(denial) => {
-            if let Some(why_not) = HOST.why_not_ask(&payload) {
-                let reason = format!("{}\n{why_not}", for_agent(denial));
-                return Ok(deny(&reason, Entry::denial(denial, &call)));
+    let for_agent = |denial: &Denial, call: &Call| {
+        message::for_agent(&policy, denial, call.action.request().command)
+    };
+    let mut question = None;
+    for call in &calls {
+        match decide(&policy, &call.action.request().among(&machine).on(PLATFORM)) {
+            Verdict::Deny(denial) | Verdict::Ask(denial) if !call.action.heeds(&denial) => {}
+            Verdict::Deny(denial) => {
+                return Ok(deny(
+                    &for_agent(&denial, call),
+                    Entry::denial(&denial, call),
+                ));
             }
-            // A question about settings tells the user of no call. Should the note fail, the
-            // backstop refuses the call and says to run it directly.
-            if denial.ground != Ground::Protected {
-                _ = approvals::note(request.command);
-            }
-            let question = message::for_user(denial, request.command);
-            Ok(ask(&question, Entry::question(denial, &call)))
+            Verdict::Ask(denial) => _ = question.get_or_insert((denial, call)),
+            Verdict::Pass(_) => {}
+            _ => return Err("the verdict is of an unknown kind".to_owned()),
         }
-        _ => Err("the verdict is of an unknown kind".to_owned()),
     }
+    let Some((denial, call)) = question else {
+        return approvals::forget_quoted_in(first.action.request().command)
+            .map(|()| 0)
+            .map_err(|error| format!("an earlier question cannot be withdrawn: {error}"));
+    };
+    if let Some(why_not) = host.why_not_ask(&payload) {
+        let reason = format!("{}\n{why_not}", for_agent(&denial, call));
+        return Ok(deny(&reason, Entry::denial(&denial, call)));
+    }
+    // A question about settings tells the user of no call. Should the note fail, the backstop
+    // refuses the call and says to run it directly.
+    let command = call.action.request().command;
+    if denial.ground != Ground::Protected {
+        _ = approvals::note(command);
+    }
+    Ok(ask(
+        &message::for_user(&denial, command),
+        Entry::question(&denial, call),
+    ))
+}
+
+/// The policy and the machine for a call in a session that began in `project`.
+fn load(rule: &Rule, project: Option<PathBuf>, call: &Call) -> io::Result<(Policy, Machine)> {
+    let Some(project) = project.filter(|it| it.is_absolute()) else {
+        let machine = Machine::at(call.folder.as_deref())?;
+        return Ok((rule.load(&machine)?, machine));
+    };
+    let folder = call
+        .folder
+        .as_deref()
+        .or(project.to_str().filter(|_| !hosts::is_default()));
+    let machine = Machine::with(Folders::given().with_project(&project), folder)?;
+    // A team's hook names its policy from the project's top, and a session may begin below that.
+    let shared = rule
+        .policy
+        .as_deref()
+        .filter(|it| it.starts_with("./") && !hosts::is_default());
+    let shared = shared.and_then(|it| {
+        project
+            .ancestors()
+            .map(|top| top.join(it))
+            .find(|it| it.is_file())
+    });
+    let shared = shared.map(|it| Rule {
+        policy: Some(it.to_string_lossy().into_owned()),
+    });
+    Ok((shared.as_ref().unwrap_or(rule).load(&machine)?, machine))
 }
 
 /// A failure is shown to the user, and the session goes on with the hook alone.

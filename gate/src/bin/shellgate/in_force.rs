@@ -6,7 +6,7 @@ use std::{env, fmt, io};
 use shellgate::{Files, Policy};
 
 use crate::arguments::Rule;
-use crate::hosts::{HOST, Hook};
+use crate::hosts::{self, Hook, Hooks};
 use crate::machine::Machine;
 use crate::{places, terminal};
 
@@ -14,15 +14,26 @@ use crate::{places, terminal};
 const MANAGED_VARIABLE: &str = "SHELLGATE_MANAGED_SETTINGS";
 
 pub(crate) fn managed_folder() -> PathBuf {
-    places::folder_in(MANAGED_VARIABLE).unwrap_or_else(|| HOST.names().managed_folder.into())
+    places::folder_in(MANAGED_VARIABLE).unwrap_or_else(|| hosts::MANAGED_FOLDER.into())
 }
 
 /// Where a session that the user started here would begin.
 pub(crate) fn project() -> io::Result<PathBuf> {
-    match places::folder_in(HOST.names().project_variable) {
+    match places::folder_in(hosts::PROJECT_VARIABLE) {
         Some(project) => Ok(project),
-        None => Ok(HOST.project_of(&env::current_dir()?).to_owned()),
+        None => Ok(hosts::DEFAULT.project_of(&env::current_dir()?).to_owned()),
     }
+}
+
+/// The `--policy` of a hook that a client has started from Claude Code's settings without its arguments.
+pub(crate) fn dropped_rule() -> Rule {
+    let project = project().unwrap_or_default();
+    let hooks = hosts::DEFAULT.hooks(&project, &managed_folder()).heeded;
+    let own = hooks
+        .into_iter()
+        .min_by_key(|it| !it.file.starts_with(&project));
+    own.map(|it| Choice::of(it, &project).rule)
+        .unwrap_or_default()
 }
 
 /// A policy, named in a way that means the same in any folder.
@@ -111,7 +122,11 @@ pub(crate) struct InForce {
 impl InForce {
     /// For a session that begins in `project`. Settings that cannot be read are left out.
     pub(crate) fn in_project(project: PathBuf, given: &Rule) -> io::Result<Self> {
-        let found = HOST.hooks(&project, &managed_folder());
+        let mut found = Hooks::default();
+        for Hooks { heeded, doubts } in hosts::ALL.map(|it| it.hooks(&project, &managed_folder())) {
+            found.heeded.extend(heeded);
+            found.doubts.extend(doubts);
+        }
         let mut hooks: Vec<Choice> = Vec::new();
         for choice in found.heeded.into_iter().map(|it| Choice::of(it, &project)) {
             if !hooks.iter().any(|it| it.is_same(&choice)) {

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::arguments::{InstallOptions, Rule, Target};
+use crate::arguments::{Agents, InstallOptions, Rule, UninstallOptions};
 use crate::backstop::session;
-use crate::hosts::{HOST, Setup, SharedPolicy};
+use crate::hosts::{self, Host, Setup, SharedPolicy};
 use crate::machine::Machine;
-use crate::places;
+use crate::{FAILURE, places};
 
 const SHARED: &str = "The hook names no path of this machine, so you can commit it. Whoever has no \
     `shellgate` on PATH is blocked until they do.";
@@ -33,12 +33,36 @@ pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
             policy: rule.policy,
         },
     };
-    let is_changed = HOST.install(&options.target, setup)?;
+    let mut is_changed = false;
+    let status = for_each(&options.agents, |host| {
+        is_changed |= host.install(&options.target, setup.clone())?;
+        Ok(())
+    })?;
     let advice = is_changed.then_some("Run `shellgate doctor` to see that it works.");
     for line in note.as_deref().into_iter().chain(advice) {
         writeln!(io::stdout(), "{line}")?;
     }
-    Ok(0)
+    Ok(status)
+}
+
+/// One agent's broken file does not keep the others from their hook. Returns the exit status.
+fn for_each(
+    agents: &Agents,
+    mut change: impl FnMut(&dyn Host) -> io::Result<()>,
+) -> io::Result<u8> {
+    let hosts = agents.chosen()?;
+    if let [only] = hosts.as_slice() {
+        return change(*only).map(|()| 0);
+    }
+    let mut status = 0;
+    for host in hosts {
+        writeln!(io::stdout(), "{}:", host.names().agent)?;
+        if let Err(error) = change(host) {
+            writeln!(io::stderr(), "shellgate: {error}")?;
+            status = FAILURE;
+        }
+    }
+    Ok(status)
 }
 
 /// A hook for every clone of the project, if it would work in this one. An error is what to do first.
@@ -72,13 +96,15 @@ fn shared(program: &Path, rule: &Rule) -> Result<Setup, &'static str> {
 }
 
 /// A session that is still running finds the real programs further along its PATH.
-pub(crate) fn undo(target: &Target) -> io::Result<u8> {
-    HOST.uninstall(target)?;
-    if !target.dry_run {
-        let project = (target.project || target.local).then(|| fs::canonicalize("."));
-        session::remove_all(project.transpose()?.as_deref())?;
-    }
-    Ok(0)
+pub(crate) fn undo(UninstallOptions { agents, target }: &UninstallOptions) -> io::Result<u8> {
+    for_each(agents, |host| {
+        host.uninstall(target)?;
+        if !target.dry_run && host.names().id == hosts::DEFAULT.names().id {
+            let project = (target.project || target.local).then(|| fs::canonicalize("."));
+            session::remove_all(project.transpose()?.as_deref())?;
+        }
+        Ok(())
+    })
 }
 
 fn text_of(path: PathBuf) -> io::Result<String> {

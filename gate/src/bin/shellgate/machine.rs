@@ -9,7 +9,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use shellgate::{Entry, Files, Platform};
 
-use crate::hosts::HOST;
+use crate::hosts::{PROJECT_VARIABLE, USER_VARIABLE};
 use crate::path_names::PathNames;
 use crate::places;
 use crate::real_paths::{Real, RealPaths};
@@ -30,13 +30,8 @@ pub(crate) struct Folders(BTreeMap<String, PathBuf>);
 
 impl Folders {
     fn variables() -> [&'static str; 4] {
-        let names = HOST.names();
-        [
-            "HOME",
-            "XDG_CONFIG_HOME",
-            names.project_variable,
-            names.settings_variable,
-        ]
+        // The library takes the project from this variable, whichever the agent is.
+        ["HOME", "XDG_CONFIG_HOME", PROJECT_VARIABLE, USER_VARIABLE]
     }
 
     /// Those of this process.
@@ -53,7 +48,7 @@ impl Folders {
 
     pub(crate) fn with_project(mut self, project: &Path) -> Self {
         self.0
-            .insert(HOST.names().project_variable.to_owned(), project.to_owned());
+            .insert(PROJECT_VARIABLE.to_owned(), project.to_owned());
         self
     }
 
@@ -82,7 +77,7 @@ impl Machine {
     /// The same in a session that began in `project`.
     pub(crate) fn in_project(project: &Path, folder: &Path) -> io::Result<Self> {
         let mut folders = Folders::given();
-        if project != folder || folders.get(HOST.names().project_variable).is_some() {
+        if project != folder || folders.get(PROJECT_VARIABLE).is_some() {
             folders = folders.with_project(project);
         }
         Self::with(folders, Some(places::utf8(WORKING_FOLDER, folder)?))

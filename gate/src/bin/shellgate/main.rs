@@ -45,14 +45,14 @@ fn main() -> ExitCode {
 
 fn run() -> u8 {
     let outcome = match Command::given() {
-        Command::Hook(rule) => Ok(hook::run(&rule)),
+        Command::Hook(options) => Ok(hook::run(&options)),
         Command::Check(options) if options.batch => batch::run(&options.rule),
         Command::Check(options) => check::run(&options),
         Command::Shapes(options) => shapes::run(&options),
         Command::Replay(options) => replay::run(&options),
         Command::Allow(options) => allow::run(&options),
         Command::Install(options) => install::run(&options),
-        Command::Uninstall(target) => install::undo(&target),
+        Command::Uninstall(options) => install::undo(&options),
         Command::Run(options) => backstop::start::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Log(options) => log::run(&options),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::low_level;
 
-use crate::hosts::HOST;
+use crate::hosts;
 use crate::log::{self, Entry};
 use crate::{FAILURE, message};
 
@@ -24,7 +24,7 @@ pub(crate) const STACK_BYTES: usize = 256 << 10;
 pub(crate) fn deny(reason: &str, entry: Entry) -> u8 {
     take_turn();
     finish([
-        Stream::Output.send(&HOST.denial(reason)),
+        Stream::Output.send(&hosts::current().denial(reason)),
         Stream::Errors.send(reason),
         record(entry),
     ]);
@@ -47,7 +47,7 @@ pub(crate) fn deny_and_exit(cause: &str) -> ! {
 /// Returns the exit status. A host runs the command after half a question and status 0.
 pub(crate) fn ask(question: &str, entry: Entry) -> u8 {
     take_turn();
-    let written = Stream::Output.send(&HOST.question(question));
+    let written = Stream::Output.send(&hosts::current().question(question));
     let cause = match written.recv_timeout(PATIENCE) {
         Ok(Ok(())) => {
             finish([record(entry)]);

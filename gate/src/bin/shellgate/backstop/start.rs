@@ -13,7 +13,7 @@ use shellgate::backstop;
 use super::session::{Origin, Session};
 use super::{real, shells};
 use crate::arguments::{Rule, RunOptions};
-use crate::hosts::{HOST, Start};
+use crate::hosts::{self, Start};
 use crate::machine::Machine;
 use crate::places;
 
@@ -23,7 +23,7 @@ pub(crate) fn run(options: &RunOptions) -> io::Result<u8> {
     command.args(words);
     if backstop::is_on(&options.rule.load(&Machine::at(None)?)?) {
         let name = Path::new(command.get_program()).file_name();
-        let origin = if name == Some(OsStr::new(HOST.names().client)) {
+        let origin = if name == Some(OsStr::new(hosts::DEFAULT.names().client)) {
             Origin::Client
         } else {
             Origin::Command
@@ -40,7 +40,7 @@ pub(crate) fn run(options: &RunOptions) -> io::Result<u8> {
 
 /// Puts the shell of the agent's tool behind the backstop.
 pub(crate) fn for_agent(start: &Start, rule: &Rule) -> io::Result<()> {
-    let project = places::folder_in(HOST.names().project_variable);
+    let project = places::folder_in(hosts::PROJECT_VARIABLE);
     let project = project.or(start.folder.as_ref().map(PathBuf::from));
     let project = project.map_or_else(env::current_dir, Ok)?;
     let session = Session::new(Origin::Hook, &start.session, &project, rule)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use shellgate::{Request, Shell};
+use shellgate::{Denial, Request, Shell};
 
 pub(crate) struct Start {
     pub(crate) session: String,
@@ -20,6 +20,8 @@ pub(crate) struct Call {
 
 pub(crate) enum Action {
     Command(Shell, String),
+    /// The same text in a shell that is less likely to run it.
+    Perhaps(Shell, String),
     /// Writes the file at this path.
     Edit(String),
     /// Does what this program would with these arguments.
@@ -27,9 +29,17 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// Text for one shell is often nonsense to the other, which then runs none of it.
+    pub(crate) fn heeds(&self, denial: &Denial) -> bool {
+        !matches!(self, Self::Perhaps(..))
+            || !matches!(denial.cause_id, "unreadable-syntax" | "computed-program")
+    }
+
     pub(crate) fn request(&self) -> Request<'_> {
         match self {
-            Self::Command(shell, command) => Request::new(*shell, command),
+            Self::Command(shell, command) | Self::Perhaps(shell, command) => {
+                Request::new(*shell, command)
+            }
             Self::Edit(path) => Request::edit(path),
             Self::Program(program, arguments) => Request::call(program, arguments),
         }

@@ -1,37 +1,102 @@
 //! The agents that run the hook. All that is known of one lies in its module, behind [`Host`].
 
+mod agent;
 mod call;
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
+mod opencode;
+mod other_tools;
+mod payload;
+mod pi;
+mod qwen;
 mod setup;
+mod tools;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{env, io};
 
 use crate::arguments::Target;
 use crate::doctor::Report;
 pub(crate) use call::{Action, Call, Start};
+pub(crate) use claude::{
+    LOCAL_FILE, MANAGED_FOLDER, PROJECT_FILE, PROJECT_VARIABLE, USER_VARIABLE,
+};
+pub(crate) use payload::Payload;
 pub(crate) use setup::{Hook, Hooks, Setup, SharedPolicy};
 
-/// The agent that this process serves.
-pub(crate) const HOST: &dyn Host = &claude::ClaudeCode;
+/// The agent that is meant where none is named.
+pub(crate) const DEFAULT: &dyn Host = &claude::ClaudeCode;
 
-pub(crate) trait Host {
+/// A payload belongs to the first that recognizes it.
+pub(crate) static ALL: [&dyn Host; 8] = [
+    DEFAULT,
+    &codex::CODEX,
+    &gemini::GEMINI,
+    &cursor::CURSOR,
+    &copilot::COPILOT,
+    &qwen::QWEN,
+    &opencode::OPENCODE,
+    &pi::PI,
+];
+
+/// The hook's watchdog answers from a thread of its own, and must know whom.
+static SERVED: OnceLock<&dyn Host> = OnceLock::new();
+
+/// The agent that this process serves.
+pub(crate) fn current() -> &'static dyn Host {
+    SERVED.get().copied().unwrap_or(DEFAULT)
+}
+
+pub(crate) fn is_default() -> bool {
+    current().names().id == DEFAULT.names().id
+}
+
+/// The first choice holds.
+pub(crate) fn serve(host: &'static dyn Host) {
+    _ = SERVED.set(host);
+}
+
+pub(crate) fn named(id: &str) -> Option<&'static dyn Host> {
+    ALL.into_iter().find(|it| it.names().id == id)
+}
+
+/// Whether an agent has started this process that may leave out a hook's arguments.
+pub(crate) fn drops_arguments() -> bool {
+    [copilot::VARIABLE, cursor::VARIABLE]
+        .iter()
+        .any(|it| env::var_os(it).is_some())
+}
+
+pub(crate) trait Host: Sync {
     fn names(&self) -> Names;
 
-    /// `None` for a call that the gate does not judge. An error is a phrase for what is wrong.
-    fn call(&self, payload: &str) -> Result<Option<Call>, String>;
+    /// Whether a payload is its own, though the hook was wired for another agent.
+    fn recognizes(&self, payload: &Payload<'_>) -> bool;
+
+    /// All that the gate judges of a tool call. An error is a phrase for what is wrong.
+    fn calls(&self, payload: &Payload<'_>) -> Result<Vec<Call>, String>;
+
+    /// The folder in which the session began, if the agent tells.
+    fn project(&self, payload: &Payload<'_>) -> Option<PathBuf>;
 
     /// `None` unless the payload announces the start of a session.
-    fn start(&self, payload: &str) -> Option<Start>;
+    fn start(&self, payload: &Payload<'_>) -> Option<Start>;
 
     /// What the agent is told after the reason for a denial, if a question might not reach the user.
-    fn why_not_ask(&self, payload: &str) -> Option<&'static str>;
+    fn why_not_ask(&self, payload: &Payload<'_>) -> Option<&'static str>;
 
     /// The output that blocks a call.
     fn denial(&self, reason: &str) -> String;
 
     /// The output that leaves a call to the user.
     fn question(&self, reason: &str) -> String;
+
+    /// Whether the user seems to have this agent.
+    fn is_present(&self) -> bool;
 
     /// Makes the agent run our hook, and tells the user what changed. Returns whether anything did.
     fn install(&self, target: &Target, setup: Setup) -> io::Result<bool>;
@@ -51,17 +116,14 @@ pub(crate) trait Host {
     fn session_logs(&self, project: &Path) -> io::Result<Vec<PathBuf>>;
 }
 
-/// What an agent and its places are called.
+/// What an agent is called.
+#[derive(Clone, Copy)]
 pub(crate) struct Names {
+    /// For `--agent`.
+    pub(crate) id: &'static str,
     pub(crate) agent: &'static str,
     /// The program that a user starts.
     pub(crate) client: &'static str,
-    /// The settings that a team shares, from the project's folder.
-    pub(crate) project_file: &'static str,
-    /// The user's own settings for one project.
-    pub(crate) local_file: &'static str,
-    pub(crate) managed_folder: &'static str,
-    /// The variables that say where its project and its settings are.
+    /// The variable in which a hook is told the project's folder, if there is one.
     pub(crate) project_variable: &'static str,
-    pub(crate) settings_variable: &'static str,
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 /// How a new hook names the binary and its policy.
+#[derive(Clone)]
 pub(crate) enum Setup {
     /// By their paths on this machine.
     Personal {
@@ -13,6 +14,7 @@ pub(crate) enum Setup {
     Shared(Option<SharedPolicy>),
 }
 
+#[derive(Clone)]
 pub(crate) enum SharedPolicy {
     Preset(String),
     /// A path from the project's folder, with `/` between its parts and nothing that a shell expands.

@@ -8,7 +8,7 @@ use shellgate::{Policy, Request, Verdict, decide};
 
 use super::Entry;
 use crate::arguments::Rule;
-use crate::hosts::HOST;
+use crate::hosts;
 use crate::in_force::{Choice, InForce};
 use crate::machine::{Machine, PLATFORM};
 use crate::places;
@@ -29,7 +29,7 @@ impl Setting {
     fn at(folder: Option<&Path>, given: &Rule) -> io::Result<Self> {
         let (in_force, machine) = match folder {
             Some(folder) => {
-                let project = HOST.project_of(folder);
+                let project = hosts::current().project_of(folder);
                 (
                     InForce::in_project(project.to_owned(), given)?,
                     Machine::in_project(project, folder)?,

@@ -12,7 +12,7 @@ use shellgate::transcripts::SessionLog;
 use shellgate::transcripts::json_lines::{self, Item};
 
 use crate::arguments::ReplayOptions;
-use crate::hosts::HOST;
+use crate::hosts;
 use crate::in_force::InForce;
 use crate::message::escape;
 use crate::terminal::{self, without_controls};
@@ -28,9 +28,11 @@ pub(crate) fn run(options: &ReplayOptions) -> io::Result<u8> {
     in_force.warn(&in_force.chosen);
     let mut judge = Judge::new(&in_force.chosen, machine)?;
     let logs = match options.logs.as_slice() {
-        [] => HOST.session_logs(&in_force.project).map_err(|error| {
-            io::Error::other(format!("{error}; name the logs to read, or their folder"))
-        })?,
+        [] => hosts::current()
+            .session_logs(&in_force.project)
+            .map_err(|error| {
+                io::Error::other(format!("{error}; name the logs to read, or their folder"))
+            })?,
         logs => logs.to_vec(),
     };
 

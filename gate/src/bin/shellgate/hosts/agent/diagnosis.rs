@@ -1,0 +1,144 @@
+//! Finds an agent's hooks of ours, tries them, and asks its table what could switch them off.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::{env, io};
+
+use serde_json::Value;
+
+use super::{Agent, Launch, entries, install};
+use crate::doctor::{self, Answer, Report};
+use crate::hosts::Host;
+use crate::{FAILURE, places};
+
+const SECONDS: f64 = 10.0;
+
+/// A hook of ours, and the places around it.
+pub(crate) struct Found<'a> {
+    pub(crate) file: &'a Path,
+    pub(crate) project: &'a Path,
+    pub(crate) user_folder: PathBuf,
+    /// Whether the file is the project's, and not the user's.
+    pub(crate) is_in_project: bool,
+}
+
+/// A file of settings, or null if it is missing or broken.
+pub(crate) fn read_json(path: &Path) -> Value {
+    let text = install::read(path).ok().flatten().unwrap_or_default();
+    entries::parse(&text, true)
+        .ok()
+        .and_then(|it| it.to_serde_value())
+        .unwrap_or_default()
+}
+
+pub(crate) fn read_toml(path: &Path) -> Value {
+    toml::from_str(&install::read(path).ok().flatten().unwrap_or_default()).unwrap_or_default()
+}
+
+/// The first of the files that has a value at this pointer, with that value.
+pub(crate) fn json_at<'p>(files: &'p [PathBuf], pointer: &str) -> Option<(&'p Path, Value)> {
+    files
+        .iter()
+        .find_map(|it| Some((it.as_path(), read_json(it).pointer(pointer)?.clone())))
+}
+
+pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
+    let here = env::current_dir()?;
+    let (project, user_folder) = (agent.project_of(&here), agent.user_folder()?);
+    let install = format!("`shellgate install --agent {}`", agent.names.id);
+    let mut has_hook = false;
+    for file in agent.files(project) {
+        let read = install::read(&file)
+            .and_then(|text| Ok((agent.wiring.launches(text.as_deref())?, text)));
+        let (launches, text) = match read {
+            Ok(read) => read,
+            Err(error) => {
+                report.heading(&format!("Settings in {}", file.display()));
+                report.problem(&error.to_string());
+                continue;
+            }
+        };
+        for launch in &launches {
+            has_hook = true;
+            report.heading(&format!("Hook in {}", file.display()));
+            report.fact(&launch.line());
+            if agent
+                .wiring
+                .with(text.as_deref(), Some(launch))
+                .is_ok_and(|it| it != text)
+            {
+                report.problem(&format!(
+                    "it is not as {install} writes it, and may miss calls; run that again"
+                ));
+            }
+            let is_in_project = file != user_folder.join(agent.user_file);
+            (agent.examine)(
+                &Found {
+                    file: &file,
+                    project,
+                    user_folder: user_folder.clone(),
+                    is_in_project,
+                },
+                report,
+            );
+            try_launch(agent, launch, project, report)?;
+        }
+    }
+    if !has_hook {
+        report.heading("Hook");
+        report.problem(&format!(
+            "none is installed for {}; run {install}",
+            agent.names.agent
+        ));
+    }
+    Ok(())
+}
+
+fn try_launch(
+    agent: &Agent,
+    launch: &Launch,
+    project: &Path,
+    report: &mut Report,
+) -> io::Result<()> {
+    let program = places::locate(&launch.program, project);
+    // A cloned project could otherwise have the doctor run a program of its own.
+    if program.as_ref().is_some_and(|it| {
+        it.starts_with(places::real_path(project))
+            && env::current_exe().is_ok_and(|own| places::real_path(&own) != *it)
+            && places::home().is_ok_and(|home| home != project)
+    }) {
+        report.problem("its program lies in the project, so it is not tried");
+        return Ok(());
+    }
+    let file = launch
+        .policy()
+        .filter(|it| it.starts_with("./"))
+        .map(|it| project.join(it).to_string_lossy().into_owned());
+    let Some(policy) = doctor::examine_policy(file.as_deref().or(launch.policy()), report)? else {
+        return Ok(());
+    };
+    let ask = |command: &str| {
+        let mut hook = Command::new(&launch.program);
+        hook.args(&launch.arguments).current_dir(project);
+        doctor::run_hook(
+            hook,
+            &(agent.sample)(command, project).to_string(),
+            SECONDS,
+            None,
+            answer,
+        )
+    };
+    // A question becomes a denial in most of these clients, which the probe accepts.
+    doctor::try_hook(ask, &policy, report).map(drop)
+}
+
+fn answer(status: ExitStatus, output: &str, errors: &str) -> Answer {
+    match status.code() {
+        Some(0) if output.trim().is_empty() => Answer::Pass,
+        Some(0) => Answer::Ask,
+        Some(code) if code == i32::from(FAILURE) => {
+            Answer::Deny(errors.lines().next().unwrap_or_default().to_owned())
+        }
+        _ => Answer::Failed(format!("ends with {status}")),
+    }
+}

@@ -1,0 +1,113 @@
+//! Gemini CLI. In a folder that is not trusted it runs no hook at all.
+
+use std::env;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Names;
+use super::agent::{Agent, Entries, Found, json_at, read_json};
+use super::tools::{Does, SYSTEM, Tool};
+use crate::doctor::Report;
+
+const NAME: &str = "shellgate";
+const TRUST: &str = "Gemini runs no hook in a folder that you have not trusted: start `gemini` there, and trust it.";
+
+pub(super) static GEMINI: Agent = Agent {
+    names: Names {
+        id: "gemini",
+        agent: "Gemini",
+        client: "gemini",
+        project_variable: "GEMINI_PROJECT_DIR",
+    },
+    folders: &[("GEMINI_CLI_HOME", ".gemini"), ("HOME", ".gemini")],
+    user_file: "settings.json",
+    project_file: ".gemini/settings.json",
+    wiring: &Entries {
+        events: &["BeforeTool"],
+        // The timeout is in milliseconds, and the command runs when it is over.
+        entry: |_, launch| json!({ "matcher": ".*", "hooks": [{ "type": "command", "name": NAME, "command": launch.line() + Entries::OR_BLOCK, "timeout": 30_000 }] }),
+        ending: Entries::OR_BLOCK,
+        version: None,
+        allows_comments: true,
+    },
+    recognizes: |payload| {
+        payload
+            .first("hook_event_name")
+            .is_some_and(|it| it == "BeforeTool")
+    },
+    tools: &[
+        Tool {
+            names: "run_shell_command",
+            does: Does::Run(SYSTEM),
+        },
+        Tool {
+            names: "write_file replace",
+            does: Does::Edit("file_path"),
+        },
+    ],
+    sample: |command, cwd| json!({ "hook_event_name": "BeforeTool", "cwd": cwd, "tool_name": "run_shell_command", "tool_input": { "command": command } }),
+    // JSON outranks the exit status, so no other agent's denial would do.
+    answer: |decision, reason| json!({ "decision": decision, "reason": reason }),
+    // Without a terminal a question hangs, and the payload does not tell whether there is one.
+    can_ask: false,
+    next_step: Some(TRUST),
+    examine,
+    logs: "tmp",
+};
+
+fn examine(found: &Found<'_>, report: &mut Report) {
+    let files = [
+        found.project.join(".gemini/settings.json"),
+        found.user_folder.join("settings.json"),
+    ];
+    if let Some((file, Value::Bool(false))) = json_at(&files, "/hooksConfig/enabled") {
+        report.problem(&format!(
+            "`hooksConfig.enabled` is false in {}",
+            file.display()
+        ));
+    }
+    for file in &files {
+        let disabled = read_json(file)
+            .pointer("/hooksConfig/disabled")
+            .and_then(Value::as_array)
+            .cloned();
+        if disabled.is_some_and(|it| it.contains(&NAME.into())) {
+            report.problem(&format!(
+                "`hooksConfig.disabled` names it in {}",
+                file.display()
+            ));
+        }
+    }
+    let needs_trust = !matches!(
+        json_at(&files[1..], "/security/folderTrust/enabled"),
+        Some((_, Value::Bool(false)))
+    );
+    if needs_trust
+        && env::var("GEMINI_CLI_TRUST_WORKSPACE").as_deref() != Ok("true")
+        && !is_trusted(found)
+    {
+        report.problem(TRUST);
+    }
+}
+
+/// The rule with the longest path holds.
+fn is_trusted(found: &Found<'_>) -> bool {
+    let rules = read_json(&found.user_folder.join("trustedFolders.json"));
+    let fitting = rules
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(folder, level)| {
+            let folder = Path::new(folder);
+            found.project.starts_with(
+                folder
+                    .parent()
+                    .filter(|_| *level == "TRUST_PARENT")
+                    .unwrap_or(folder),
+            )
+        });
+    fitting
+        .max_by_key(|it| it.0.len())
+        .is_some_and(|it| it.1 != "DO_NOT_TRUST")
+}

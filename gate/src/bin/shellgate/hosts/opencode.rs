@@ -1,0 +1,46 @@
+//! `OpenCode`. A plugin of ours starts the gate, and throws its reason.
+
+use serde_json::json;
+
+use super::agent::{Agent, Shim};
+use super::tools::{Dialect, Does, Tool};
+use super::{Names, claude};
+
+pub(super) static OPENCODE: Agent = Agent {
+    names: Names {
+        id: "opencode",
+        agent: "OpenCode",
+        client: "opencode",
+        project_variable: "",
+    },
+    folders: &[
+        ("XDG_CONFIG_HOME", "opencode"),
+        ("HOME", ".config/opencode"),
+    ],
+    user_file: "plugins/shellgate.js",
+    project_file: ".opencode/plugins/shellgate.js",
+    wiring: &Shim(include_str!("opencode.js")),
+    recognizes: |_| false,
+    tools: &[
+        // It runs the user's shell, or the one in its settings. The plugin passes on which.
+        Tool {
+            names: "bash",
+            does: Does::Run(Dialect::Hidden),
+        },
+        Tool {
+            names: "write edit multiedit apply_patch patch",
+            does: Does::Edit("filePath"),
+        },
+        // Its `command` is the slash command that started the subagent.
+        Tool {
+            names: "task",
+            does: Does::Nothing,
+        },
+    ],
+    sample: |command, cwd| json!({ "cwd": cwd, "tool_name": "bash", "tool_input": { "command": command } }),
+    answer: claude::answer,
+    can_ask: false,
+    next_step: None,
+    examine: |_, _| {},
+    logs: "../../.local/share/opencode/opencode.db",
+};
