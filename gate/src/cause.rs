@@ -92,6 +92,7 @@ causes! {
     HookManager = "hook-manager": "it may change the hooks that {program} runs",
     PolicyFile = "policy-file": "it may change the user's shellgate policy",
     AgentSettings = "agent-settings": "it may change settings that can switch shellgate off",
+    UnguardedAgent = "unguarded-agent": "it starts an agent in a way that can leave shellgate out",
     Backstop = "backstop": "it may switch the backstop off",
     Installation = "installation": "it changes how shellgate is installed",
     TrustedScript = "trusted-script": "it may change a script that the policy trusts",

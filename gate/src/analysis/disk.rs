@@ -11,7 +11,7 @@ use crate::budget::{Limit, NODE_COST};
 use crate::files::{Entry, Files, real_path};
 use crate::path::{Path, Platform};
 use crate::program_name::split_path;
-use crate::rules::hosts::Host;
+use crate::rules::hosts::{self, PROJECT_VARIABLE};
 use crate::rules::packs::PACKS;
 use crate::source::SourceFile;
 use crate::text::Text;
@@ -99,9 +99,7 @@ pub(super) struct Disk<'a> {
     pub(super) files: &'a dyn Files,
     pub(super) platform: Platform,
     pub(super) working_folder: Path,
-    pub(super) host: &'static Host,
-    /// Where the host keeps its settings, if that is not the usual place.
-    pub(super) host_folder: Option<String>,
+    moved: OnceCell<Vec<(String, &'static str)>>,
     project: OnceCell<Vec<Path>>,
     pub(super) spelled: RefCell<BTreeSet<Path>>,
     pub(super) unread: RefCell<BTreeSet<(String, Gap)>>,
@@ -112,13 +110,12 @@ pub(super) struct Disk<'a> {
 }
 
 impl<'a> Disk<'a> {
-    pub(super) fn new(request: &Request<'a>, host: &'static Host) -> Self {
+    pub(super) fn new(request: &Request<'a>) -> Self {
         Self {
             files: request.files,
             platform: request.platform,
             working_folder: Path::tidy(request.files.working_folder()),
-            host,
-            host_folder: request.files.folder_in(host.folder_variable),
+            moved: OnceCell::new(),
             project: OnceCell::new(),
             spelled: RefCell::default(),
             unread: RefCell::default(),
@@ -152,7 +149,7 @@ impl<'a> Disk<'a> {
     /// repository that it lies in.
     pub(super) fn project(&self) -> &[Path] {
         self.project.get_or_init(|| {
-            let session = self.files.folder_in(self.host.project_variable);
+            let session = self.files.folder_in(PROJECT_VARIABLE);
             let session = session.map(|it| real_path(self.files, &Path::tidy(it)));
             let is_top = |folder: &Path| {
                 let mut names = PACKS.iter().filter_map(|pack| pack.paths.repository);
@@ -163,6 +160,13 @@ impl<'a> Disk<'a> {
                 .map(|it| it.ancestors().find(is_top).unwrap_or(it))
                 .collect()
         })
+    }
+
+    /// Where variables have moved agents' settings, each with the end of its usual path.
+    pub(super) fn moved(&self) -> &[(String, &'static str)] {
+        let given = |(variable, usual)| Some((self.files.folder_in(variable)?, usual));
+        self.moved
+            .get_or_init(|| hosts::movers().filter_map(given).collect())
     }
 
     /// The folder that a file with this name in `top` links to, as in a linked work tree.

@@ -1,6 +1,7 @@
 //! Works out which files a program may change from those that it is handed, and has each protected.
 
 use super::Limited;
+use super::agents::hidden_folders;
 use super::globs::{has_wildcards, with_holes};
 use super::ledger::Flag;
 use super::own_repository::Reading;
@@ -36,6 +37,7 @@ impl Protection<'_, '_> {
         let is = |wanted| policy.programs.has(wanted, program);
         if !is(Trait::OnlyReads) || program == "shellgate" {
             self.check_wiring(program, call.arguments);
+            self.check_client(program, call.arguments);
         }
         if is(Trait::OnlyReads) {
             // What a lister prints may be what is removed.
@@ -130,8 +132,11 @@ impl Protection<'_, '_> {
             return Ok(());
         }
         self.check_write(&copy)?;
-        if [".", self.ledger.policy.host.folder].contains(&name.as_str()) {
+        if name.as_str() == "." {
             self.check_folder(&copy)?;
+        } else if hidden_folders().any(|it| it == name.as_str()) {
+            self.check_agents_folder(&copy)?;
+            self.check_agents_folder(original)?;
         }
         // A folder becomes the target if that is not there yet.
         let found = |path| {

@@ -4,6 +4,7 @@
 //! the order of events. What the command assigns, writes or renames anywhere is a [fact](facts)
 //! that holds everywhere, and the walk is repeated until it learns nothing new.
 
+mod agents;
 mod disk;
 mod facts;
 mod finder;

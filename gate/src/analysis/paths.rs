@@ -8,7 +8,7 @@ use super::facts::Facts;
 use crate::files::real_path;
 use crate::names::Names;
 use crate::path::{Path, is_absolute, is_inside};
-use crate::rules::hosts::Host;
+use crate::rules::hosts;
 use crate::source::SCRATCH_FOLDER;
 use crate::text::{Hole, Text};
 
@@ -23,19 +23,19 @@ const USERS_FOLDERS: Names =
 
 const STAND_IN: &str = "/_";
 
-fn is_users_folder(variable: &str, host: &Host) -> bool {
-    USERS_FOLDERS.contains(variable) || variable == host.folder_variable
+fn is_users_folder(variable: &str) -> bool {
+    USERS_FOLDERS.contains(variable) || hosts::movers().any(|it| it.0 == variable)
 }
 
 /// A plain path that stands for the folder in a variable, even inside a nested script. The real
 /// path could hold anything.
-pub(super) fn stand_in(variable: &str, host: &Host) -> Option<String> {
+pub(super) fn stand_in(variable: &str) -> Option<String> {
     let variable = if variable == "$home" {
         "HOME"
     } else {
         variable
     };
-    is_users_folder(variable, host).then(|| format!("{STAND_IN}{variable}"))
+    is_users_folder(variable).then(|| format!("{STAND_IN}{variable}"))
 }
 
 pub(super) fn is_temporary(path: &str) -> bool {
@@ -159,7 +159,7 @@ impl<'a> Paths<'a> {
         } else {
             first.strip_prefix(STAND_IN)
         };
-        let variable = variable.filter(|it| is_users_folder(it, self.disk.host));
+        let variable = variable.filter(|it| is_users_folder(it));
         let folder = variable.and_then(|it| self.disk.files.folder_in(it));
         folder.map_or_else(|| path.to_owned(), |folder| folder + rest)
     }

@@ -1,20 +1,20 @@
-//! Keeps the agent from switching the rule off by the plain routes: the user's policy, the host's
+//! Keeps the agent from switching the rule off by the plain routes: the user's policy, the agents'
 //! settings, the backstop, and the places where a guarded program finds programs to run.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
-use super::Limited;
 use super::disk::LOOK_COST;
 use super::finder::fits;
 use super::ledger::{Finding, Ledger};
 use super::paths::Paths;
+use super::{Limited, agents};
 use crate::cause::Cause;
 use crate::files::real_path;
-use crate::names::Names;
+use crate::names::{Names, matches_wildcards};
 use crate::path::Path;
-use crate::program_name::{file_name, program_name, split_path};
+use crate::program_name::{file_name, program_name};
 use crate::rules::packs::{PACKS, Pack};
-use crate::text::{Hole, Text};
+use crate::text::{Hole, Span, Text};
 use crate::verdict::Ground;
 
 /// The last parts of the paths that the user is asked about. A closing slash takes in a folder.
@@ -40,10 +40,36 @@ pub(super) enum Protected {
     Settings,
 }
 
-/// Whether a path could lead to `parts` at all. Most cannot, and need not be taken apart.
-fn may_lead_to(lower_path: &str, parts: &str) -> bool {
-    let first = parts.split('/').next().unwrap_or_default();
-    lower_path.contains(first) || !lower_path.bytes().all(|it| matches!(it, b' '..=b'~'))
+/// A path that is compared with many protected ones.
+pub(super) struct Route<'p> {
+    path: &'p str,
+    pub(super) lower: String,
+    is_plain: bool,
+    parts: OnceCell<Vec<String>>,
+}
+
+impl<'p> Route<'p> {
+    pub(super) fn new(path: &'p str) -> Self {
+        Self {
+            path,
+            lower: path.to_ascii_lowercase(),
+            is_plain: path.bytes().all(|it| matches!(it, b' '..=b'~')),
+            parts: OnceCell::new(),
+        }
+    }
+
+    /// Whether it could lead to `end` at all. Most cannot, and need not be taken apart.
+    pub(super) fn may_lead_to(&self, end: &str) -> bool {
+        !self.is_plain
+            || self
+                .lower
+                .contains(end.split('/').next().unwrap_or_default())
+    }
+
+    pub(super) fn leads_to(&self, end: &str) -> bool {
+        let split = || self.path.split('/').map(file_name).collect();
+        self.may_lead_to(end) && leads_to(self.parts.get_or_init(split), end)
+    }
 }
 
 /// Whether a path ends in `parts`, or passes through them if they close with a slash.
@@ -54,7 +80,8 @@ fn leads_to(path: &[String], parts: &str) -> bool {
         let is_wildcard = part.contains(Hole::Matched.marker())
             && parts.starts_with('.')
             && !name.starts_with('.');
-        (is_wildcard || !part.starts_with(Hole::is_marker)) && fits(part, name)
+        (is_wildcard || !part.starts_with(Hole::is_marker))
+            && (fits(part, name) || matches_wildcards(name, part))
     };
     let is_match = |window: &[String]| {
         window.iter().zip(names.clone()).all(may_be)
@@ -92,36 +119,19 @@ impl Protection<'_, '_> {
                 .iter()
                 .any(|path| trusted.iter().any(|it| self.lies_in(path, it)))
         {
-            self.find_protected(file, Cause::TrustedScript, true);
+            self.find_protected(file.span(), Cause::TrustedScript, true);
         }
         Ok(())
     }
 
     /// A folder that is removed or copied over takes the files in it along.
     pub(super) fn check_folder(&mut self, folder: &Text) -> Limited<()> {
-        let host = self.ledger.policy.host;
-        let mut folders = vec![folder.clone()];
-        let (above, last) = split_path(folder.as_str());
-        if last.starts_with('.') && folder.has(Hole::Matched) {
-            let beside = |name| Text::new(&[above, name].concat(), folder.origin(0));
-            let exists = |it: &Text| {
-                self.paths
-                    .spelled(it)
-                    .iter()
-                    .any(|it| self.paths.disk.find(it).is_some())
-            };
-            let names = [host.folder, ".config"]
-                .into_iter()
-                .filter(|it| fits(last, it));
-            folders = names.map(beside).filter(exists).collect();
-        }
-        folders.retain(|it| it.as_str().contains(host.folder) || it.as_str().contains(".config"));
-        for folder in &folders {
-            for name in [host.wiring, "shellgate"] {
-                self.check_argument(&Text::join(
-                    [folder, &Text::new(name, folder.origin(0))],
-                    "/",
-                ))?;
+        let folders = self.matched_folders(folder);
+        for folder in &folders.unwrap_or_else(|| vec![folder.clone()]) {
+            self.check_agents_folder(folder)?;
+            if folder.as_str().contains(".config") {
+                let policy = Text::new("shellgate", folder.origin(0));
+                self.check_argument(&Text::join([folder, &policy], "/"))?;
             }
         }
         Ok(())
@@ -143,15 +153,11 @@ impl Protection<'_, '_> {
 
     /// For a call that sets aside every file which is not tracked.
     pub(super) fn check_untracked(&mut self, pack: &Pack, takes_ignored: bool) -> Limited<()> {
-        let lists = [
-            OWN_FILES,
-            self.ledger.policy.host.settings,
-            pack.paths.hook_managers,
-        ];
-        for file in lists.into_iter().flat_map(Names::iter) {
+        let lists = OWN_FILES.iter().chain(pack.paths.hook_managers.iter());
+        for file in lists.map(str::to_owned).chain(agents::settings()) {
             // Files for one person alone are ignored as a rule.
-            if (takes_ignored || !file.contains("local.")) && self.paths.is_untracked(pack, file) {
-                self.check_argument(&Text::new(file, self.ledger.site.start))?;
+            if (takes_ignored || !file.contains("local.")) && self.paths.is_untracked(pack, &file) {
+                self.check_argument(&Text::new(&file, self.ledger.site.start))?;
             }
         }
         Ok(())
@@ -197,16 +203,12 @@ impl Protection<'_, '_> {
             let rewires = Names("install uninstall").contains(word.as_str())
                 || (index == 0 && !word.is_known());
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
-                self.find_protected(word, Cause::Installation, false);
+                self.find_protected(word.span(), Cause::Installation, false);
             }
             if before == "shellgate" && word.as_str() == "allow" && !has(Names("--help -h")) {
                 self.protect(Protected::Policy, word);
             }
-            let sets = self.ledger.policy.host.topics.contains(word.as_str())
-                && has(self.ledger.policy.host.verbs);
-            if (before == self.ledger.policy.host.program && sets)
-                || (before == "uninstall" && word.as_str() == "shellgate")
-            {
+            if before == "uninstall" && word.as_str() == "shellgate" {
                 self.protect(Protected::Settings, word);
             }
         }
@@ -227,8 +229,8 @@ impl Protection<'_, '_> {
         self.ledger.record(Finding { asks, ..finding });
     }
 
-    fn find_protected(&mut self, text: &Text, cause: Cause, asks: bool) {
-        let finding = self.ledger.finding(Ground::Protected, text.span(), cause);
+    pub(super) fn find_protected(&mut self, span: Span, cause: Cause, asks: bool) {
+        let finding = self.ledger.finding(Ground::Protected, span, cause);
         self.ledger.record(Finding { asks, ..finding });
     }
 
@@ -243,15 +245,7 @@ impl Protection<'_, '_> {
         })
     }
 
-    /// Whether a path lies in the data folder of a plugin that is certainly not ours.
-    fn is_other_plugins(&self, lower_path: &str) -> bool {
-        let inside = lower_path.split_once(self.ledger.policy.host.plugin_data);
-        let plugin = inside.and_then(|it| it.1.split('/').next());
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-_.@".contains(it);
-        plugin.is_some_and(|it| it.chars().all(is_plain) && !it.contains("shellgate"))
-    }
-
-    fn lies_in(&self, place: &Path, folder: &str) -> bool {
+    pub(super) fn lies_in(&self, place: &Path, folder: &str) -> bool {
         place.may_be_inside(folder, self.paths.disk.platform)
     }
 
@@ -277,19 +271,11 @@ impl Protection<'_, '_> {
 
     fn protected_by_name(&self, places: &[Path]) -> Limited<Option<Protected>> {
         let lets_programs_run = self.ledger.policy.lets_run();
-        let host = self.paths.disk.host_folder.as_deref();
         let mut worst = None;
         for place in places {
             self.ledger.budget.spend(16 * place.len())?;
-            // Wherever the host keeps its files, the names in that folder are the same.
-            let moved = host
-                .filter(|it| self.lies_in(place, it))
-                .and_then(|it| place.get(it.len()..));
-            let moved = moved.map(|rest| [self.ledger.policy.host.folder, rest].concat());
-            let path = moved.as_deref().unwrap_or(place);
-            let lower = path.to_ascii_lowercase();
-            let parts = LazyCell::new(|| path.split('/').map(file_name).collect::<Vec<_>>());
-            let is_at = |end: &str| may_lead_to(&lower, end) && leads_to(&parts, end);
+            let route = Route::new(place);
+            let is_at = |end: &str| route.leads_to(end);
             let is_among = |ends: Names| ends.iter().any(is_at);
             let is_owner = |pack: &&Pack| {
                 pack.paths
@@ -310,9 +296,7 @@ impl Protection<'_, '_> {
                 return Ok(Some(Protected::Backstop));
             } else if let Some(pack) = PACKS.iter().find(is_owner) {
                 worst = Some(Protected::Repository(pack.name));
-            } else if (is_among(self.ledger.policy.host.settings) && !self.is_other_plugins(&lower))
-                || is_among(OWN_FILES)
-            {
+            } else if self.is_agents_setting(place, &route) || is_among(OWN_FILES) {
                 worst = worst.or(Some(Protected::Settings));
             } else if self.ledger.policy.minds_hooks()
                 && let Some(pack) = PACKS.iter().find(|pack| {

@@ -8,7 +8,6 @@ use crate::cause::Cause;
 use crate::names::Names;
 use crate::program_name::program_name;
 use crate::programs::Form;
-use crate::rules::hosts::Host;
 use crate::rules::shapes::Place;
 use crate::syntax::{Dialect, Store, Variable};
 use crate::text::{Hole, Text};
@@ -59,9 +58,9 @@ pub(super) fn is_name_character(character: char) -> bool {
 }
 
 /// The value that a variable had before the command began.
-fn inherited(variable: &Variable, key: &str, host: &Host) -> Text {
+fn inherited(variable: &Variable, key: &str) -> Text {
     let origin = variable.name.origin(0);
-    match paths::stand_in(key, host) {
+    match paths::stand_in(key) {
         Some(path) => Text::new(&path, origin),
         None => Text::hole(Hole::Inherited, origin),
     }
@@ -162,10 +161,7 @@ impl Variables {
             return Ok(vec![ledger.ambient(Hole::Words)?.into()]);
         }
         if !is_assigned {
-            push_new(
-                &mut value,
-                inherited(variable, &key, ledger.policy.host).into(),
-            );
+            push_new(&mut value, inherited(variable, &key).into());
         }
         // An error, a subshell or `unset` can leave any variable empty.
         push_new(&mut value, Text::default().into());
@@ -265,10 +261,7 @@ fn evident_value(
     } else if is_implicit {
         return Ok(vec![ledger.ambient(Hole::Words)?.into()]);
     } else if !is_assigned || value.is_empty() {
-        push_new(
-            &mut value,
-            inherited(variable, key, ledger.policy.host).into(),
-        );
+        push_new(&mut value, inherited(variable, key).into());
     }
     if !is_assigned || value.is_empty() {
         push_new(&mut value, Text::default().into());

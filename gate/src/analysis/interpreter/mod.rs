@@ -95,7 +95,7 @@ enum Followed {
 pub(super) fn judge(policy: &Policy, request: &Request<'_>) -> Limited<Verdict> {
     let command = Text::new(request.command, 0);
     let (budget, caches) = (Budget::default(), Caches::default());
-    let disk = Disk::new(request, policy.host);
+    let disk = Disk::new(request);
     let mut this = Interpreter::new(Ledger::new(policy, &budget, false), &disk, &caches);
     this.ledger.site = command.span();
     if request.shell == Shell::PowerShell {

@@ -18,6 +18,12 @@ impl<'a> Interpreter<'a> {
         input: &[Text],
     ) -> Limited<()> {
         self.protection().check_program(invocation)?;
+        let program = &invocation.program.name;
+        if !self.is_lenient() && self.variables.hides_hooks(program, invocation.arguments) {
+            let site = self.ledger.site;
+            self.protection()
+                .find_protected(site, Cause::UnguardedAgent, true);
+        }
         if self.streams.is_output_used && self.ledger.is_raised(Flag::PipedPatch) {
             self.patch(&Text::new(".", self.ledger.site.start), arguments, &[])?;
         }

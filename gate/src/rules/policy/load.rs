@@ -5,9 +5,10 @@ use std::io::ErrorKind;
 use super::errors::{PolicyError, located};
 use super::file::{self, PolicyFile};
 use super::settings::Settings;
-use super::{HOST, Policy, Preset};
+use super::{Policy, Preset};
 use crate::files::{Files, real_path};
 use crate::path::Path;
+use crate::rules::hosts::PROJECT_VARIABLE;
 use crate::rules::packs::{self, PACKS, Pack};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
@@ -96,7 +97,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files) -> Self {
         let working_folder = real_path(files, &Path::tidy(files.working_folder()));
-        let project = files.folder_in(HOST.project_variable).map(Path::tidy);
+        let project = files.folder_in(PROJECT_VARIABLE).map(Path::tidy);
         Self {
             files,
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),

@@ -12,7 +12,6 @@ use serde::Deserialize;
 use crate::path::Path;
 use crate::programs::Table;
 use crate::rules::guard::{Guard, Guarded};
-use crate::rules::hosts::{self, Host};
 use crate::rules::packs;
 use crate::rules::patterns::{self, Form, Listing};
 use crate::rules::shapes::{self, OwnShape, Permit, Shape, ShapeEntry, Source};
@@ -20,9 +19,6 @@ pub use errors::PolicyError;
 pub(crate) use errors::{Fault, from_versioned_toml, require};
 pub(crate) use file::bare_name;
 use settings::{Scripts, Settings};
-
-/// The agent for which a policy is made. Programs that were written against the first release rely on it.
-const HOST: &Host = &hosts::CLAUDE_CODE;
 
 /// A rule, with the tables that the gate needs to apply it.
 #[derive(Clone, Debug)]
@@ -32,7 +28,6 @@ pub struct Policy {
     opened: Vec<OwnShape>,
     pub(crate) programs: Table,
     pub(crate) guard: Guard,
-    pub(crate) host: &'static Host,
     pub(crate) settings: Settings,
     /// Where the user's own policy is or would be, and its folder if that holds nothing else.
     pub(crate) own_paths: Vec<Path>,
@@ -126,7 +121,6 @@ impl Policy {
             opened,
             programs: Table::with_wrappers(settings.wrappers.clone()),
             guard,
-            host: HOST,
             settings,
             own_paths: Vec::new(),
             origins: Vec::new(),
