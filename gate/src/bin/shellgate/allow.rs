@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shellgate::{Policy, Request, Shell, Verdict, decide};
 
 use crate::arguments::{AllowOptions, Rule};
-use crate::draft::Draft;
+use crate::draft::{self, Draft};
 use crate::in_force::{Choice, InForce};
 use crate::log::{self, Entry, Retrial};
 use crate::machine::{Machine, PLATFORM};
@@ -29,19 +29,14 @@ pub(crate) fn run(options: &AllowOptions) -> io::Result<u8> {
     let pattern = options.pattern.trim();
     let untouched = |error| io::Error::other(format!("{error}\nNothing was changed."));
     let path = file_of(&choice, &machine).map_err(untouched)?;
-    // The lock would make the folder, so a mistake must show before it is taken.
-    prepare(&path, pattern, &machine).map_err(untouched)?;
     let stopped = stopped_today(&options.rule);
-
-    let lock = replace::lock(&path);
-    let change = prepare(&path, pattern, &machine).map_err(untouched)?;
-    change
-        .draft
-        .as_ref()
-        .map(Draft::save)
-        .transpose()
-        .map_err(untouched)?;
-    drop(lock);
+    let change = replace::edit(&path, draft::MAX_BYTES, |old| {
+        let draft = Draft::of(&path, old.unwrap_or_default())?;
+        let change = prepare(draft, pattern, &machine)?;
+        let new = change.draft.as_ref().map(Draft::bytes);
+        Ok((new.or_else(|| old.map(Vec::from)), change))
+    })
+    .map_err(untouched)?;
 
     let mut output = io::stdout().lock();
     let (shown, file) = (escape(pattern), places::show(&path));
@@ -91,8 +86,7 @@ fn file_of(choice: &Choice, machine: &Machine) -> io::Result<PathBuf> {
     Ok(path)
 }
 
-fn prepare(path: &Path, pattern: &str, machine: &Machine) -> io::Result<Change> {
-    let mut draft = Draft::read(path)?;
+fn prepare(mut draft: Draft, pattern: &str, machine: &Machine) -> io::Result<Change> {
     let before = draft.load(machine)?;
     let is_new = draft.allow(pattern)?;
     let after = draft.load_with_new_pattern(machine).map_err(|error| {

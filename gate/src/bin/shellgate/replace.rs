@@ -4,10 +4,63 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const MAX_LINKS: usize = 40;
+use tempfile::NamedTempFile;
 
-/// Keeps the file's owner and permissions, and any link that leads to it.
+use crate::places;
+
+const MAX_LINKS: usize = 40;
+const MAX_ATTEMPTS: usize = 5;
+
+/// Gives the file the content that `change` makes of its present one, and returns what else that
+/// found. `None` stands for no file on both sides, and the same content leaves the file untouched.
+///
+/// If the file changes meanwhile, `change` is called again, so it must do nothing but compute. Its
+/// errors come back as they are. All others name the file, and are safe to print.
+pub(crate) fn edit<T>(
+    path: &Path,
+    limit: u64,
+    mut change: impl FnMut(Option<&[u8]>) -> io::Result<(Option<Vec<u8>>, T)>,
+) -> io::Result<T> {
+    let mut held = None;
+    for _ in 0..MAX_ATTEMPTS {
+        let old = places::read(path, limit).map_err(places::at(path))?;
+        let (new, found) = change(old.as_deref())?;
+        if new == old {
+            return Ok(found);
+        }
+        // Not before now, as it makes the folder.
+        held.get_or_insert_with(|| lock(path));
+        if swap(path, limit, old.as_deref(), new.as_deref()).map_err(places::at(path))? {
+            return Ok(found);
+        }
+    }
+    let error = io::Error::other("another program keeps changing it");
+    Err(places::at(path)(error))
+}
+
+/// Returns whether the file still held `old`. Other programs know nothing of our lock, so the slow
+/// work comes first, and only the rename follows the comparison.
+fn swap(path: &Path, limit: u64, old: Option<&[u8]>, new: Option<&[u8]>) -> io::Result<bool> {
+    writable(path)?;
+    let staged = new.map(|it| stage(path, it)).transpose()?;
+    if places::read(path, limit)?.as_deref() != old {
+        return Ok(false);
+    }
+    match staged {
+        Some((new, target)) => _ = new.persist(target)?,
+        None => fs::remove_file(path)?,
+    }
+    Ok(true)
+}
+
 pub(crate) fn file(path: &Path, content: &[u8]) -> io::Result<()> {
+    let (new, target) = stage(path, content)?;
+    new.persist(target)?;
+    Ok(())
+}
+
+/// A new file with the old one's owner and permissions, and where it must go for links to hold.
+fn stage(path: &Path, content: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
     let target = target(path)?;
     let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;
     let old = writable(path)?;
@@ -23,13 +76,12 @@ pub(crate) fn file(path: &Path, content: &[u8]) -> io::Result<()> {
     }
     new.write_all(content)?;
     new.as_file().sync_all()?;
-    new.persist(target)?;
-    Ok(())
+    Ok((new, target))
 }
 
 /// Keeps our other processes from the file until it is dropped. The lock is on the folder, since
 /// the file gets replaced. Where a folder cannot be locked, as on Windows, there is none.
-pub(crate) fn lock(path: &Path) -> Option<File> {
+fn lock(path: &Path) -> Option<File> {
     let target = target(path).ok()?;
     fs::create_dir_all(target.parent()?).ok()?;
     let folder = File::open(target.parent()?).ok()?;
@@ -72,4 +124,75 @@ fn keep_owner(new: &File, old: &Metadata) -> io::Result<()> {
 #[cfg(not(unix))]
 fn keep_owner(_new: &File, _old: &Metadata) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMIT: u64 = 1 << 20;
+
+    /// Runs `change` on a file that holds `start`, and that becomes each of `edits` in turn behind
+    /// its back. Returns whether that succeeded, and the content at the end.
+    fn check(
+        start: Option<&str>,
+        edits: &[Option<&str>],
+        change: fn(&str) -> Option<String>,
+    ) -> (bool, Option<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let put = |content: Option<&str>| match content {
+            Some(text) => fs::write(&path, text).unwrap(),
+            None => _ = fs::remove_file(&path),
+        };
+        put(start);
+        let mut edits = edits.iter();
+        let result = edit(&path, LIMIT, |old| {
+            if let Some(content) = edits.next() {
+                put(*content);
+            }
+            let new = change(str::from_utf8(old.unwrap_or_default()).unwrap());
+            Ok((new.map(Into::into), ()))
+        });
+        let end = fs::read_to_string(&path).ok();
+        let files = fs::read_dir(folder.path()).unwrap().count();
+        assert_eq!(files, usize::from(end.is_some()));
+        (result.is_ok(), end)
+    }
+
+    #[test]
+    fn an_edit_made_meanwhile_is_kept() {
+        let add = |old: &str| Some(format!("{old}+"));
+        let done = |text: &str| (true, Some(text.to_owned()));
+        assert_eq!(check(Some("a"), &[Some("b")], add), done("b+"));
+        assert_eq!(check(None, &[Some("b"), Some("c")], add), done("c+"));
+        assert_eq!(check(Some("a"), &[None], add), done("+"));
+
+        let remove = |old: &str| Some(old.replace('+', "")).filter(|it| !it.is_empty());
+        assert_eq!(check(Some("+"), &[], remove), (true, None));
+        assert_eq!(check(Some("+"), &[Some("b+")], remove), done("b"));
+    }
+
+    #[test]
+    fn a_file_that_keeps_changing_is_left_to_its_writer() {
+        let edits: [_; MAX_ATTEMPTS] = ["1", "2", "3", "4", "5"].map(Some);
+        let outcome = check(None, &edits, |_| Some("ours".to_owned()));
+        assert_eq!(outcome, (false, Some("5".to_owned())));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_second_attempt_keeps_our_other_processes_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let is_locked = || File::open(folder.path()).unwrap().try_lock().is_err();
+        let mut locked = Vec::new();
+        let change = |_: Option<&[u8]>| {
+            locked.push(is_locked());
+            fs::write(&path, "theirs")?;
+            Ok((Some(b"ours".to_vec()), ()))
+        };
+        edit(&path, LIMIT, change).unwrap();
+        assert_eq!((locked, is_locked()), (vec![false, true], false));
+    }
 }

@@ -11,11 +11,11 @@ use shellgate::{Files, Policy};
 
 use crate::arguments::Rule;
 use crate::message::escape;
-use crate::{places, replace};
+use crate::places;
 use overlay::Overlay;
 
 /// More than a policy may have, which the loader then says.
-const MAX_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Draft {
     path: PathBuf,
@@ -38,9 +38,13 @@ impl Draft {
     /// A missing file reads as an empty one. Errors here and below are safe to print.
     pub(crate) fn read(path: &Path) -> io::Result<Self> {
         let bytes = places::read(path, MAX_BYTES).map_err(places::at(path))?;
-        let bytes = bytes.unwrap_or_default();
+        Self::of(path, &bytes.unwrap_or_default())
+    }
+
+    /// The file at `path`, if it held `bytes`.
+    pub(crate) fn of(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         // Windows PowerShell writes UTF-16, which the decoder knows by its byte-order mark.
-        let (text, encoding, is_damaged) = UTF_8.decode(&bytes);
+        let (text, encoding, is_damaged) = UTF_8.decode(bytes);
         if is_damaged {
             let error = io::Error::other("it is not UTF-8; save it in that encoding");
             return Err(places::at(path)(error));
@@ -49,7 +53,7 @@ impl Draft {
             path: path.to_owned(),
             text: text.into_owned(),
             encoding,
-            has_mark: Encoding::for_bom(&bytes).is_some(),
+            has_mark: Encoding::for_bom(bytes).is_some(),
         })
     }
 
@@ -76,10 +80,6 @@ impl Draft {
         })
     }
 
-    pub(crate) fn save(&self) -> io::Result<()> {
-        replace::file(&self.path, &self.bytes()).map_err(places::at(&self.path))
-    }
-
     fn over<'a>(&'a self, files: &'a dyn Files) -> Overlay<'a> {
         Overlay {
             files,
@@ -89,7 +89,7 @@ impl Draft {
     }
 
     /// In the file's own encoding. The library writes no UTF-16.
-    fn bytes(&self) -> Vec<u8> {
+    pub(crate) fn bytes(&self) -> Vec<u8> {
         let text = [if self.has_mark { "\u{feff}" } else { "" }, &self.text].concat();
         if self.encoding == UTF_16LE {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()

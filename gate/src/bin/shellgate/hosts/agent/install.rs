@@ -1,8 +1,8 @@
 //! Puts our hook into an agent's file or takes it out, and says what changed.
 
+use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::{Agent, Launch};
 use crate::arguments::Target;
@@ -42,24 +42,20 @@ fn file(agent: &Agent, target: &Target) -> io::Result<PathBuf> {
 /// Makes `launch` our only hook there, or leaves none. Returns whether the file changed.
 pub(super) fn change(agent: &Agent, target: &Target, launch: Option<&Launch>) -> io::Result<bool> {
     let path = file(agent, target)?;
-    let untouched = |error| {
-        io::Error::other(format!(
-            "{}\nNothing was changed.",
-            places::at(&path)(error)
-        ))
+    let plan = |bytes: Option<&[u8]>| {
+        let (text, mark) = bytes.map(decode).transpose()?.unzip();
+        let old = agent.wiring.launches(text)?;
+        let new = agent.wiring.with(text, launch)?;
+        let new = new.map(|it| [mark.unwrap_or_default(), &it].concat().into_bytes());
+        let found = (old, new.as_deref() != bytes, new.is_some());
+        let kept = || bytes.map(Vec::from);
+        Ok((if target.dry_run { kept() } else { new }, found))
     };
-    let bytes = places::read(&path, MAX_BYTES).map_err(untouched)?;
-    let (text, mark) = bytes
-        .as_deref()
-        .map(decode)
-        .transpose()
-        .map_err(untouched)?
-        .unzip();
-    let old = agent.wiring.launches(text).map_err(untouched)?;
-    let new = agent.wiring.with(text, launch).map_err(untouched)?;
+    let (old, is_changed, remains) =
+        replace::edit(&path, MAX_BYTES, |it| plan(it).map_err(places::at(&path)))
+            .map_err(|error| io::Error::other(format!("{error}\nNothing was changed.")))?;
 
     let (mut output, shown) = (io::stdout().lock(), places::show(&path));
-    let is_changed = new.as_deref() != text;
     if !is_changed {
         let state = if launch.is_some() {
             "The hook is already"
@@ -69,19 +65,11 @@ pub(super) fn change(agent: &Agent, target: &Target, launch: Option<&Launch>) ->
         writeln!(output, "{state} in {shown}")?;
         return Ok(false);
     }
-    let action = match (&new, target.dry_run) {
-        (None, true) => "Would remove",
-        (Some(_), true) => "Would change",
-        (None, false) => replace::writable(&path)
-            .and_then(|_| fs::remove_file(&path))
-            .map(|()| "Removed")
-            .map_err(untouched)?,
-        (Some(new), false) => {
-            let bytes = [mark.unwrap_or_default(), new].concat();
-            replace::file(&path, bytes.as_bytes())
-                .map(|()| "Changed")
-                .map_err(untouched)?
-        }
+    let action = match (remains, target.dry_run) {
+        (false, true) => "Would remove",
+        (true, true) => "Would change",
+        (false, false) => "Removed",
+        (true, false) => "Changed",
     };
     writeln!(output, "{action} {shown}")?;
     for (sign, launch) in old
