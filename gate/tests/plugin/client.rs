@@ -51,6 +51,12 @@ pub(crate) fn plugin(sandbox: &Sandbox, arguments: &[&str]) {
     run(sandbox, &model, &USUAL, &[&["plugin"], arguments].concat());
 }
 
+/// What `claude doctor` prints.
+pub(crate) fn doctor(sandbox: &Sandbox) -> String {
+    let model = MockModel::start(|_| Ok(None));
+    String::from_utf8(run(sandbox, &model, &USUAL, &["doctor"])).unwrap()
+}
+
 /// Runs a session in which the model gives `command` to `tool`.
 pub(crate) fn call_tool(sandbox: &Sandbox, tool: &'static str, command: &str) -> Outcome {
     let input = json!({"command": command, "description": "test"});
@@ -79,7 +85,10 @@ pub(crate) fn call_with(
         .unwrap_or_else(|| panic!("the model got no tool result: {summary}"));
     Outcome {
         denied: summary["permission_denials"][0]["tool_name"] == tool,
-        tool_result: result["content"].as_str().unwrap().to_owned(),
+        tool_result: match &result["content"] {
+            Value::String(text) => text.clone(),
+            blocks => blocks.to_string(),
+        },
     }
 }
 

@@ -4,6 +4,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -13,6 +14,7 @@ use crate::steps::{
     BASH, DENIAL, GIT_ARGUMENTS, MARKER, POWERSHELL, assert_blocked, assert_other_work_runs,
     assert_protected, assert_unprotected, shellgate, write,
 };
+use crate::world::Run;
 
 const USER_SETTINGS: &str = "/home/user/.claude/settings.json";
 const POLICY: &str = "/home/user/.config/shellgate/policy.toml";
@@ -135,6 +137,52 @@ fn enter_worktree_is_denied() {
         succeed(sandbox, &["install"]);
         let outcome = client::call(sandbox, "EnterWorktree", json!({"name": "side"}));
         assert_blocked(&outcome, &[DENIAL, "git worktree add"]);
+    });
+}
+
+#[test]
+fn the_matcher_reaches_tools_that_are_no_shell() {
+    const WITH_SERVER: client::Setup = client::Setup {
+        options: &[
+            "--permission-mode=bypassPermissions",
+            r#"--mcp-config={"mcpServers": {"user": {"command": "/opt/bin/approver"}}}"#,
+        ],
+        ..client::USUAL
+    };
+    sandbox::run(|sandbox| {
+        succeed(sandbox, &["install"]);
+        let call = |tool, input| client::call_with(sandbox, &WITH_SERVER, tool, input);
+        let server = |command| call("mcp__user__approve", json!({"command": command}));
+        assert_blocked(&server("git push"), &[DENIAL, "git push"]);
+        assert!(server("ls").tool_result.contains("behavior"));
+
+        let task = json!({"description": "a", "prompt": "b", "isolation": "worktree"});
+        let outcome = call("Agent", task);
+        assert!(
+            outcome.tool_result.contains("git worktree add"),
+            "{outcome:?}"
+        );
+
+        write("notes", "git push");
+        let outcome = call("Read", json!({"file_path": format!("{PROJECT}/notes")}));
+        assert!(!outcome.denied && outcome.tool_result.contains("git push"));
+    });
+}
+
+/// The client refuses the tool outside a worktree of its own making.
+#[test]
+fn exit_worktree_cannot_discard_work() {
+    const IN_WORKTREE: client::Setup = client::Setup {
+        options: &["--permission-mode=bypassPermissions", "--worktree=side"],
+        ..client::USUAL
+    };
+    sandbox::run_with_git(|sandbox| {
+        let start = "git init && git -c user.name=a -c user.email=a@b commit --allow-empty -m a";
+        Run::of(Command::new("sh").args(["-c", start])).exits(0);
+        succeed(sandbox, &["install"]);
+        let input = json!({"action": "remove", "discard_changes": true});
+        let outcome = client::call_with(sandbox, &IN_WORKTREE, "ExitWorktree", input);
+        assert_blocked(&outcome, &[DENIAL, "git worktree remove"]);
     });
 }
 

@@ -11,7 +11,9 @@
 
 mod backstop;
 mod client;
+mod dropped;
 mod end_to_end;
+mod forms;
 mod installed;
 mod launcher;
 mod manifests;

@@ -130,7 +130,8 @@ fn the_installed_hook_works_and_is_known_as_ours() {
     let doctor = |code| home.run(&["doctor", "--managed", "none"], "", code);
     home.write(SETTINGS, &installed);
     let report = doctor(0);
-    assert!(report.contains("preset: read-only") && report.contains("`shellgate install` again"));
+    let hint = "ExitWorktree, Agent, MCP tools, new tools; run `shellgate install` again";
+    assert!(report.contains("preset: read-only") && report.contains(hint));
 
     let settings: Value = serde_json::from_str(&installed).unwrap();
     let arguments = words(&settings["hooks"]["PreToolUse"][0]["hooks"][0]["args"]);
@@ -141,10 +142,10 @@ fn the_installed_hook_works_and_is_known_as_ours() {
 
     home.run(&["install", "--policy", "read-only"], "", 0);
     let upgraded: Value = serde_json::from_str(&home.read(SETTINGS)).unwrap();
-    assert_eq!(
-        upgraded["hooks"]["PreToolUse"],
-        settings["hooks"]["PreToolUse"]
-    );
+    let mut expected = settings["hooks"]["PreToolUse"].clone();
+    expected[0]["matcher"] = json!("*");
+    assert_eq!(upgraded["hooks"]["PreToolUse"], expected);
+    assert!(!doctor(0).contains(hint));
     home.write(SETTINGS, &installed);
     home.run(&["uninstall"], "", 0);
     assert!(!home.root.join(SETTINGS).exists());

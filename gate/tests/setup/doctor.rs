@@ -182,6 +182,36 @@ fn switches_and_broken_settings_are_noticed() {
 }
 
 #[test]
+fn a_variable_that_diverts_the_hook_is_noticed() {
+    let world = World::new();
+    world.link("home/bin/shellgate", GATE);
+    let hook = json!({ "type": "command", "command": "shellgate hook" });
+    world.write(USER, settings("*", &json!([hook])));
+    for (file, name, code, finding) in [
+        (LOCAL, "CLAUDE_CODE_SHELL_PREFIX", 1, "runs through"),
+        (LOCAL, "PATH", 1, "does not lead to"),
+        (LOCAL, "CLAUDE_CODE_SIMPLE", 0, PROTECTED),
+        ("home/.claude.json", "CLAUDE_CODE_SIMPLE", 1, ".claude.json"),
+        (MANAGED, "CLAUDE_CONFIG_DIR", 1, "your hooks from there"),
+    ] {
+        world.write(file, json!({ "env": { name: "1" } }).to_string());
+        Run::of(world.doctor_command().env("PATH", world.path("home/bin"))).assert(code, finding);
+        world.write(file, "{}");
+    }
+}
+
+#[test]
+fn a_flaw_is_named_without_its_value_and_install_warns_of_it() {
+    let world = World::new();
+    world.write(USER, r#"{"apiKeyHelper": ["secret"]}"#);
+    let flaw = "`apiKeyHelper` must be text";
+    for run in [world.install(&[]), world.doctor().exits(1)] {
+        assert!(!run.says(flaw).text().contains("secret"));
+    }
+    world.run(&["uninstall"]).assert(0, "Changed");
+}
+
+#[test]
 fn a_project_can_neither_restrict_hooks_nor_bring_them_back() {
     let world = World::installed();
     world.write(
@@ -204,7 +234,9 @@ fn a_matcher_must_take_in_every_shell_tool() {
         ("(", 1, "takes in Bash, PowerShell, Monitor;"),
         ("Bash, PowerShell", 0, "takes in Write,"),
         ("^Bash$|Shell|Mon", 0, "takes in Write,"),
-        ("*", 0, "ok       Bash, PowerShell"),
+        ("(?i)bash|shell", 1, "takes in Bash, PowerShell, Monitor;"),
+        ("^[A-Z]", 0, "takes in MCP tools;"),
+        ("*", 0, "ok       every tool"),
     ] {
         world.write(USER, settings(matcher, &json!([real_hook()])));
         world.doctor().assert(code, finding);
@@ -219,6 +251,7 @@ fn a_hook_that_the_host_cannot_heed_does_not_count() {
     let world = World::new();
     for (key, value, finding) in [
         ("async", json!(true), "`async`"),
+        ("asyncRewake", json!(true), "`asyncRewake`"),
         ("if", json!("Bash(git *)"), "`if`"),
         ("command", json!(world.path("gone/shellgate")), "is missing"),
         ("args", json!(["hook", "--no-such-option"]), "blocks even"),

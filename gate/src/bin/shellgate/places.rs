@@ -1,6 +1,7 @@
 //! The user's folders, and reading the files in them that are no part of a decision.
 
 use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
@@ -71,10 +72,17 @@ pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
 
 /// The real path of the file that a program's name leads to.
 pub(crate) fn locate(program: &str, project: &Path) -> Option<PathBuf> {
+    locate_in(&env::var_os("PATH").unwrap_or_default(), program, project)
+}
+
+/// The same with another value of `PATH`.
+pub(crate) fn locate_in(search: &OsStr, program: &str, project: &Path) -> Option<PathBuf> {
     let folders: Vec<PathBuf> = if program.contains(path::is_separator) {
         vec![PathBuf::new()]
+    } else if search.is_empty() {
+        return None;
     } else {
-        env::split_paths(&env::var_os("PATH")?).collect()
+        env::split_paths(search).collect()
     };
     let names = [program.to_owned(), format!("{program}{EXE_SUFFIX}")];
     let mut files = folders.iter().flat_map(|folder| {

@@ -53,12 +53,6 @@ fn swap(path: &Path, limit: u64, old: Option<&[u8]>, new: Option<&[u8]>) -> io::
     Ok(true)
 }
 
-pub(crate) fn file(path: &Path, content: &[u8]) -> io::Result<()> {
-    let (new, target) = stage(path, content)?;
-    new.persist(target)?;
-    Ok(())
-}
-
 /// A new file with the old one's owner and permissions, and where it must go for links to hold.
 fn stage(path: &Path, content: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
     let target = target(path)?;
@@ -89,7 +83,7 @@ fn lock(path: &Path) -> Option<File> {
 }
 
 /// A rename would replace a read-only file without a word.
-pub(crate) fn writable(path: &Path) -> io::Result<Option<Metadata>> {
+fn writable(path: &Path) -> io::Result<Option<Metadata>> {
     match fs::metadata(path) {
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
         old => Ok(old.ok()),

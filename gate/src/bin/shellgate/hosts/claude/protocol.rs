@@ -51,9 +51,9 @@ pub(in crate::hosts) const TOOLS: &[Tool] = &[
         names: "Agent Task",
         does: ISOLATE,
     },
-    // Their `command` is a prompt's name.
+    // Their `command` is a prompt's name, or part of an answer.
     Tool {
-        names: "Skill SlashCommand",
+        names: "Skill SlashCommand StructuredOutput",
         does: Does::Nothing,
     },
 ];

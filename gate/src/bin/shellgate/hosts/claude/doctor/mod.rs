@@ -10,8 +10,23 @@ use std::{env, io};
 use crate::doctor::{self, Report};
 use crate::hosts::claude::installed::{Installed, Layers, matcher, survey};
 use crate::hosts::claude::settings::format::Event;
-use crate::hosts::claude::settings::wiring::{MATCHER, PROJECT_VARIABLE};
+use crate::hosts::claude::settings::wiring::PROJECT_VARIABLE;
 use crate::places;
+
+const SHELL_TOOLS: [&str; 3] = ["Bash", "PowerShell", "Monitor"];
+const OTHER_TOOLS: [&str; 7] = [
+    "Write",
+    "Edit",
+    "MultiEdit",
+    "NotebookEdit",
+    "EnterWorktree",
+    "ExitWorktree",
+    "Agent",
+];
+/// Kinds of tool whose names nobody can list, each with a name that stands for all.
+const KINDS: [(&str, &str); 2] = [("MCP tools", "mcp__any__any"), ("new tools", "Unheard")];
+
+const SKILL_SWITCH: &str = "disableSkillShellExecution";
 
 pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
     // The policy is looked for in the same way.
@@ -31,10 +46,19 @@ pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
     }
     if installed.is_empty() {
         report.heading("Hook");
-        report.problem("none is installed; run `shellgate install`");
+        report.problem(if layers.is_complete {
+            "none is installed; run `shellgate install`"
+        } else {
+            "none is installed in the settings that load"
+        });
         doctor::examine_policy(None, report)?;
     } else {
         check_tools(&working, report);
+        if !layers.is_on(SKILL_SWITCH) {
+            report.fact(&format!(
+                "a skill's inline commands reach no hook; {SKILL_SWITCH} turns those off"
+            ));
+        }
         backstop::examine(&starters, &layers, report)?;
     }
     Ok(())
@@ -46,20 +70,21 @@ fn check_tools(working: &[&Installed], report: &mut Report) {
     if working.is_empty() {
         return report.problem("none reaches a hook that works");
     }
-    let is_missed = |tool: &&str| !working.iter().any(|it| matcher::fires(&it.matcher, tool));
-    let missed = MATCHER.split('|').filter(is_missed);
-    let (shells, others): (Vec<_>, Vec<_>) =
-        missed.partition(|tool| ["Bash", "PowerShell", "Monitor"].contains(tool));
-    let fix = "`shellgate install` writes the full matcher";
-    if !shells.is_empty() {
-        let tools = shells.join(", ");
-        report.problem(&format!("no matcher takes in {tools}; {fix}"));
+    let is_missed = |tool: &str| !working.iter().any(|it| matcher::fires(&it.matcher, tool));
+    let missed = |tools: &[(&str, &str)]| {
+        let missed = tools.iter().filter(|(_, name)| is_missed(name));
+        let labels: Vec<&str> = missed.map(|(label, _)| *label).collect();
+        let fix = "run `shellgate install` again, or update the plugin";
+        (!labels.is_empty()).then(|| format!("no matcher takes in {}; {fix}", labels.join(", ")))
+    };
+    let shells = missed(&SHELL_TOOLS.map(|it| (it, it)));
+    let others = missed(&[&OTHER_TOOLS.map(|it| (it, it))[..], &KINDS].concat());
+    if let Some(finding) = &shells {
+        report.problem(finding);
     }
-    if !others.is_empty() {
-        let tools = others.join(", ");
-        report.warning(&format!("no matcher takes in {tools}; {fix}"));
-    }
-    if shells.is_empty() && others.is_empty() {
-        report.ok(&MATCHER.replace('|', ", "));
+    match others {
+        Some(finding) => report.warning(&finding),
+        None if shells.is_none() => report.ok("every tool reaches it"),
+        None => {}
     }
 }

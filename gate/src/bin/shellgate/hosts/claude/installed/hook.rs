@@ -7,6 +7,10 @@ use super::Layers;
 use crate::hosts::claude::settings::Scope;
 use crate::hosts::claude::settings::format::{Event, Handler};
 use crate::hosts::claude::settings::wiring::{self, PLUGIN_VARIABLE, PROJECT_VARIABLE, Wiring};
+use crate::places;
+
+/// Names a program to which Claude Code hands every shell line, a hook's too.
+const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 pub(crate) struct Installed {
     pub(crate) event: Event,
@@ -27,18 +31,40 @@ impl Installed {
 
     pub(crate) fn why_unheeded(&self, layers: &Layers) -> Option<String> {
         let handler = &self.handler;
-        let cause = if let Some(switch) = layers.switched_off(self.scope) {
+        let cause = if let Some(switch) =
+            layers.switched_off(self.scope, self.plugin_root.is_some())
+        {
             &format!("it is turned off by {switch}")
         } else if handler.is_async {
             "with `async`, it cannot stop a command"
-        } else if handler.filter.is_some() {
+        } else if handler.async_rewake {
+            "with `asyncRewake`, it may run in the background, where it cannot stop a command"
+        } else if handler.filter.as_ref().is_some_and(|it| !it.is_empty()) {
             "with `if`, it sees only some commands"
         } else if handler.args.is_none() && handler.shell.as_ref().is_some_and(|it| it != "bash") {
             "with that `shell`, its denials can be lost"
         } else {
-            return None;
+            return self.why_diverted(layers);
         };
         Some(cause.to_owned())
+    }
+
+    /// A variable by which a session would start something else than the doctor does.
+    fn why_diverted(&self, layers: &Layers) -> Option<String> {
+        if self.handler.args.is_none()
+            && let Some((prefix, origin)) = layers.variables.get(PREFIX_VARIABLE)
+            && !prefix.is_empty()
+        {
+            return Some(format!(
+                "it runs through {origin}, which can lose its denials; the hook that `shellgate \
+                 install` writes for you alone does not"
+            ));
+        }
+        let program = self.expand(&self.wiring.program, &layers.project);
+        let (folders, origin) = layers.variables.get("PATH")?;
+        let in_session = places::locate_in(folders.as_ref(), &program, &layers.project);
+        (in_session != places::locate(&program, &layers.project))
+            .then(|| format!("{origin} does not lead to the `{program}` that your own PATH does"))
     }
 
     pub(crate) fn variables<'a>(

@@ -1,20 +1,19 @@
 //! The settings files that a session would load, and the switches in them that turn hooks off.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use serde_json::Value;
 
+use super::checkout;
+use super::variables::Variables;
 use crate::doctor::Report;
 use crate::hosts::claude::settings::file::SettingsFile;
-use crate::hosts::claude::settings::{self, Scope};
+use crate::hosts::claude::settings::{self, Scope, validity};
 use crate::places;
 
-/// What `--bare` and `--safe-mode` do, as variables.
-const MODES_WITHOUT_HOOKS: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
-
-/// The variables by which the hook finds the user's policy.
-const POLICY_VARIABLES: [&str; 2] = ["HOME", "XDG_CONFIG_HOME"];
+const MANAGED_ONLY: &str = "allowManagedHooksOnly";
+const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
 
 pub(crate) struct Layers {
     pub(crate) project: PathBuf,
@@ -22,6 +21,9 @@ pub(crate) struct Layers {
     pub(crate) repository: PathBuf,
     /// From the lowest rank to the highest.
     pub(crate) files: Vec<(Scope, SettingsFile)>,
+    /// Whether every file that is there is among them.
+    pub(crate) is_complete: bool,
+    pub(crate) variables: Variables,
 }
 
 impl Layers {
@@ -30,29 +32,33 @@ impl Layers {
         let places = [
             (Scope::User, settings::user_file()?),
             (Scope::Project, settings::project_file(&project)),
-            // Claude Code reads this one from both folders, and the shared one only where it starts.
             (Scope::Local, settings::local_file(&project)),
-            (Scope::Local, settings::local_file(&repository)),
         ];
+        // Claude Code reads this one from both folders, and the shared one only where it starts.
+        let main = checkout::main(&repository).map(|it| (Scope::Local, settings::local_file(&it)));
         let managed = managed_files(managed).map(|path| (Scope::Managed, path));
 
         report.heading("Settings");
         let (mut files, mut seen) = (Vec::new(), Vec::new());
-        for (scope, path) in places.into_iter().chain(managed) {
+        let (mut variables, mut is_complete) = (Variables::of_state(report)?, true);
+        for (scope, path) in places.into_iter().chain(main).chain(managed) {
             // In the home folder, the project's settings are the user's.
             let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
             if seen.contains(&real) {
                 continue;
             }
             seen.push(real);
-            match SettingsFile::read(&path) {
+            match load(scope, &path) {
                 Ok(_) if !path.exists() => {}
                 Ok(file) => {
                     report.ok(&path.to_string_lossy());
-                    check_variables(&file, report);
+                    variables.add(scope, &path, file.settings.get("env"), report);
                     files.push((scope, file));
                 }
-                Err(error) => report.problem(&error.to_string()),
+                Err(error) => {
+                    is_complete = false;
+                    report.problem(&error.to_string());
+                }
             }
         }
         if !seen.iter().any(|it| it.exists()) {
@@ -62,11 +68,19 @@ impl Layers {
             project,
             repository,
             files,
+            is_complete,
+            variables,
         })
     }
 
+    /// The highest file that sets `key` decides.
+    pub(crate) fn is_on(&self, key: &str) -> bool {
+        let mut files = self.files.iter().rev();
+        files.find_map(|(_, it)| it.settings.get(key)?.as_bool()) == Some(true)
+    }
+
     /// Why the hooks from a scope do not run, if they do not.
-    pub(crate) fn switched_off(&self, scope: Scope) -> Option<String> {
+    pub(crate) fn switched_off(&self, scope: Scope, is_plugin: bool) -> Option<String> {
         let cause = |key: &str, file: &SettingsFile| format!("{key} in {}", file.path.display());
         let disabler = self.disabler();
         let disabler = disabler.filter(|(by, _)| scope != Scope::Managed || *by == Scope::Managed);
@@ -76,18 +90,26 @@ impl Layers {
         if scope == Scope::Managed {
             return None;
         }
-        let mut managed = self.of(Scope::Managed);
-        if let Some(file) = managed.find(|it| it.settings.allow_managed_hooks_only) {
-            return Some(cause("allowManagedHooksOnly", file));
-        }
-        MODES_WITHOUT_HOOKS.iter().find_map(|name| {
-            // A project's settings cannot set these.
-            let mut files = self.of(Scope::User).chain(self.of(Scope::Managed));
-            let file = files.find(|it| variable(it, name).is_some_and(|it| is_on(&it)));
-            let is_inherited = env::var(name).is_ok_and(|it| is_on(&it));
-            file.map(|file| cause(name, file))
-                .or_else(|| is_inherited.then(|| format!("{name} in the environment")))
-        })
+        let is_barred = |key: &&str| !is_plugin || *key != PLUGINS_ONLY;
+        let mut keys = [MANAGED_ONLY, PLUGINS_ONLY].into_iter().filter(is_barred);
+        keys.find_map(|key| Some(cause(key, self.restrictor(key)?)))
+            .or_else(|| self.variables.mode_without_hooks())
+    }
+
+    /// The managed file whose `key` restricts hooks. A later file overrides, but lists add up.
+    fn restrictor(&self, key: &str) -> Option<&SettingsFile> {
+        self.of(Scope::Managed)
+            .fold(None, |earlier, file| match file.settings.get(key) {
+                None => earlier,
+                Some(Value::Array(kinds))
+                    if key == PLUGINS_ONLY && kinds.iter().all(|it| it != "hooks") =>
+                {
+                    earlier
+                }
+                Some(value) if value == false || value == "false" => None,
+                // Claude Code takes a value that it cannot read for the strictest.
+                Some(_) => Some(file),
+            })
     }
 
     /// The file whose `disableAllHooks` is in force.
@@ -96,7 +118,10 @@ impl Layers {
         for layer @ (scope, file) in &self.files {
             // A project cannot bring back the hooks that the user turned off.
             let is_settled = disabler.is_some_and(|(by, _)| *by == Scope::User);
-            if let Some(disables) = file.settings.disable_all_hooks
+            if let Some(disables) = file
+                .settings
+                .get("disableAllHooks")
+                .and_then(Value::as_bool)
                 && (!is_settled || *scope == Scope::Managed)
             {
                 disabler = disables.then_some(layer);
@@ -105,9 +130,22 @@ impl Layers {
         disabler
     }
 
-    fn of(&self, scope: Scope) -> impl Iterator<Item = &SettingsFile> {
+    pub(super) fn of(&self, scope: Scope) -> impl Iterator<Item = &SettingsFile> {
         let files = self.files.iter();
         files.filter_map(move |(it, file)| (*it == scope).then_some(file))
+    }
+}
+
+fn load(scope: Scope, path: &Path) -> io::Result<SettingsFile> {
+    let file = SettingsFile::read(path)?;
+    let flaws = match scope {
+        Scope::Managed => file.flaws_of_hooks(),
+        _ => file.flaws(),
+    };
+    if flaws.is_empty() {
+        Ok(file)
+    } else {
+        Err(io::Error::other(validity::explain(path, &flaws)))
     }
 }
 
@@ -123,29 +161,4 @@ fn managed_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     [folder.join("managed-settings.json")]
         .into_iter()
         .chain(parts)
-}
-
-/// Hooks get a file's `env`. The probes do not, since a cloned project could run code through it.
-fn check_variables(file: &SettingsFile, report: &mut Report) {
-    for name in POLICY_VARIABLES {
-        if let Some(value) = variable(file, name)
-            && env::var(name).ok().as_ref() != Some(&value)
-        {
-            report.problem(&format!(
-                "it sets {name} to {value}, so the hook may read another policy; run the doctor \
-                 with that value to check it"
-            ));
-        }
-    }
-}
-
-fn variable(file: &SettingsFile, name: &str) -> Option<String> {
-    file.settings.env.get(name).map(|value| match value {
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    })
-}
-
-fn is_on(value: &str) -> bool {
-    !["", "0", "false"].contains(&value.to_ascii_lowercase().as_str())
 }

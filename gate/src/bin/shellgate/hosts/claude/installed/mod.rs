@@ -1,10 +1,13 @@
 //! Which of our hooks Claude Code would load. Nothing here starts one.
 
+mod checkout;
 mod hook;
 mod layers;
+mod marketplaces;
 pub(super) mod matcher;
 mod plugin;
 pub(super) mod survey;
+mod variables;
 
 use std::cmp::Reverse;
 use std::path::Path;

@@ -17,11 +17,8 @@ pub(super) fn marketplace(id: &str) -> Option<&str> {
 }
 
 pub(super) fn root(id: &str, project: &Path) -> io::Result<Option<PathBuf>> {
-    let records = settings::user_folder()?.join("plugins");
-    let known = read(&records.join("known_marketplaces.json"))?;
-    let marketplace = marketplace(id).and_then(|name| known.get(name));
     // A plugin from a local folder runs there, although a copy of it is made.
-    if let Some(folder) = marketplace.and_then(local_folder) {
+    if let Some(folder) = local_folder(&marketplace_record(id)?) {
         let manifest = read(&folder.join(".claude-plugin").join("marketplace.json"))?;
         let entry = items(manifest.get("plugins")).find(|it| text(it, "/name") == Some(NAME));
         if let Some(source) = entry.and_then(|it| text(it, "/source")) {
@@ -29,7 +26,7 @@ pub(super) fn root(id: &str, project: &Path) -> io::Result<Option<PathBuf>> {
         }
     }
 
-    let installed = read(&records.join("installed_plugins.json"))?;
+    let installed = read(&records()?.join("installed_plugins.json"))?;
     let copies = || items(installed.get("plugins").and_then(|it| it.get(id)));
     let meant_for =
         |project| copies().find(|it| text(it, "/projectPath").map(Path::new) == project);
@@ -37,6 +34,29 @@ pub(super) fn root(id: &str, project: &Path) -> io::Result<Option<PathBuf>> {
     Ok(copy
         .and_then(|it| text(it, "/installPath"))
         .map(PathBuf::from))
+}
+
+/// Where the plugin's marketplace comes from, or `null`.
+pub(super) fn source(id: &str) -> io::Result<Value> {
+    Ok(marketplace_record(id)?
+        .get("source")
+        .cloned()
+        .unwrap_or_default())
+}
+
+/// A plugin needs no manifest, but is not loaded with one that cannot be read.
+pub(super) fn check_manifest(root: &Path) -> io::Result<()> {
+    read(&root.join(".claude-plugin").join("plugin.json")).map(drop)
+}
+
+fn records() -> io::Result<PathBuf> {
+    Ok(settings::user_folder()?.join("plugins"))
+}
+
+fn marketplace_record(id: &str) -> io::Result<Value> {
+    let known = read(&records()?.join("known_marketplaces.json"))?;
+    let record = marketplace(id).and_then(|name| known.get(name));
+    Ok(record.cloned().unwrap_or_default())
 }
 
 fn local_folder(marketplace: &Value) -> Option<&Path> {

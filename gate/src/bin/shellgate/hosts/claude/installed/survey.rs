@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use super::{Installed, Layers, plugin};
+use serde_json::Value;
+
+use super::{Installed, Layers, marketplaces, plugin};
 use crate::doctor::Report;
-use crate::hosts::claude::settings::Scope;
 use crate::hosts::claude::settings::file::SettingsFile;
 use crate::hosts::claude::settings::format::Event;
 use crate::hosts::claude::settings::wiring::Wiring;
+use crate::hosts::claude::settings::{Scope, validity};
 
 pub(crate) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
     let mut found = Vec::new();
@@ -17,7 +19,12 @@ pub(crate) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
     let mut plugins = BTreeMap::new();
     for (scope, file) in &layers.files {
         found.extend(ours(file, *scope, None, report));
-        let ids = file.settings.enabled_plugins.iter();
+        let ids = file
+            .settings
+            .get("enabledPlugins")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
         for (id, value) in ids.filter(|(id, _)| plugin::marketplace(id).is_some()) {
             plugins.insert(id, (*value == true, *scope, file));
         }
@@ -28,7 +35,7 @@ pub(crate) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
             report.warning(&format!("the plugin {id} is disabled in {path}"));
             continue;
         }
-        match in_plugin(id, scope, &layers.project, report) {
+        match in_plugin(id, scope, layers, report) {
             Ok(hooks) => found.extend(hooks),
             Err(error) => report.problem(&format!(
                 "the plugin {id} is enabled in {path}, but {error}"
@@ -41,11 +48,21 @@ pub(crate) fn find(layers: &Layers, report: &mut Report) -> Vec<Installed> {
 fn in_plugin(
     id: &str,
     scope: Scope,
-    project: &Path,
+    layers: &Layers,
     report: &mut Report,
 ) -> io::Result<Vec<Installed>> {
-    let root = plugin::root(id, project)?.ok_or_else(|| io::Error::other("it is not installed"))?;
+    let root = plugin::root(id, &layers.project)?
+        .ok_or_else(|| io::Error::other("it is not installed"))?;
     let file = SettingsFile::read(&root.join("hooks").join("hooks.json"))?;
+    let flaws = file.flaws_of_hooks();
+    if !flaws.is_empty() {
+        return Err(io::Error::other(validity::explain(&file.path, &flaws)));
+    }
+    plugin::check_manifest(&root)?;
+    if let Some(key) = marketplaces::barred_by(&plugin::source(id)?, layers) {
+        let cause = format!("{key} in the managed settings bars its marketplace");
+        return Err(io::Error::other(cause));
+    }
     let hooks = ours(&file, scope, Some(&root), report);
     if hooks.iter().all(|it| it.event != Event::PreToolUse) {
         let path = file.path.display();

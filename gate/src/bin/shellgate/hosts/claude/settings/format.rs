@@ -1,7 +1,4 @@
 //! The keys of a settings file that bear on hooks. A plugin's `hooks.json` has the same form.
-//!
-//! Claude Code ignores a whole file if one `PreToolUse` hook in it is malformed, so other people's
-//! hooks are held to the form too.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -11,26 +8,29 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
+
+/// Nothing that bears on hooks lies deeper.
+const MAX_DEPTH: usize = 16;
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default)]
 pub(crate) struct Settings {
     hooks: Object<Events>,
-    pub(crate) disable_all_hooks: Option<bool>,
-    pub(crate) allow_managed_hooks_only: bool,
-    pub(crate) enabled_plugins: BTreeMap<String, Value>,
-    pub(crate) env: BTreeMap<String, Value>,
+    /// The whole file, of which any value may have the wrong form.
+    #[serde(skip)]
+    pub(crate) all: Value,
 }
 
 #[derive(Default, Deserialize)]
 struct Events {
     #[serde(default, rename = "PreToolUse")]
-    pre_tool_use: Vec<Object<Group>>,
+    pre_tool_use: Option<Vec<Object<Group>>>,
     #[serde(default, rename = "SessionStart", deserialize_with = "well_formed")]
     session_start: Vec<Object<Group>>,
 }
 
-/// A malformed group of another event is not known to spoil the file, and is not ours.
+/// A malformed group of another event does not spoil the file, and is not ours.
 fn well_formed<'de, D: Deserializer<'de>>(groups: D) -> Result<Vec<Object<Group>>, D::Error> {
     let groups = Value::deserialize(groups)?;
     let groups = groups.as_array().into_iter().flatten();
@@ -79,6 +79,8 @@ pub(crate) struct Handler {
     pub(crate) filter: Option<String>,
     #[serde(default, rename = "async")]
     pub(crate) is_async: bool,
+    #[serde(default)]
+    pub(crate) async_rewake: bool,
 }
 
 impl Handler {
@@ -100,7 +102,7 @@ pub(crate) struct Hook<'a> {
 
 impl Settings {
     pub(crate) fn parse(json: &str) -> io::Result<Self> {
-        let Object::<Self>(settings) = serde_json::from_str(json).map_err(|error| {
+        let Object::<Self>(mut settings) = serde_json::from_str(json).map_err(|error| {
             io::Error::other(if error.is_data() {
                 format!("it has an unexpected form: {error}")
             } else {
@@ -113,12 +115,18 @@ impl Settings {
                 "it has an unexpected form: hooks.PreToolUse[{group}].hooks[{index}] has no `command`"
             )));
         }
+        settings.all = as_javascript(serde_json::from_str(json)?, MAX_DEPTH);
         Ok(settings)
+    }
+
+    /// `null` counts as not set.
+    pub(crate) fn get(&self, key: &str) -> Option<&Value> {
+        self.all.get(key).filter(|it| !it.is_null())
     }
 
     pub(crate) fn hooks(&self, event: Event) -> impl Iterator<Item = Hook<'_>> {
         let groups = match event {
-            Event::PreToolUse => &self.hooks.0.pre_tool_use,
+            Event::PreToolUse => self.hooks.0.pre_tool_use.as_deref().unwrap_or_default(),
             Event::SessionStart => &self.hooks.0.session_start,
         };
         groups
@@ -134,6 +142,26 @@ impl Settings {
                     handler,
                 })
             })
+    }
+}
+
+/// `Value` alone refuses a whole text for `1e999` or half a surrogate pair, which JavaScript reads.
+fn as_javascript(raw: &RawValue, depth: usize) -> Value {
+    let Some(depth) = depth.checked_sub(1) else {
+        return Value::Null;
+    };
+    let json = raw.get();
+    if let Ok(value) = serde_json::from_str(json) {
+        value
+    } else if let Ok(members) = serde_json::from_str::<BTreeMap<String, &RawValue>>(json) {
+        let member = |(key, raw)| (key, as_javascript(raw, depth));
+        members.into_iter().map(member).collect()
+    } else if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json) {
+        items.iter().map(|raw| as_javascript(raw, depth)).collect()
+    } else if json.starts_with('"') {
+        json.trim_matches('"').into()
+    } else {
+        Value::Null
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod edit;
 pub(crate) mod file;
 pub(crate) mod format;
+pub(crate) mod validity;
 pub(crate) mod wiring;
 
 use std::path::{self, Path, PathBuf};
@@ -31,6 +32,13 @@ pub(crate) fn user_folder() -> io::Result<PathBuf> {
 
 pub(crate) fn user_file() -> io::Result<PathBuf> {
     Ok(user_folder()?.join("settings.json"))
+}
+
+/// Claude Code's own state, which can set variables too.
+pub(crate) fn state_file() -> io::Result<PathBuf> {
+    let moved = env::var_os(USER_VARIABLE).filter(|it| !it.is_empty());
+    let folder = moved.map_or_else(places::home, path::absolute)?;
+    Ok(folder.join(".claude.json"))
 }
 
 pub(crate) fn project_file(project: &Path) -> PathBuf {

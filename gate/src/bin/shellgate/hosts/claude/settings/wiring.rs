@@ -6,9 +6,9 @@ use std::path::Path;
 use super::format::{Event, Handler};
 use crate::hosts::{Setup, SharedPolicy};
 
-/// The same as in `hooks/hooks.json`.
-pub(crate) const MATCHER: &str =
-    "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|EnterWorktree";
+/// The same as in `hooks/hooks.json`. Any tool may carry a command, and a matcher can leave some
+/// out only with a look-ahead, which not every client that loads these files can read.
+const MATCHER: &str = "*";
 
 /// In seconds. Longer than the hook's own watchdog.
 pub(crate) const TIMEOUT: f64 = 10.0;
