@@ -62,7 +62,8 @@ pub(crate) struct CompareOptions {
     /// Case files, or folders of them
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub(crate) cases: Vec<PathBuf>,
-    /// Claude Code or Codex session logs, or folders of them. They are never executed
+    /// Session logs of Claude Code, Codex, Gemini, Copilot, OpenCode, Qwen, pi or Cursor, or folders
+    /// of them. They are never executed
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub(crate) logs: Vec<PathBuf>,
     /// Generate N inputs, half for each shell, or N for one as in `bash=500,powershell=900`

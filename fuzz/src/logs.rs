@@ -16,7 +16,10 @@ pub struct SessionLogs;
 
 impl Target for SessionLogs {
     fn seeds(&self) -> Vec<Vec<u8>> {
-        let files = corpus::sample().into_iter().flat_map(|it| files_with(&it));
+        let files = corpus::sample().into_iter().flat_map(|case| {
+            let logs = logs_of_other_agents(&case.command);
+            files_with(&case).into_iter().chain(logs)
+        });
         files.map(String::into_bytes).collect()
     }
 
@@ -82,18 +85,17 @@ fn claude_call(command: &str) -> Value {
     json!({"type": "assistant", "message": {"content": [block]}})
 }
 
-/// The command in each kind of record that a reader knows.
-fn files_with(case: &Case) -> [String; 6] {
+/// The command in a case file, and in each kind of record of Claude Code and Codex.
+fn files_with(case: &Case) -> [String; 7] {
     let command = &case.command;
     let context = "<environment_context><shell>pwsh</shell></environment_context>";
     let rollout = |call: Value| {
         let message = json!({"type": "message", "role": "user", "content": [{"text": context}]});
-        let records = [
+        lines(&[
             json!({"type": "session_meta", "payload": {"cwd": r"C:\project"}}),
             json!({"type": "response_item", "payload": message}),
             json!({"type": "response_item", "payload": call}),
-        ];
-        records.map(|record| format!("{record}\n")).concat()
+        ])
     };
     let function = |name, arguments: Value| {
         let arguments = arguments.to_string();
@@ -103,7 +105,18 @@ fn files_with(case: &Case) -> [String; 6] {
         "await tools.exec_command({{cmd: {}}}); // `x`",
         json!(command)
     );
+    let argv = ["sh", "-c", command];
+    let execution = json!({"type": "CommandExecution", "command": argv, "cwd": "file:///a%20b"});
+    let computed = "tools.exec_command({cmd}); tools.exec_command({cmd: 'a', workdir})";
+    let computed = json!({"type": "custom_tool_call", "name": "exec", "input": computed});
+    let output = json!({"type": "custom_tool_call_output", "output": "blocked by PreToolUse hook"});
     [
+        lines(&[
+            json!({"type": "session_meta", "payload": {"history_mode": "paginated"}}),
+            json!({"type": "response_item", "payload": computed}),
+            json!({"type": "event_msg", "payload": {"type": "item_completed", "item": execution}}),
+            json!({"type": "response_item", "payload": output}),
+        ]),
         claude_call(command).to_string(),
         rollout(function(
             "exec_command",
@@ -118,4 +131,36 @@ fn files_with(case: &Case) -> [String; 6] {
         json!({"format": 1, "shell": case.shell, "command": command, "files": {"a/b": ""}})
             .to_string(),
     ]
+}
+
+/// The command as Gemini, Qwen, Copilot, pi and Cursor log it. OpenCode's is read only from a file.
+fn logs_of_other_agents(command: &str) -> [String; 5] {
+    let input = json!({"command": command});
+    let call = json!({"id": "1", "name": "run_shell_command", "args": input});
+    let context = "<session_context>**Workspace Directories:**\n- /project";
+    let qwen = json!({"parts": [{"functionCall": call}]});
+    let copilot = json!({"toolName": "bash", "arguments": input});
+    let pi = json!({"type": "toolCall", "name": "bash", "arguments": input});
+    let cursor = json!({"type": "tool_use", "name": "Shell", "input": input});
+    [
+        lines(&[
+            json!({"sessionId": "1", "projectHash": "1"}),
+            json!({"id": "1", "type": "user", "content": [{"text": context}]}),
+            json!({"id": "2", "type": "gemini", "content": "", "toolCalls": [call]}),
+        ]),
+        lines(&[json!({"sessionId": "1", "type": "assistant", "message": qwen})]),
+        lines(&[
+            json!({"type": "session.start", "data": {"context": {"cwd": "/project"}}}),
+            json!({"type": "tool.execution_start", "data": copilot}),
+        ]),
+        lines(&[
+            json!({"type": "session", "id": "1", "cwd": "/project"}),
+            json!({"type": "message", "message": {"content": [pi]}}),
+        ]),
+        lines(&[json!({"role": "assistant", "message": {"content": [cursor]}})]),
+    ]
+}
+
+fn lines(records: &[Value]) -> String {
+    records.iter().map(|it| it.to_string() + "\n").collect()
 }

@@ -8,7 +8,7 @@ mod tests;
 
 use std::path::Path;
 
-use shellgate::transcripts::{SessionLog, json_lines};
+use shellgate::transcripts::{self, SessionLog, json_lines};
 
 use case_file::CaseFile;
 pub use item::Item;
@@ -18,10 +18,10 @@ pub fn read_cases(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
     json_lines::read::<CaseFile>(path).map(Item::written)
 }
 
-/// Streams the shell calls of a Claude Code transcript or a Codex rollout, which may be a pipe, or
-/// of every `*.jsonl` and `*.jsonl.zst` under a folder, sorted by name.
+/// Streams the shell calls of an agent's session log, which may be a pipe, or of every log under a
+/// folder, sorted by name.
 pub fn read_logs(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
-    json_lines::read::<SessionLog>(path).map(Item::logged)
+    transcripts::read(path).map(Item::logged)
 }
 
 /// Reads the text of a case file, with `name` as its path.

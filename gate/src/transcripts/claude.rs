@@ -1,10 +1,17 @@
 //! Claude Code's transcripts. A subagent's file has the same records.
 
 use super::json_lines::Record;
-use super::{Command, Placed, SeenCalls};
+use super::session::{Session, Tool, cwd};
+use super::{Placed, Reader};
 use crate::verdict::Shell;
 
-pub(super) fn owns(record: &Record<'_>) -> bool {
+pub(super) const READER: Reader = Reader {
+    name: "a Claude Code transcript",
+    owns,
+    calls,
+};
+
+fn owns(record: &Record<'_>) -> bool {
     match record.text("type").as_deref() {
         Some("assistant" | "user") if record.has("message") => true,
         Some("summary" | "file-history-snapshot" | "queue-operation") => true,
@@ -14,34 +21,30 @@ pub(super) fn owns(record: &Record<'_>) -> bool {
 }
 
 /// Only assistant records count: progress and `call-started` records repeat their calls.
-pub(super) fn calls(record: &Record<'_>, seen: &mut SeenCalls) -> Vec<Placed> {
-    if record.text("type").as_deref() != Some("assistant") {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+    session.folder = cwd(record);
+    if !record.is("type", "assistant") {
         return Vec::new();
     }
-    let message: Option<Record<'_>> = record.get("message");
+    let message = record.object("message");
     let blocks = message.iter().flat_map(|it| it.records("content"));
-    let commands = blocks.filter_map(|block| call(&block, seen));
-    commands.map(|it| (it, folder(record))).collect()
+    blocks.filter_map(|block| call(&block, session)).collect()
 }
 
-pub(super) fn folder(record: &Record<'_>) -> Option<String> {
-    record.text("cwd").filter(|it| !it.is_empty())
-}
-
-fn call(block: &Record<'_>, seen: &mut SeenCalls) -> Option<Command> {
-    block.text("type").filter(|kind| kind == "tool_use")?;
-    let tool = block.text("name")?;
-    let shell = match tool.as_str() {
+fn call(block: &Record<'_>, session: &mut Session) -> Option<Placed> {
+    let name = block
+        .text("name")
+        .filter(|_| block.is("type", "tool_use"))?;
+    let shell = match name.as_str() {
         "Bash" | "Monitor" => Shell::Bash,
         "PowerShell" => Shell::PowerShell,
         _ => return None,
     };
-    // A sound log has calls without a command: those that failed validation, and a Monitor that
-    // watches a socket.
-    let input = block.required::<Record<'_>>("input");
-    let command = input.and_then(|it| it.optional("command")).transpose()?;
-    seen.is_new(block.text("id")).then(|| match command {
-        Ok(command) => Ok((shell, command)),
-        Err(cause) => Err(format!("a call of {tool} cannot be read: {cause}")),
-    })
+    let tool = Tool {
+        name: &name,
+        shell: Some(shell),
+        folder: None,
+    };
+    let call = session.call(&tool, block, "input")?;
+    session.is_new(block.text("id")).then_some(call)
 }

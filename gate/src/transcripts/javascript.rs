@@ -7,6 +7,8 @@ pub(super) struct ExecCommand {
     pub(super) cmd: String,
     pub(super) shell: Option<String>,
     pub(super) workdir: Option<String>,
+    /// False if the script may compute the shell or the folder.
+    pub(super) is_literal: bool,
 }
 
 enum Token {
@@ -39,6 +41,7 @@ pub(super) fn exec_commands(script: &str) -> Vec<Result<ExecCommand, String>> {
 fn exec_command<'a>(arguments: &'a [Token], rest: &mut &'a [Token]) -> Option<ExecCommand> {
     use Token::{Literal, Mark, Word};
     let (mut cmd, mut shell, mut workdir, mut depth) = (None, None, None, 0_usize);
+    let mut is_literal = true;
     *rest = arguments;
     while let [first, others @ ..] = *rest {
         match first {
@@ -51,22 +54,35 @@ fn exec_command<'a>(arguments: &'a [Token], rest: &mut &'a [Token]) -> Option<Ex
             _ => {}
         }
         *rest = others;
-        if let (1, Mark('{' | ',')) = (depth, first)
-            && let [Word(key) | Literal(key), Mark(':'), value @ ..] = others
-            && let [Literal(value), Mark(',' | '}'), ..] = value
-        {
-            match key.as_str() {
+        if !matches!((depth, first), (1, Mark('{' | ','))) {
+            continue;
+        }
+        match others {
+            [
+                Word(key) | Literal(key),
+                Mark(':'),
+                Literal(value),
+                Mark(',' | '}'),
+                ..,
+            ] => match key.as_str() {
                 "cmd" => cmd = Some(value.clone()),
                 "shell" => shell = Some(value.clone()),
                 "workdir" => workdir = Some(value.clone()),
                 _ => {}
+            },
+            [Word(key) | Literal(key), ..] if key == "shell" || key == "workdir" => {
+                is_literal = false
             }
+            // A spread object may hold either.
+            [Mark('.'), ..] => is_literal = false,
+            _ => {}
         }
     }
     Some(ExecCommand {
         cmd: cmd?,
         shell,
         workdir,
+        is_literal,
     })
 }
 

@@ -1,19 +1,29 @@
 //! The shell calls in agents' session logs. Only the `shellgate` command and the lab use this, and
 //! it is no part of the stable interface.
 //!
-//! Each record is recognised by itself, so logs of both agents may share a pipe.
+//! Each record is recognised by itself, so logs of several agents may share a pipe. A call counts
+//! whether or not it was allowed to run.
 
 mod argv;
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
+mod files;
+mod gemini;
 mod javascript;
 pub mod json_lines;
+mod opencode;
+mod pi;
+mod qwen;
+mod session;
 
-use std::collections::HashSet;
-use std::hash::BuildHasher;
+use std::path::Path;
 
 use crate::verdict::Shell;
+pub use files::{logs_of, read, read_sessions};
 use json_lines::{Format, Reading, Record};
+use session::Session;
 
 /// A command that an agent gave to a shell.
 #[derive(Debug)]
@@ -34,49 +44,51 @@ type Command = Result<(Shell, String), String>;
 /// A command, and the folder that its record names.
 type Placed = (Command, Option<String>);
 
-/// The format of Claude Code's transcripts and Codex's rollouts.
+/// One agent's kind of JSON Lines.
+struct Reader {
+    name: &'static str,
+    owns: fn(&Record<'_>) -> bool,
+    calls: fn(&Record<'_>, &mut Session) -> Vec<Placed>,
+}
+
+/// Qwen copies Claude Code's envelope, so it is asked before.
+const READERS: &[Reader] = &[
+    codex::READER,
+    qwen::READER,
+    claude::READER,
+    gemini::READER,
+    copilot::READER,
+    pi::READER,
+    cursor::READER,
+];
+
+/// The format of every agent that logs in JSON Lines.
 #[derive(Default)]
 pub struct SessionLog {
-    seen: SeenCalls,
-    codex: codex::Session,
+    session: Session,
     project: Option<String>,
 }
 
 impl Format for SessionLog {
     type Value = Call;
 
-    const NAME: &str = "a Claude Code transcript or a Codex rollout";
+    const NAME: &str = "an agent's session log";
     const ENDINGS: &[&str] = &[".jsonl", ".jsonl.zst"];
 
+    fn of_file(path: &Path) -> Self {
+        let mut log = Self::default();
+        log.session.gemini_project = gemini::project_of(path);
+        log.session.is_cursor_on_windows = cursor::is_from_windows(path);
+        log
+    }
+
     fn read(&mut self, record: &Record<'_>) -> Reading<Call> {
-        let (calls, folder) = if codex::owns(record) {
-            let calls = self.codex.calls(record, &mut self.seen);
-            (calls, self.codex.folder.clone())
-        } else if claude::owns(record) {
-            (
-                claude::calls(record, &mut self.seen),
-                claude::folder(record),
-            )
-        } else if record.has("shell") && record.has("command") && !record.has("type") {
-            let is_denial = record.has("verdict") && record.has("time");
-            let format = if is_denial {
-                "shellgate's own log"
-            } else {
-                "a case file"
-            };
-            return Reading::Foreign(format.to_owned());
-        } else {
-            return Reading::Unknown;
+        let Some(reader) = reader_of(record) else {
+            return foreign(record);
         };
-        self.project = self.project.take().or(folder);
-        let call = |(command, folder): Placed| {
-            command.map(|(shell, command)| Call {
-                shell,
-                command,
-                folder,
-                project: self.project.clone(),
-            })
-        };
+        let calls = (reader.calls)(record, &mut self.session);
+        self.project = self.project.take().or_else(|| self.session.folder.clone());
+        let call = |it| call(it, self.project.clone());
         Reading::Own(calls.into_iter().map(call).collect())
     }
 }
@@ -84,19 +96,28 @@ impl Format for SessionLog {
 /// The kind of log that a record comes from, if any.
 #[must_use]
 pub fn format_of(record: &Record<'_>) -> Option<&'static str> {
-    if codex::owns(record) {
-        Some("a Codex rollout")
+    reader_of(record).map(|it| it.name)
+}
+
+fn reader_of(record: &Record<'_>) -> Option<&'static Reader> {
+    READERS.iter().find(|it| (it.owns)(record))
+}
+
+fn foreign(record: &Record<'_>) -> Reading<Call> {
+    if !record.has("shell") || !record.has("command") || record.has("type") {
+        Reading::Unknown
+    } else if record.has("verdict") && record.has("time") {
+        Reading::Foreign("shellgate's own log".to_owned())
     } else {
-        claude::owns(record).then_some("a Claude Code transcript")
+        Reading::Foreign("a case file".to_owned())
     }
 }
 
-/// The ids of a file's calls, as hashes so that each takes the same small space.
-#[derive(Default)]
-struct SeenCalls(HashSet<u64>);
-
-impl SeenCalls {
-    fn is_new(&mut self, id: Option<String>) -> bool {
-        id.is_none_or(|id| id.is_empty() || self.0.insert(self.0.hasher().hash_one(id)))
-    }
+fn call((command, folder): Placed, project: Option<String>) -> Result<Call, String> {
+    command.map(|(shell, command)| Call {
+        shell,
+        command,
+        folder,
+        project,
+    })
 }

@@ -160,7 +160,7 @@ fn a_named_log_must_be_usable_and_the_others_are_still_read() {
     world
         .run(&["replay", "logs"])
         .assert(0, "1 call read")
-        .complains("b.jsonl: not a Claude Code");
+        .complains("b.jsonl: not an agent's session log");
     world
         .run(&["replay", "logs", "missing"])
         .assert(2, "1 call read")

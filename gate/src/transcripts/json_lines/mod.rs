@@ -10,7 +10,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use record::Record;
-pub use sources::{parse, read};
+pub use sources::{Items, parse, read};
+pub(super) use sources::{files_under, open, read_each, read_file};
+pub(super) use stream::{SQLITE_HEADER, content};
 
 /// What the records of one kind of file mean. Each file gets a fresh value.
 pub trait Format: Default + Send + 'static {
@@ -22,6 +24,12 @@ pub trait Format: Default + Send + 'static {
 
     /// How the names of such files in a folder end.
     const ENDINGS: &[&str];
+
+    /// The value for the file at `path`, for a format to which that tells something.
+    #[must_use]
+    fn of_file(_path: &Path) -> Self {
+        Self::default()
+    }
 
     /// Reads the next record of the file.
     fn read(&mut self, record: &Record<'_>) -> Reading<Self::Value>;

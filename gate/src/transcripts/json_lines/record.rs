@@ -57,6 +57,14 @@ impl<'a> Record<'a> {
         self.get(field)
     }
 
+    pub(crate) fn is(&self, field: &str, text: &str) -> bool {
+        self.text(field).is_some_and(|it| it == text)
+    }
+
+    pub(crate) fn object(&self, field: &str) -> Option<Self> {
+        self.get(field)
+    }
+
     /// The objects in a field that is an array.
     pub(crate) fn records(&self, field: &str) -> impl Iterator<Item = Record<'a>> + use<'a> {
         let values: Vec<&RawValue> = self.get(field).unwrap_or_default();

@@ -11,7 +11,8 @@ use super::stream::JsonLines;
 use super::zstd::Frames;
 use super::{Format, Item};
 
-type Items<T> = Box<dyn Iterator<Item = Item<T>> + Send>;
+/// What some files yield.
+pub type Items<T> = Box<dyn Iterator<Item = Item<T>> + Send>;
 
 /// Reads the bytes of a file, with `name` as its path.
 #[must_use]
@@ -22,17 +23,25 @@ pub fn parse<F: Format>(name: &str, bytes: &[u8]) -> Vec<Item<F::Value>> {
 /// Streams a file, which may be a pipe, or every file of the format under a folder, sorted by name.
 #[must_use]
 pub fn read<F: Format>(path: &Path) -> Items<F::Value> {
+    read_each(path, F::ENDINGS, read_file::<F>)
+}
+
+pub(in crate::transcripts) fn read_each<T: Send + 'static>(
+    path: &Path,
+    endings: &'static [&str],
+    read_file: fn(&Path) -> Items<T>,
+) -> Items<T> {
     if !path.is_dir() {
-        return read_file::<F>(path);
+        return read_file(path);
     }
-    let mut files = files_under(path, F::ENDINGS).peekable();
+    let mut files = files_under(path, endings).peekable();
     if files.peek().is_none() {
-        let cause = format!("a folder without any *{} file", F::ENDINGS.join(" or *"));
+        let cause = format!("a folder without any *{} file", endings.join(" or *"));
         return unusable(path, cause);
     }
     let folder = path.to_owned();
     Box::new(files.flat_map(move |file| match file {
-        Ok(file) => read_file::<F>(file.path()),
+        Ok(file) => read_file(file.path()),
         Err(error) => {
             let cause = error.io_error().map_or(error.to_string(), cannot_be_read);
             unusable(error.path().unwrap_or(&folder), cause)
@@ -42,7 +51,7 @@ pub fn read<F: Format>(path: &Path) -> Items<F::Value> {
 
 /// Links to folders are not followed, so none can loop. A pipe is left out, as it might never end,
 /// but a broken link stays in, to be reported.
-fn files_under(
+pub(in crate::transcripts) fn files_under(
     folder: &Path,
     endings: &'static [&str],
 ) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> + use<> {
@@ -55,14 +64,14 @@ fn files_under(
     entries.filter(move |entry| entry.as_ref().map_or(true, is_wanted))
 }
 
-fn read_file<F: Format>(path: &Path) -> Items<F::Value> {
+pub(in crate::transcripts) fn read_file<F: Format>(path: &Path) -> Items<F::Value> {
     match open(path) {
         Ok(reader) => Box::new(JsonLines::<_, F>::new(path.into(), reader)),
         Err(error) => unusable(path, cannot_be_read(&error)),
     }
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+pub(in crate::transcripts) fn open(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
     let file = BufReader::new(File::open(path)?);
     let extension = path.extension().unwrap_or_default();
     Ok(if extension.eq_ignore_ascii_case("zst") {

@@ -13,6 +13,8 @@ const MAX_LINE_BYTES: usize = MAX_LINE_MIB << 20;
 /// A file is judged after this many bad lines without a good one.
 const MAX_HELD_LINES: usize = 1000;
 
+pub(in crate::transcripts) const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
+
 enum Stage {
     /// No record of the format has come yet, so damage is held back.
     Detecting {
@@ -35,7 +37,7 @@ impl<R: BufRead, F: Format> JsonLines<R, F> {
     pub(super) fn new(path: Arc<Path>, reader: R) -> Self {
         Self {
             reader,
-            format: F::default(),
+            format: F::of_file(&path),
             line: Line { path, number: 0 },
             stage: Stage::Detecting { suspicion: None },
             items: VecDeque::new(),
@@ -152,7 +154,7 @@ impl<R: BufRead, F: Format> Iterator for JsonLines<R, F> {
 }
 
 /// Joined files have a byte-order mark on later lines too.
-fn content(line: &[u8]) -> &[u8] {
+pub(in crate::transcripts) fn content(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     line.trim_ascii()
 }
@@ -170,7 +172,9 @@ fn next_line(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 
 /// What a file holds that opens with this line, which is no record.
 fn describe(line: &[u8]) -> &'static str {
-    if line.contains(&0) || str::from_utf8(line).is_err() {
+    if line.starts_with(SQLITE_HEADER) {
+        "an SQLite database, which is read only as a session log and from a plain file"
+    } else if line.contains(&0) || str::from_utf8(line).is_err() {
         "UTF-16 or binary data, where UTF-8 text is needed"
     } else if matches!(line, [b'{' | b'['] | [b'[', b'{' | b'"' | b']', ..]) {
         "pretty-printed JSON or an array, where one object a line is needed"

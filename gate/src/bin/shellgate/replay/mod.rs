@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use shellgate::transcripts::SessionLog;
-use shellgate::transcripts::json_lines::{self, Item};
+use shellgate::transcripts;
+use shellgate::transcripts::json_lines::Item;
 
 use crate::arguments::ReplayOptions;
 use crate::hosts;
@@ -38,10 +38,7 @@ pub(crate) fn run(options: &ReplayOptions) -> io::Result<u8> {
 
     let mut tally = Tally::default();
     let progress = progress();
-    for item in logs
-        .iter()
-        .flat_map(|it| json_lines::read::<SessionLog>(it))
-    {
+    for item in logs.iter().flat_map(|it| transcripts::read(it)) {
         match item {
             Item::Value(line, call) => {
                 let judged = judge.judge(&call);

@@ -2,13 +2,16 @@
 
 #![cfg(test)]
 
+mod agents;
+mod opencode;
+
 use std::fs;
 use std::path::Path;
 
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 use shellgate::transcripts::json_lines::{self, Item};
-use shellgate::transcripts::{Call, SessionLog};
+use shellgate::transcripts::{self, Call, SessionLog};
 
 const CASE: &str = r#"{"shell":"zsh","command":"ls"}"#;
 
@@ -25,8 +28,21 @@ fn show(items: impl IntoIterator<Item = Item<Call>>) -> Vec<String> {
     items.into_iter().map(show).collect()
 }
 
+/// As [`show`], with each call's folder.
+fn placed(items: impl IntoIterator<Item = Item<Call>>) -> Vec<String> {
+    let place = |item: Item<Call>| match item {
+        Item::Value(_, call) => {
+            let shell = format!("{:?}", call.shell).to_lowercase();
+            let folder = call.folder.as_deref().unwrap_or("?");
+            format!("{shell} in {folder}: {}", call.command)
+        }
+        other => show([other]).concat(),
+    };
+    items.into_iter().map(place).collect()
+}
+
 fn read_logs(path: &Path) -> impl Iterator<Item = Item<Call>> + use<> {
-    json_lines::read::<SessionLog>(path)
+    transcripts::read(path)
 }
 
 fn log(bytes: impl AsRef<[u8]>) -> Vec<String> {
