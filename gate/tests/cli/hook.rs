@@ -52,7 +52,7 @@ fn each_shell_tool_is_read_in_its_own_dialect() {
 
 #[test]
 fn calls_without_shell_text_pass() {
-    assert_passes(payload("Read", "git push"));
+    assert_passes(r#"{"tool_name":"Grep","tool_input":{"pattern":"git push"}}"#);
     assert_passes(r#"{"tool_name":"mcp__server__tool","tool_input":[1]}"#);
     assert_passes(r#"{"tool_name":"Monitor","tool_input":{"ws":{"url":"ws://localhost"}}}"#);
 }
