@@ -19,9 +19,9 @@ pub fn read_cases(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
 }
 
 /// Streams the shell calls of an agent's session log, which may be a pipe, or of every log under a
-/// folder, sorted by name.
+/// folder, sorted by name. A call that several of them hold comes once.
 pub fn read_logs(path: &Path) -> impl Iterator<Item = Item> + Send + use<> {
-    transcripts::read(path).map(Item::logged)
+    transcripts::without_copies(transcripts::read(path)).map(Item::logged)
 }
 
 /// Reads the text of a case file, with `name` as its path.

@@ -2,7 +2,7 @@
 
 use super::json_lines::Record;
 use super::session::{Session, Tool, cwd};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
@@ -21,7 +21,7 @@ fn owns(record: &Record<'_>) -> bool {
 }
 
 /// Only assistant records count: progress and `call-started` records repeat their calls.
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     session.folder = cwd(record);
     if !record.is("type", "assistant") {
         return Vec::new();
@@ -31,7 +31,7 @@ fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
     blocks.filter_map(|block| call(&block, session)).collect()
 }
 
-fn call(block: &Record<'_>, session: &mut Session) -> Option<Placed> {
+fn call(block: &Record<'_>, session: &mut Session) -> Option<Logged> {
     let name = block
         .text("name")
         .filter(|_| block.is("type", "tool_use"))?;

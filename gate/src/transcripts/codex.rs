@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 use super::json_lines::Record;
 use super::session::{Session, is_of_windows, unreadable, usual_shell};
-use super::{Command, Placed, Reader, argv, javascript};
+use super::{Command, Logged, Placed, Reader, argv, javascript};
 use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
@@ -52,9 +52,18 @@ fn owns(record: &Record<'_>) -> bool {
     }
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     let payload = record.object("payload");
     let item = payload.as_ref().unwrap_or(record);
+    let calls = read(record, item, session).into_iter();
+    let id = || {
+        item.text("call_id")
+            .or_else(|| item.object("item")?.text("id"))
+    };
+    calls.map(|call| (call, id())).collect()
+}
+
+fn read(record: &Record<'_>, item: &Record<'_>, session: &mut Session) -> Vec<Placed> {
     match record.text("type").unwrap_or_default().as_str() {
         "session_meta" => {
             session.folder = None;

@@ -2,7 +2,7 @@
 
 use super::json_lines::Record;
 use super::session::{Session, Tool};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
@@ -17,13 +17,13 @@ fn owns(record: &Record<'_>) -> bool {
     matches!(family, "session" | "user" | "assistant" | "tool") && record.has("data")
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     let event = record.text("type").zip(record.object("data"));
     let call = event.and_then(|(kind, data)| read(&kind, &data, session));
     call.into_iter().collect()
 }
 
-fn read(kind: &str, data: &Record<'_>, session: &mut Session) -> Option<Placed> {
+fn read(kind: &str, data: &Record<'_>, session: &mut Session) -> Option<Logged> {
     match kind {
         "session.start" | "session.resume" => session.note_folder(&data.object("context")?),
         "session.context_changed" => session.note_folder(data),
@@ -34,7 +34,7 @@ fn read(kind: &str, data: &Record<'_>, session: &mut Session) -> Option<Placed> 
     None
 }
 
-fn call(data: &Record<'_>, session: &Session) -> Option<Placed> {
+fn call(data: &Record<'_>, session: &Session) -> Option<Logged> {
     let name = data.text("toolName")?;
     let shell = match name.as_str() {
         "bash" => Shell::Bash,
@@ -46,5 +46,6 @@ fn call(data: &Record<'_>, session: &Session) -> Option<Placed> {
         shell: Some(shell),
         folder: None,
     };
-    session.call(&tool, data, "arguments")
+    let (call, _) = session.call(&tool, data, "arguments")?;
+    Some((call, data.text("toolCallId")))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::json_lines::Record;
 use super::session::{Session, Tool};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
@@ -26,7 +26,7 @@ pub(super) fn is_from_windows(log: &Path) -> bool {
     matches!(name, [drive, b'-', ..] if drive.is_ascii_alphabetic())
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     // In a pipe, the folder would be that of another agent's log.
     session.folder = None;
     let tool = Tool {

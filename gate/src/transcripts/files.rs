@@ -18,13 +18,15 @@ pub fn read(path: &Path) -> Items<Call> {
     json_lines::read_each(path, ENDINGS, |file| read_sessions(file, &|_| true))
 }
 
-/// Streams the calls of one file. Of a database, only the sessions that began in a wanted folder.
+/// The same, but if `path` is a database, only of the sessions that began in a wanted folder.
 #[must_use]
-pub fn read_sessions(file: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Items<Call> {
-    if opencode::is_database(file) {
-        Box::new(opencode::read(file, is_wanted).into_iter())
+pub fn read_sessions(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Items<Call> {
+    if opencode::is_database(path) {
+        Box::new(opencode::read(path, is_wanted).into_iter())
+    } else if path.is_dir() {
+        read(path)
     } else {
-        json_lines::read_file::<SessionLog>(file)
+        json_lines::read_file::<SessionLog>(path)
     }
 }
 

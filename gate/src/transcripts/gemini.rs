@@ -5,7 +5,7 @@ use std::path::{self, Path};
 
 use super::json_lines::Record;
 use super::session::{Session, Tool};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 
 pub(super) const READER: Reader = Reader {
     name: "a Gemini chat",
@@ -41,7 +41,7 @@ pub(super) fn project_of(log: &Path) -> Option<String> {
     Some(project.trim().to_owned()).filter(|it| !it.is_empty())
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     if record.has("projectHash") {
         let folders: Vec<String> = record.get("directories").unwrap_or_default();
         let project = session.gemini_project.clone();
@@ -55,7 +55,7 @@ fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
     calls
 }
 
-fn calls_of(message: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls_of(message: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     if session.folder.is_none() && message.is("type", "user") {
         session.folder = workspace(message);
     }

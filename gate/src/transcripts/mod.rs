@@ -7,6 +7,7 @@
 mod argv;
 mod claude;
 mod codex;
+mod copies;
 mod copilot;
 mod cursor;
 mod files;
@@ -21,6 +22,7 @@ mod session;
 use std::path::Path;
 
 use crate::verdict::Shell;
+pub use copies::without_copies;
 pub use files::{logs_of, read, read_sessions};
 use json_lines::{Format, Reading, Record};
 use session::Session;
@@ -36,6 +38,8 @@ pub struct Call {
     pub folder: Option<String>,
     /// The first folder that the log names, in which the session began.
     pub project: Option<String>,
+    /// What it shares with its copies in other logs, if the log gives it an id.
+    mark: Option<u64>,
 }
 
 /// The shell and the text of a call, or why they cannot be read.
@@ -44,11 +48,14 @@ type Command = Result<(Shell, String), String>;
 /// A command, and the folder that its record names.
 type Placed = (Command, Option<String>);
 
+/// A call, and its id.
+type Logged = (Placed, Option<String>);
+
 /// One agent's kind of JSON Lines.
 struct Reader {
     name: &'static str,
     owns: fn(&Record<'_>) -> bool,
-    calls: fn(&Record<'_>, &mut Session) -> Vec<Placed>,
+    calls: fn(&Record<'_>, &mut Session) -> Vec<Logged>,
 }
 
 /// Qwen copies Claude Code's envelope, so it is asked before.
@@ -88,7 +95,7 @@ impl Format for SessionLog {
         };
         let calls = (reader.calls)(record, &mut self.session);
         self.project = self.project.take().or_else(|| self.session.folder.clone());
-        let call = |it| call(it, self.project.clone());
+        let call = |it| call(it, record, self.project.clone());
         Reading::Own(calls.into_iter().map(call).collect())
     }
 }
@@ -113,8 +120,13 @@ fn foreign(record: &Record<'_>) -> Reading<Call> {
     }
 }
 
-fn call((command, folder): Placed, project: Option<String>) -> Result<Call, String> {
+fn call(
+    ((command, folder), id): Logged,
+    record: &Record<'_>,
+    project: Option<String>,
+) -> Result<Call, String> {
     command.map(|(shell, command)| Call {
+        mark: id.and_then(|id| copies::mark(&id, &command, record)),
         shell,
         command,
         folder,

@@ -10,9 +10,9 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::Call;
 use super::json_lines::{Item, Line, Record, SQLITE_HEADER};
 use super::session::{Session, Tool};
-use super::{Call, Placed};
 
 pub(super) const FILE_NAME: &str = "opencode.db";
 
@@ -38,9 +38,8 @@ pub(super) fn may_hold(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> bool {
 /// The calls are gathered at once, since a slow reader would keep the client from emptying its
 /// write-ahead log.
 pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Item<Call>> {
-    let path = Arc::from(path);
     let mut items = Vec::new();
-    if let Err(error) = gather(&path, is_wanted, &mut items) {
+    if let Err(error) = gather(path, is_wanted, &mut items) {
         items.push(match items.last() {
             Some(Item::Value(line, _) | Item::DamagedLine(line, _)) => Item::DamagedLine(
                 line.clone(),
@@ -48,7 +47,7 @@ pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Item<Ca
             ),
             _ => {
                 let cause = format!("cannot be read as OpenCode's database: {error}");
-                Item::UnusableFile(path, cause)
+                Item::UnusableFile(path.into(), cause)
             }
         });
     }
@@ -78,7 +77,7 @@ fn sessions(database: &Connection) -> rusqlite::Result<Vec<(String, String)>> {
 }
 
 fn gather(
-    path: &Arc<Path>,
+    path: &Path,
     is_wanted: &dyn Fn(&str) -> bool,
     items: &mut Vec<Item<Call>>,
 ) -> rusqlite::Result<()> {
@@ -87,18 +86,20 @@ fn gather(
     let mut parts =
         database.prepare("SELECT rowid, data FROM part WHERE session_id = ? ORDER BY rowid")?;
     for (id, folder) in sessions.into_iter().filter(|(_, it)| is_wanted(it)) {
+        // Each session is a log of its own, as a fork copies its parent's calls.
+        let log: Arc<Path> = Arc::from(path);
         let mut session = Session::default();
         session.folder = Some(folder).filter(|it| !it.is_empty());
         let mut rows = parts.query([id])?;
         while let Some(row) = rows.next()? {
             let line = Line {
-                path: Arc::clone(path),
+                path: Arc::clone(&log),
                 number: row.get::<_, i64>(0)?.unsigned_abs(),
             };
             let text = row.get_ref(1)?.as_str();
             let text = text.map_err(|_| "`data` is not UTF-8 text".to_owned());
             let call = match text.and_then(Record::parse) {
-                Ok(part) => call(&part, &session).map(|it| super::call(it, session.folder.clone())),
+                Ok(part) => call(&part, &session),
                 Err(cause) => Some(Err(cause)),
             };
             items.extend(call.map(|call| match call {
@@ -110,8 +111,13 @@ fn gather(
     Ok(())
 }
 
-fn call(part: &Record<'_>, session: &Session) -> Option<Placed> {
+fn call(part: &Record<'_>, session: &Session) -> Option<Result<Call, String>> {
     let is_shell = part.is("type", "tool") && part.is("tool", SHELL.name);
     let state = part.object("state").filter(|_| is_shell)?;
-    session.call(&SHELL, &state, "input")
+    let (call, _) = session.call(&SHELL, &state, "input")?;
+    Some(super::call(
+        (call, part.text("callID")),
+        &state,
+        session.folder.clone(),
+    ))
 }

@@ -2,7 +2,7 @@
 
 use super::json_lines::Record;
 use super::session::{Session, Tool, cwd};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
@@ -19,7 +19,7 @@ fn owns(record: &Record<'_>) -> bool {
     }
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     if record.is("type", "session") {
         session.folder = cwd(record);
     }
@@ -35,7 +35,7 @@ fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
     calls.filter_map(|it| call(&it, session)).collect()
 }
 
-fn call(block: &Record<'_>, session: &Session) -> Option<Placed> {
+fn call(block: &Record<'_>, session: &Session) -> Option<Logged> {
     let name = block.text("name")?;
     let shell = match name.as_str() {
         "bash" => Shell::Bash,

@@ -3,7 +3,7 @@
 
 use super::json_lines::Record;
 use super::session::{Session, Tool};
-use super::{Placed, Reader};
+use super::{Logged, Reader};
 
 pub(super) const READER: Reader = Reader {
     name: "a Qwen chat",
@@ -15,7 +15,7 @@ fn owns(record: &Record<'_>) -> bool {
     record.has("sessionId") && record.object("message").is_some_and(|it| it.has("parts"))
 }
 
-fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
+fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
     session.note_folder(record);
     let message = record.object("message");
     let message = message.filter(|_| record.is("type", "assistant"));
@@ -23,7 +23,7 @@ fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Placed> {
     parts.filter_map(|part| call(&part, session)).collect()
 }
 
-fn call(part: &Record<'_>, session: &Session) -> Option<Placed> {
+fn call(part: &Record<'_>, session: &Session) -> Option<Logged> {
     let call = part.object("functionCall")?;
     let name = call.text("name");
     let name = name.filter(|it| matches!(it.as_str(), "run_shell_command" | "monitor"))?;

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use super::json_lines::Record;
-use super::{Placed, codex};
+use super::{Logged, codex};
 use crate::verdict::Shell;
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Session {
 
     /// The call whose arguments are in `field`. A sound log has calls without a command: those that
     /// failed validation or were cut short, and a monitor that watches a socket.
-    pub(super) fn call(&self, tool: &Tool<'_>, record: &Record<'_>, field: &str) -> Option<Placed> {
+    pub(super) fn call(&self, tool: &Tool<'_>, record: &Record<'_>, field: &str) -> Option<Logged> {
         let read = |arguments: Record<'_>| {
             let Some(text) = arguments.optional("command")? else {
                 return Ok(None);
@@ -60,7 +60,8 @@ impl Session {
             Ok(Some((Ok((shell, text)), folder)))
         };
         let call = record.required(field).and_then(read);
-        call.unwrap_or_else(|cause| Some((Err(unreadable(tool.name, &cause)), None)))
+        let call = call.unwrap_or_else(|cause| Some((Err(unreadable(tool.name, &cause)), None)));
+        Some((call?, record.text("id")))
     }
 }
 

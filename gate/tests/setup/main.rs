@@ -14,6 +14,7 @@ mod install;
 mod log;
 mod remedies;
 mod replay;
+mod sessions;
 mod shapes;
 mod team;
 mod world;

@@ -306,6 +306,34 @@ fn agents_may_share_a_pipe_and_keep_their_folders() {
 }
 
 #[test]
+fn a_call_that_two_logs_hold_counts_once() {
+    let log = |id: &str, time: &str, command: &str| {
+        let block =
+            json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}});
+        let text = lines(&[
+            json!({"type": "assistant", "timestamp": time, "message": {"content": [block]}}),
+        ]);
+        json_lines::parse::<SessionLog>("log", text.as_bytes())
+    };
+    for (id, time, command, calls) in [
+        ("toolu_01AbCdEfGhIjKl", "later", "a", 1),
+        ("toolu_01AbCdEfGhIjKl", "then", "b", 2),
+        ("functions.bash:0", "then", "a", 1),
+        ("functions.bash:0", "later", "a", 2),
+        ("", "then", "a", 2),
+    ] {
+        let items = log(id, "then", "a")
+            .into_iter()
+            .chain(log(id, time, command));
+        assert_eq!(
+            transcripts::without_copies(items).count(),
+            calls,
+            "{id} {time}"
+        );
+    }
+}
+
+#[test]
 fn a_store_gives_the_logs_of_one_project() {
     let store = tempfile::tempdir().unwrap();
     let call = |folder| lines(&[qwen(folder, "monitor", &json!({"command": "a"}))]);

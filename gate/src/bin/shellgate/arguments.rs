@@ -192,7 +192,10 @@ pub(crate) struct ReplayOptions {
     /// Print the whole report as one line of JSON
     #[arg(long)]
     pub(crate) json: bool,
-    /// Session logs of Claude Code or Codex, or folders of them [default: this project's]
+    #[command(flatten)]
+    pub(crate) agents: Agents,
+
+    /// Session logs of any agent, or folders of them [default: the agent's for this project]
     #[arg(value_name = "LOG")]
     pub(crate) logs: Vec<PathBuf>,
 }

@@ -123,7 +123,9 @@ impl InForce {
     /// For a session that begins in `project`. Settings that cannot be read are left out.
     pub(crate) fn in_project(project: PathBuf, given: &Rule) -> io::Result<Self> {
         let mut found = Hooks::default();
-        for Hooks { heeded, doubts } in hosts::ALL.map(|it| it.hooks(&project, &managed_folder())) {
+        let mut agents = hosts::ALL;
+        agents.sort_by_key(|it| it.names().id != hosts::current().names().id);
+        for Hooks { heeded, doubts } in agents.map(|it| it.hooks(&project, &managed_folder())) {
             found.heeded.extend(heeded);
             found.doubts.extend(doubts);
         }

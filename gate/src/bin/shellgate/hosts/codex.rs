@@ -44,7 +44,7 @@ pub(super) static CODEX: Agent = Agent {
     can_ask: false,
     next_step: Some(TRUST),
     examine,
-    logs: "sessions",
+    logs: &[("", "sessions archived_sessions")],
 };
 
 fn examine(found: &Found<'_>, report: &mut Report) {

@@ -66,7 +66,7 @@ pub(super) static COPILOT: Agent = Agent {
     can_ask: true,
     next_step: None,
     examine,
-    logs: "session-state",
+    logs: &[("", "session-state")],
 };
 
 fn examine(found: &Found<'_>, report: &mut Report) {

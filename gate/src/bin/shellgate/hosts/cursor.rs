@@ -54,5 +54,5 @@ pub(super) static CURSOR: Agent = Agent {
     examine: |_, report| {
         report.warning("this wiring follows Cursor's documentation, and was never tried in Cursor")
     },
-    logs: "projects",
+    logs: &[("", "projects/{project}/agent-transcripts")],
 };

@@ -53,7 +53,7 @@ pub(super) static GEMINI: Agent = Agent {
     can_ask: false,
     next_step: Some(TRUST),
     examine,
-    logs: "tmp",
+    logs: &[("", "tmp")],
 };
 
 fn examine(found: &Found<'_>, report: &mut Report) {

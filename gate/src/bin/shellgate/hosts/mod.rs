@@ -12,6 +12,7 @@ mod other_tools;
 mod payload;
 mod pi;
 mod qwen;
+mod sessions;
 mod setup;
 mod tools;
 
@@ -26,6 +27,7 @@ pub(crate) use claude::{
     LOCAL_FILE, MANAGED_FOLDER, PROJECT_FILE, PROJECT_VARIABLE, USER_VARIABLE,
 };
 pub(crate) use payload::Payload;
+pub(crate) use sessions::Project;
 pub(crate) use setup::{Hook, Hooks, Setup, SharedPolicy};
 
 /// The agent that is meant where none is named.
@@ -113,7 +115,7 @@ pub(crate) trait Host: Sync {
     fn hooks(&self, project: &Path, managed: &Path) -> Hooks;
 
     /// The files and folders that hold a project's past sessions. An error says that there are none.
-    fn session_logs(&self, project: &Path) -> io::Result<Vec<PathBuf>>;
+    fn session_logs(&self, project: &Project) -> io::Result<Vec<PathBuf>>;
 }
 
 /// What an agent is called.

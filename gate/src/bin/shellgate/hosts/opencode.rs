@@ -42,5 +42,9 @@ pub(super) static OPENCODE: Agent = Agent {
     can_ask: false,
     next_step: None,
     examine: |_, _| {},
-    logs: "../../.local/share/opencode/opencode.db",
+    logs: &[
+        ("OPENCODE_DB", ""),
+        ("XDG_DATA_HOME", "opencode/opencode.db"),
+        ("HOME", ".local/share/opencode/opencode.db"),
+    ],
 };

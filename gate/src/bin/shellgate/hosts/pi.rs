@@ -39,7 +39,7 @@ pub(super) static PI: Agent = Agent {
     can_ask: false,
     next_step: None,
     examine,
-    logs: "sessions",
+    logs: &[("PI_CODING_AGENT_SESSION_DIR", ""), ("", "sessions")],
 };
 
 fn examine(found: &Found<'_>, report: &mut Report) {

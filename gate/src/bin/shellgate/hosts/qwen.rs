@@ -53,7 +53,7 @@ pub(super) static QWEN: Agent = Agent {
     can_ask: true,
     next_step: None,
     examine,
-    logs: "projects",
+    logs: &[("QWEN_RUNTIME_DIR", "projects"), ("", "projects")],
 };
 
 fn examine(found: &Found<'_>, report: &mut Report) {

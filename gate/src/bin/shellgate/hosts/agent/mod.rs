@@ -4,6 +4,7 @@ mod diagnosis;
 mod entries;
 mod install;
 mod launch;
+mod sessions;
 mod shim;
 
 use std::io;
@@ -40,8 +41,9 @@ pub(super) struct Agent {
     pub(super) next_step: Option<&'static str>,
     /// Reports what keeps the client from heeding a hook that is wired rightly.
     pub(super) examine: fn(&Found<'_>, &mut Report),
-    /// Where it keeps its sessions, from the user's folder.
-    pub(super) logs: &'static str,
+    /// Where it keeps its sessions, chosen as `folders` are. An empty variable stands for the user's
+    /// folder, and spaces separate several places.
+    pub(super) logs: &'static [(&'static str, &'static str)],
 }
 
 /// How the hook is written into an agent's file. A missing file has no text.
@@ -168,7 +170,7 @@ impl Host for Agent {
         hooks
     }
 
-    fn session_logs(&self, _project: &Path) -> io::Result<Vec<PathBuf>> {
-        Ok(vec![self.user_folder()?.join(self.logs)])
+    fn session_logs(&self, project: &super::Project) -> io::Result<Vec<PathBuf>> {
+        sessions::of(self, project)
     }
 }

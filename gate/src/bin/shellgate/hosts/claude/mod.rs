@@ -88,7 +88,7 @@ impl Host for ClaudeCode {
         installed::hooks(project, managed)
     }
 
-    fn session_logs(&self, project: &Path) -> io::Result<Vec<PathBuf>> {
+    fn session_logs(&self, project: &super::Project) -> io::Result<Vec<PathBuf>> {
         sessions::of(project)
     }
 }

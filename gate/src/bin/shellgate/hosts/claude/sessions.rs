@@ -8,39 +8,28 @@ use shellgate::transcripts::SessionLog;
 use shellgate::transcripts::json_lines::{self, Item};
 
 use super::settings;
-use crate::places;
+use crate::hosts::Project;
 
 /// A longer name is cut here, and gets a hash.
 const MAX_NAME: usize = 200;
 
-/// A repository counts as a whole, with the sessions that began in its folders and worktrees.
-pub(super) fn of(project: &Path) -> io::Result<Vec<PathBuf>> {
+pub(super) fn of(project: &Project) -> io::Result<Vec<PathBuf>> {
     let store = settings::user_folder()?.join("projects");
-    let project = places::real_path(project);
-    let repository = places::repository(&project);
-    let root = repository.unwrap_or(&project);
-    let (own, start) = (name_for(&project), name_for(root));
+    let (own, start) = (name_for(&project.folder), name_for(project.root()));
     let start = start.get(..MAX_NAME).unwrap_or(&start);
 
-    // `app/web` and its neighbour `app-web` get the same name, so only the logs can tell.
-    let belongs = |began: PathBuf| began == root || repository.is_some() && began.starts_with(root);
     let is_wanted = |entry: &fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name == own || name == start {
             return has_logs(&entry.path());
         }
-        name.starts_with(start) && began_in(&entry.path()).is_some_and(belongs)
+        // `app/web` and its neighbour `app-web` get the same name, so only the logs can tell.
+        name.starts_with(start) && began_in(&entry.path()).is_some_and(|it| project.holds(&it))
     };
     let entries = fs::read_dir(&store).into_iter().flatten().flatten();
     let mut folders: Vec<PathBuf> = entries.filter(is_wanted).map(|it| it.path()).collect();
     folders.sort();
-    if folders.is_empty() {
-        let (store, root) = (places::show(&store), places::show(root));
-        return Err(io::Error::other(format!(
-            "{store} holds no session of {root}"
-        )));
-    }
-    Ok(folders)
+    project.found(&store, folders)
 }
 
 /// Claude Code goes by the units of UTF-16.
@@ -57,9 +46,9 @@ fn has_logs(folder: &Path) -> bool {
     !matches!(first, Some(Item::UnusableFile(path, _)) if *path == *folder)
 }
 
-fn began_in(folder: &Path) -> Option<PathBuf> {
+fn began_in(folder: &Path) -> Option<String> {
     json_lines::read::<SessionLog>(folder).find_map(|item| match item {
-        Item::Value(_, call) => call.project.map(|it| places::real_path(it.as_ref())),
+        Item::Value(_, call) => call.project,
         _ => None,
     })
 }
