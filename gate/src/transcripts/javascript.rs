@@ -71,7 +71,7 @@ fn exec_command<'a>(arguments: &'a [Token], rest: &mut &'a [Token]) -> Option<Ex
                 _ => {}
             },
             [Word(key) | Literal(key), ..] if key == "shell" || key == "workdir" => {
-                is_literal = false
+                is_literal = false;
             }
             // A spread object may hold either.
             [Mark('.'), ..] => is_literal = false,

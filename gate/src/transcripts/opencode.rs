@@ -40,16 +40,13 @@ pub(super) fn may_hold(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> bool {
 pub(super) fn read(path: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Item<Call>> {
     let mut items = Vec::new();
     if let Err(error) = gather(path, is_wanted, &mut items) {
-        items.push(match items.last() {
-            Some(Item::Value(line, _) | Item::DamagedLine(line, _)) => Item::DamagedLine(
-                line.clone(),
-                format!("cannot be read from here on: {error}"),
-            ),
-            _ => {
-                let cause = format!("cannot be read as OpenCode's database: {error}");
-                Item::UnusableFile(path.into(), cause)
-            }
-        });
+        if let Some(Item::Value(line, _) | Item::DamagedLine(line, _)) = items.last() {
+            let cause = format!("cannot be read from here on: {error}");
+            items.push(Item::DamagedLine(line.clone(), cause));
+        } else {
+            let cause = format!("cannot be read as OpenCode's database: {error}");
+            items.push(Item::UnusableFile(path.into(), cause));
+        }
     }
     items
 }

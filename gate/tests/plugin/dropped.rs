@@ -96,15 +96,10 @@ fn what_a_later_release_may_add_drops_nothing() {
 fn a_file_may_have_two_mebibytes() {
     sandbox::run(|sandbox| {
         let settings = install(sandbox).to_string();
-        let pad = |size: usize| {
-            write(
-                USER_SETTINGS,
-                &(" ".repeat(size - settings.len()) + &settings),
-            )
-        };
-        pad(2 << 20);
+        let padded = |size: usize| " ".repeat(size - settings.len()) + &settings;
+        write(USER_SETTINGS, &padded(2 << 20));
         assert_protected(sandbox);
-        pad((2 << 20) + 1);
+        write(USER_SETTINGS, &padded((2 << 20) + 1));
         assert_unprotected(sandbox, "over 2 MiB");
     });
 }
