@@ -8,6 +8,7 @@ mod corpus;
 mod escapes;
 mod finding;
 mod harness;
+mod hosts;
 mod logs;
 mod mutator;
 mod options;

@@ -4,19 +4,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use shellgate::Shell;
 
+use crate::hosts::{self, Action};
 use crate::totals::Count;
 use crate::{Finding, Target, corpus};
-use call::{Action, Call, Start};
 
-// The protocol belongs to the binary, and stays out of the library's interface.
-#[path = "../../gate/src/bin/shellgate/hosts/call.rs"]
-#[allow(dead_code, reason = "only the reading of a payload is fuzzed")]
-mod call;
-#[path = "../../gate/src/bin/shellgate/hosts/claude/protocol.rs"]
-#[allow(dead_code, reason = "only the reading of a payload is fuzzed")]
-mod claude;
-
-const TOOLS: [&str; 4] = ["Bash", "PowerShell", "Monitor", "Write"];
+const TOOLS: [&str; 5] = ["Bash", "PowerShell", "Monitor", "Write", "mcp__shell__run"];
 
 /// Holds the hook's reading of a payload to that of a general JSON decoder.
 pub struct HookPayload;
@@ -38,7 +30,7 @@ impl Target for HookPayload {
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
         let text = String::from_utf8_lossy(input);
         // A refused payload denies the command.
-        let Ok(taken) = claude::call(&text) else {
+        let Ok(taken) = hosts::calls(&text) else {
             return Ok(None);
         };
         Count::Passed.add();
@@ -47,7 +39,7 @@ impl Target for HookPayload {
             return Ok(None);
         };
         Count::Compared.add();
-        let taken = taken.and_then(|call| match call.action {
+        let taken = taken.into_iter().find_map(|call| match call.action {
             Action::Command(shell, command) => Some((shell, command)),
             _ => None,
         });

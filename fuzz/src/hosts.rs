@@ -1,0 +1,23 @@
+//! The part of the binary that reads a payload, which stays out of the library's interface. Its
+//! files expect to lie in `crate::hosts`.
+
+#![allow(dead_code, reason = "only the reading of a payload is fuzzed")]
+
+#[path = "../../gate/src/bin/shellgate/hosts/call.rs"]
+mod call;
+#[path = "../../gate/src/bin/shellgate/hosts/claude/protocol.rs"]
+mod claude;
+#[path = "../../gate/src/bin/shellgate/hosts/other_tools.rs"]
+mod other_tools;
+#[path = "../../gate/src/bin/shellgate/hosts/payload.rs"]
+mod payload;
+#[path = "../../gate/src/bin/shellgate/hosts/tools.rs"]
+mod tools;
+
+pub(crate) use call::*;
+use payload::Payload;
+
+/// What the hook would judge of a payload from Claude Code.
+pub(crate) fn calls(text: &str) -> Result<Vec<Call>, String> {
+    tools::calls(&Payload::parse(text, "the payload")?, &[claude::TOOLS])
+}
