@@ -12,6 +12,7 @@ mod doctor;
 mod in_force;
 mod install;
 mod log;
+mod other_tools;
 mod remedies;
 mod replay;
 mod sessions;
@@ -74,11 +75,20 @@ impl World {
     fn payload(&self, command: &str) -> fs::File {
         let input = json!({ "command": command });
         let call = json!({ "tool_name": "Bash", "tool_input": input, "cwd": self.path("project") });
-        let mut file = tempfile::tempfile().unwrap();
-        file.write_all(call.to_string().as_bytes()).unwrap();
-        file.rewind().unwrap();
-        file
+        holding(&call.to_string())
     }
+
+    fn answer(&self, arguments: &[&str], payload: &str) -> Run {
+        Run::of(self.command(GATE, arguments).stdin(holding(payload)))
+    }
+}
+
+/// A file for standard input.
+fn holding(text: &str) -> fs::File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    file.rewind().unwrap();
+    file
 }
 
 fn repository() -> &'static Path {

@@ -57,39 +57,36 @@ fn answer(rule: &Rule) -> Result<u8, String> {
     let Some(first) = calls.first() else {
         return Ok(0);
     };
-    let (policy, machine) = match load(rule, host.project(&payload), first) {
-        Ok(loaded) => loaded,
-        Err(error) => {
-            let cause = error.to_string();
-            let entry = Entry::bad_input(&cause, Some(first));
-            return Ok(deny(&message::for_bad_policy(&cause), entry));
-        }
-    };
-    let for_agent = |denial: &Denial, call: &Call| {
-        message::for_agent(&policy, denial, call.action.request().command)
-    };
     let mut question = None;
-    for call in &calls {
-        match decide(&policy, &call.action.request().among(&machine).on(PLATFORM)) {
-            Verdict::Deny(denial) | Verdict::Ask(denial) if !call.action.heeds(&denial) => {}
-            Verdict::Deny(denial) => {
-                return Ok(deny(
-                    &for_agent(&denial, call),
-                    Entry::denial(&denial, call),
-                ));
+    for calls in calls.chunk_by(|one, next| one.folder == next.folder) {
+        let first = calls.first().unwrap_or(first);
+        let (policy, machine) = match load(rule, host.project(&payload), first) {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                let cause = error.to_string();
+                let entry = Entry::bad_input(&cause, Some(first));
+                return Ok(deny(&message::for_bad_policy(&cause), entry));
             }
-            Verdict::Ask(denial) => _ = question.get_or_insert((denial, call)),
-            Verdict::Pass(_) => {}
-            _ => return Err("the verdict is of an unknown kind".to_owned()),
+        };
+        for call in calls {
+            let request = call.action.request().among(&machine).on(PLATFORM);
+            let reason = |denial: &Denial| message::for_agent(&policy, denial, request.command);
+            match decide(&policy, &request) {
+                Verdict::Deny(it) | Verdict::Ask(it) if !call.action.heeds(&it, &policy) => {}
+                Verdict::Deny(it) => return Ok(deny(&reason(&it), Entry::denial(&it, call))),
+                Verdict::Ask(it) => _ = question.get_or_insert((reason(&it), it, call)),
+                Verdict::Pass(_) => {}
+                _ => return Err("the verdict is of an unknown kind".to_owned()),
+            }
         }
     }
-    let Some((denial, call)) = question else {
+    let Some((reason, denial, call)) = question else {
         return approvals::forget_quoted_in(first.action.request().command)
             .map(|()| 0)
             .map_err(|error| format!("an earlier question cannot be withdrawn: {error}"));
     };
     if let Some(why_not) = host.why_not_ask(&payload) {
-        let reason = format!("{}\n{why_not}", for_agent(&denial, call));
+        let reason = format!("{reason}\n{why_not}");
         return Ok(deny(&reason, Entry::denial(&denial, call)));
     }
     // A question about settings tells the user of no call. Should the note fail, the backstop

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use shellgate::{Denial, Request, Shell};
+use shellgate::{Denial, Ground, Policy, Request, Shell};
+
+use super::dialects;
 
 pub(crate) struct Start {
     pub(crate) session: String,
@@ -18,10 +20,23 @@ pub(crate) struct Call {
     pub(crate) folder: Option<String>,
 }
 
+impl Call {
+    pub(super) fn each(actions: Vec<Action>, folder: Option<&str>) -> Vec<Self> {
+        let call = |action| Self {
+            action,
+            folder: folder.map(str::to_owned),
+        };
+        actions.into_iter().map(call).collect()
+    }
+}
+
+#[derive(Clone)]
 pub(crate) enum Action {
     Command(Shell, String),
-    /// The same text in a shell that is less likely to run it.
+    /// A command that this shell or the other runs.
     Perhaps(Shell, String),
+    /// Text that may be no command for this shell, so that only what it plainly does counts.
+    Guess(Shell, String),
     /// Writes the file at this path.
     Edit(String),
     /// Does what this program would with these arguments.
@@ -29,17 +44,20 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// Text for one shell is often nonsense to the other, which then runs none of it.
-    pub(crate) fn heeds(&self, denial: &Denial) -> bool {
-        !matches!(self, Self::Perhaps(..))
-            || !matches!(denial.cause_id, "unreadable-syntax" | "computed-program")
+    /// Whether a denial of its request stops the call.
+    pub(crate) fn heeds(&self, denial: &Denial, policy: &Policy) -> bool {
+        match self {
+            Self::Perhaps(shell, text) => dialects::counts(*shell, text, denial, policy),
+            Self::Guess(..) => !matches!(denial.ground, Ground::Opaque | Ground::Mention),
+            _ => true,
+        }
     }
 
     pub(crate) fn request(&self) -> Request<'_> {
         match self {
-            Self::Command(shell, command) | Self::Perhaps(shell, command) => {
-                Request::new(*shell, command)
-            }
+            Self::Command(shell, command)
+            | Self::Perhaps(shell, command)
+            | Self::Guess(shell, command) => Request::new(*shell, command),
             Self::Edit(path) => Request::edit(path),
             Self::Program(program, arguments) => Request::call(program, arguments),
         }

@@ -39,7 +39,7 @@ pub(super) static CURSOR: Agent = Agent {
     tools: &[
         Tool {
             names: "Shell",
-            does: Does::Run(Dialect::Hidden),
+            does: Does::RunIn(Dialect::Hidden, "working_directory cwd"),
         },
         Tool {
             names: "Write Edit StrReplace Delete ApplyPatch EditNotebook",

@@ -39,7 +39,7 @@ pub(super) static GEMINI: Agent = Agent {
     tools: &[
         Tool {
             names: "run_shell_command",
-            does: Does::Run(SYSTEM),
+            does: Does::RunIn(SYSTEM, "dir_path"),
         },
         Tool {
             names: "write_file replace",

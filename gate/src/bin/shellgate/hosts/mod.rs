@@ -6,6 +6,7 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod dialects;
 mod gemini;
 mod opencode;
 mod other_tools;

@@ -25,7 +25,7 @@ pub(super) static OPENCODE: Agent = Agent {
         // It runs the user's shell, or the one in its settings. The plugin passes on which.
         Tool {
             names: "bash",
-            does: Does::Run(Dialect::Hidden),
+            does: Does::RunIn(Dialect::Hidden, "workdir"),
         },
         Tool {
             names: "write edit multiedit apply_patch patch",

@@ -58,6 +58,12 @@ impl<'a> Payload<'a> {
         }
     }
 
+    pub(super) fn check_unique(&self) -> Result<(), String> {
+        self.fields
+            .iter()
+            .try_for_each(|it| self.raw(&it.0).map(drop))
+    }
+
     /// The field, if it is there and of this type.
     pub(super) fn get<T: Deserialize<'a>>(&self, key: &str) -> Option<T> {
         serde_json::from_str(self.raw(key).ok()??).ok()

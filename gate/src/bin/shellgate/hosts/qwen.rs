@@ -29,7 +29,7 @@ pub(super) static QWEN: Agent = Agent {
     tools: &[
         Tool {
             names: "run_shell_command monitor",
-            does: Does::Run(SYSTEM),
+            does: Does::RunIn(SYSTEM, "directory"),
         },
         Tool {
             names: "write_file edit notebook_edit",

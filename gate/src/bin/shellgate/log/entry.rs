@@ -93,7 +93,9 @@ impl Entry {
 /// Version 1 shows every tool call as the command that would do the same.
 fn as_command(action: &Action) -> String {
     match action {
-        Action::Command(_, command) | Action::Perhaps(_, command) => command.clone(),
+        Action::Command(_, command) | Action::Perhaps(_, command) | Action::Guess(_, command) => {
+            command.clone()
+        }
         Action::Edit(path) => format!(": > '{}'", path.replace('\'', r"'\''")),
         Action::Program(program, arguments) => format!("{program} {}", arguments.join(" ")),
     }

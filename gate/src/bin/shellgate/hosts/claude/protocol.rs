@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use shellgate::Shell;
 
-use crate::hosts::tools::{Dialect, Does, Tool};
+use crate::hosts::tools::{Dialect, Does, Tool, When};
 use crate::hosts::{Payload, Start};
 
 /// Names a file for the Bash tool's shell, and is set only for the start of a session.
@@ -13,12 +13,15 @@ pub(super) const SCRIPT_VARIABLE: &str = "CLAUDE_ENV_FILE";
 
 const ADD_WORKTREE: &[&str] = &["worktree", "add", "worktree"];
 
-pub(in crate::hosts) const ENTER_WORKTREE: Does = Does::Git(ADD_WORKTREE, None);
+pub(in crate::hosts) const ENTER_WORKTREE: Does = Does::Git(ADD_WORKTREE, &[]);
 pub(in crate::hosts) const ISOLATE: Does =
-    Does::Git(ADD_WORKTREE, Some(("isolation", "\"worktree\"")));
+    Does::Git(ADD_WORKTREE, &[When::Is("isolation", "worktree")]);
 pub(in crate::hosts) const DISCARD_WORKTREE: Does = Does::Git(
     &["worktree", "remove", "--force", "worktree"],
-    Some(("discard_changes", "true")),
+    &[
+        When::Is("discard_changes", "true"),
+        When::IsNot("action", "keep"),
+    ],
 );
 
 pub(in crate::hosts) const TOOLS: &[Tool] = &[
@@ -54,6 +57,10 @@ pub(in crate::hosts) const TOOLS: &[Tool] = &[
     // Their `command` is a prompt's name, or part of an answer.
     Tool {
         names: "Skill SlashCommand StructuredOutput",
+        does: Does::Nothing,
+    },
+    Tool {
+        names: "Read Glob Grep WebFetch WebSearch",
         does: Does::Nothing,
     },
 ];
