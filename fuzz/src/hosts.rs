@@ -7,7 +7,9 @@
 mod call;
 #[path = "../../gate/src/bin/shellgate/hosts/claude/protocol.rs"]
 mod claude;
-#[path = "../../gate/src/bin/shellgate/hosts/other_tools.rs"]
+#[path = "../../gate/src/bin/shellgate/hosts/dialects.rs"]
+mod dialects;
+#[path = "../../gate/src/bin/shellgate/hosts/other_tools/mod.rs"]
 mod other_tools;
 #[path = "../../gate/src/bin/shellgate/hosts/payload.rs"]
 mod payload;

@@ -1,12 +1,11 @@
-//! `shellgate hook` on the tools that are no shell and no editor. The cases are in `corpus/tools/`.
+//! `shellgate hook` on the tools that are no shell and no editor. The cases are model-labelled.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{POLICY, World, repository};
+use crate::{POLICY, World};
 
 #[derive(Deserialize)]
 struct Case {
@@ -40,7 +39,7 @@ fn verdict(case: &Case) -> String {
 
 #[test]
 fn each_tool_gets_its_verdict() {
-    let cases = fs::read_to_string(repository().join("corpus/tools/calls.jsonl")).unwrap();
+    let cases = include_str!("other_tools.jsonl");
     let wrong = cases.lines().filter_map(|line| {
         let case: Case = serde_json::from_str(line).unwrap();
         let verdict = verdict(&case);

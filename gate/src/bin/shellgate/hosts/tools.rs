@@ -7,7 +7,6 @@ use shellgate::Shell;
 
 pub(super) use super::dialects::{Dialect, run};
 use super::{Action, Call, Payload, other_tools};
-use crate::places;
 
 /// Lists of names here are separated by spaces.
 pub(super) struct Tool {
@@ -120,7 +119,7 @@ pub(super) fn calls(payload: &Payload<'_>, tables: &[&[Tool]]) -> Result<Vec<Cal
 /// Where a tool works that is told of `folder` in a session that works in `start`.
 pub(super) fn below(start: Option<&str>, folder: &str) -> String {
     let in_home = Path::new(folder).strip_prefix("~").ok();
-    let in_home = in_home.and_then(|it| Some(places::home().ok()?.join(it)));
+    let in_home = in_home.and_then(|it| Some(std::env::home_dir()?.join(it)));
     let path = in_home.unwrap_or_else(|| Path::new(start.unwrap_or_default()).join(folder));
     path.to_string_lossy().into_owned()
 }
