@@ -13,6 +13,10 @@ use crate::tools;
 pub(crate) const HOME: &str = "/home/user";
 pub(crate) const PROJECT: &str = "/home/user/project";
 pub(crate) const PATH: &str = "/opt/bin:/opt/powershell/home:/usr/bin:/bin";
+/// The same with every agent's client, under `run_with_agents`.
+pub(crate) const AGENTS_PATH: &str =
+    "/opt/agents/node_modules/.bin:/opt/node/bin:/opt/bin:\
+    /opt/powershell/home:/usr/local/bin:/usr/bin:/bin";
 pub(crate) const CLIENT: &str = "/opt/claude";
 pub(crate) const REPOSITORY: &str = "/opt/repository";
 /// The manifests and hooks alone, since the launcher would find a binary in the repository's
@@ -39,6 +43,11 @@ pub(crate) fn run(body: impl FnOnce(&Sandbox)) {
 /// The same with the system's git, which can reach only what the test makes.
 pub(crate) fn run_with_git(body: impl FnOnce(&Sandbox)) {
     run_with(|_| {}, body);
+}
+
+/// The same with the system's git and every agent's client.
+pub(crate) fn run_with_agents(body: impl FnOnce(&Sandbox)) {
+    run_with(mount_agents, body);
 }
 
 fn run_with(prepare: fn(&mut Command), body: impl FnOnce(&Sandbox)) {
@@ -120,6 +129,14 @@ fn hide_git(command: &mut Command) {
         "/opt/bin/git"
     };
     mount(command, tools::stub("git"), git);
+}
+
+fn mount_agents(command: &mut Command) {
+    mount(command, tools::agents(), "/opt/agents/node_modules");
+    mount(command, tools::node(), "/opt/node");
+    mount(command, tools::client(), "/opt/bin/claude");
+    // Copilot needs them even for plain HTTP.
+    mount(command, "/etc/ssl/certs", "/etc/ssl/certs");
 }
 
 fn mount_programs(command: &mut Command) {

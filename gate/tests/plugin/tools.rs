@@ -29,6 +29,20 @@ pub(crate) fn client() -> PathBuf {
     require("Claude Code", [repository().join(".tools/claude")])
 }
 
+/// Holds the other agents' pinned clients.
+pub(crate) fn agents() -> PathBuf {
+    let folder = repository().join(".tools/agents");
+    require("An agent's client", [folder.join("installed")]);
+    folder.join("node_modules")
+}
+
+/// The prefix of the Node.js that those need.
+pub(crate) fn node() -> PathBuf {
+    let folder = repository().join(".tools/node");
+    require("Node.js 22", [folder.join("bin/node")]);
+    folder
+}
+
 /// Holds husky and lint-staged.
 pub(crate) fn node_modules() -> PathBuf {
     let folder = repository().join(".tools/hook-managers/node_modules");
