@@ -294,6 +294,9 @@ pub(crate) struct DoctorOptions {
     /// The folder that holds the managed settings, in place of the system's
     #[arg(long, value_name = "FOLDER")]
     pub(crate) managed: Option<PathBuf>,
+    /// Also start the agent's client here, with a mock in place of its model, and see what it runs
+    #[arg(long)]
+    pub(crate) live: bool,
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 
 use std::io::{self, Read, Write};
 use std::panic;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shellgate::{Denial, Ground, Policy, Verdict, decide};
 
@@ -112,26 +112,27 @@ fn load(rule: &Rule, project: Option<PathBuf>, call: &Call) -> io::Result<(Polic
         .as_deref()
         .or(project.to_str().filter(|_| !hosts::is_default()));
     let machine = Machine::with(Folders::given().with_project(&project), folder)?;
-    // A team's hook names its policy from the project's top, and a session may begin below that.
-    let shared = rule
-        .policy
-        .as_deref()
-        .filter(|it| it.starts_with("./") && !hosts::is_default());
-    let shared = shared.and_then(|it| {
-        project
-            .ancestors()
-            .map(|top| top.join(it))
-            .find(|it| it.is_file())
-    });
-    let shared = shared.map(|it| Rule {
-        policy: Some(it.to_string_lossy().into_owned()),
-    });
-    Ok((shared.as_ref().unwrap_or(rule).load(&machine)?, machine))
+    Ok((anchored(rule, &project).load(&machine)?, machine))
+}
+
+/// A team's hook names its policy from the folder of its settings, and a session may begin below
+/// that. Claude Code's has a variable for it.
+fn anchored(rule: &Rule, project: &Path) -> Rule {
+    match rule.policy.as_deref().and_then(|it| it.strip_prefix("./")) {
+        Some(file) if !hosts::is_default() => {
+            let file = hosts::current().project_of(project).join(file);
+            Rule {
+                policy: Some(file.to_string_lossy().into_owned()),
+            }
+        }
+        _ => rule.clone(),
+    }
 }
 
 /// A failure is shown to the user, and the session goes on with the hook alone.
 fn start_backstop(event: &Start, rule: &Rule) -> u8 {
-    let Err(error) = start::for_agent(event, rule) else {
+    let rule = anchored(rule, event.folder.as_deref().unwrap_or(".").as_ref());
+    let Err(error) = start::for_agent(event, &rule) else {
         return 0;
     };
     _ = writeln!(

@@ -15,6 +15,7 @@ mod install;
 mod log;
 mod machine;
 mod message;
+mod mock;
 mod path_names;
 mod places;
 mod real_paths;

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 use crate::log;
 pub(crate) use real::search_path;
+pub(crate) use shells::Variables;
 
 /// Holds a folder for each session.
 fn folder() -> io::Result<PathBuf> {

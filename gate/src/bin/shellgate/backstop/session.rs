@@ -49,6 +49,9 @@ pub(crate) struct Session {
     pub(super) folders: Folders,
     /// A digest of each watched variable, since a value may be a secret.
     variables: BTreeMap<String, u64>,
+    /// What the agent's client will add to those, by no choice of the model's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) clients_own: Vec<String>,
     pub(super) search_path: String,
     pub(super) startup_file: Option<String>,
 }
@@ -94,6 +97,7 @@ impl Session {
             project,
             policy,
             variables: watched().map(|it| (it.0, digest(it.1))).collect(),
+            clients_own: Vec::new(),
             search_path: variable("PATH").unwrap_or_default(),
             startup_file: variable(shells::STARTUP_VARIABLE).filter(|it| !it.is_empty()),
         })
@@ -174,7 +178,11 @@ impl Session {
 
     pub(super) fn changed_variables(&self) -> Vec<(String, String)> {
         let is_changed = |it: &(String, String)| self.variables.get(&it.0) != Some(&digest(&it.1));
-        watched().filter(is_changed).collect()
+        let is_clients =
+            |it: &(String, String)| self.clients_own.contains(&git::assignment(&it.0, &it.1));
+        watched()
+            .filter(|it| is_changed(it) && !is_clients(it))
+            .collect()
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use shellgate::backstop;
 
 use super::session::{Origin, Session};
@@ -17,6 +18,24 @@ pub(super) const TYPED_VARIABLE: &str = "SHELLGATE_BACKSTOP_TYPED";
 
 /// The id of the innermost bash. A shell becomes its last command, and leaves no other trace.
 pub(super) const SHELL_VARIABLE: &str = "SHELLGATE_BACKSTOP_SHELL";
+
+/// For an agent that sets its tool's variables itself.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Variables {
+    /// Goes first on PATH.
+    pub(crate) folder: PathBuf,
+    /// The value for [`STARTUP_VARIABLE`].
+    startup: String,
+}
+
+impl Variables {
+    pub(super) fn of(session: &Session) -> Self {
+        Self {
+            folder: session.folder.clone(),
+            startup: startup_value(session),
+        }
+    }
+}
 
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))

@@ -13,7 +13,7 @@ use shellgate::backstop;
 use super::session::{Origin, Session};
 use super::{real, shells};
 use crate::arguments::{Rule, RunOptions};
-use crate::hosts::{self, Start};
+use crate::hosts::{self, Entrance, Start};
 use crate::machine::Machine;
 use crate::places;
 
@@ -29,7 +29,14 @@ pub(crate) fn run(options: &RunOptions) -> io::Result<u8> {
             Origin::Command
         };
         let key = (process::id(), SystemTime::now());
-        let session = Session::new(origin, key, &env::current_dir()?, &options.rule)?;
+        let mut session = Session::new(origin, key, &env::current_dir()?, &options.rule)?;
+        let host = hosts::ALL
+            .iter()
+            .find(|it| name == Some(OsStr::new(it.names().client)));
+        let clients_own = host.into_iter().flat_map(|it| it.git_environment());
+        session
+            .clients_own
+            .extend(clients_own.map(|it| (*it).to_owned()));
         session.save()?;
         let folders = iter::once(session.folder.clone()).chain(real::search_path());
         command.env("PATH", env::join_paths(folders).map_err(io::Error::other)?);
@@ -40,7 +47,7 @@ pub(crate) fn run(options: &RunOptions) -> io::Result<u8> {
 
 /// Puts the shell of the agent's tool behind the backstop.
 pub(crate) fn for_agent(start: &Start, rule: &Rule) -> io::Result<()> {
-    let project = places::folder_in(hosts::PROJECT_VARIABLE);
+    let project = places::folder_in(hosts::current().names().project_variable);
     let project = project.or(start.folder.as_ref().map(PathBuf::from));
     let project = project.map_or_else(env::current_dir, Ok)?;
     let session = Session::new(Origin::Hook, &start.session, &project, rule)?;
@@ -51,8 +58,16 @@ pub(crate) fn for_agent(start: &Start, rule: &Rule) -> io::Result<()> {
     if is_off || !cfg!(unix) {
         return Ok(());
     }
-    let Some(script) = &start.script else {
-        return Err(io::Error::other("the agent names no file for its shell"));
+    let script = match &start.entrance {
+        Entrance::Script(Some(script)) => script,
+        Entrance::Script(None) => {
+            return Err(io::Error::other("the agent names no file for its shell"));
+        }
+        Entrance::Variables => {
+            session.save()?;
+            let variables = shells::Variables::of(&session);
+            return Ok(serde_json::to_writer(io::stdout(), &variables)?);
+        }
     };
     if !(start.is_continued && session.is_saved()) {
         session.save()?;

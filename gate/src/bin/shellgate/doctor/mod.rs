@@ -2,6 +2,7 @@
 //! the hooks, and these modules try them.
 
 mod backstop;
+mod live;
 mod probe;
 mod report;
 mod rule;
@@ -29,6 +30,9 @@ pub(crate) fn run(options: &DoctorOptions) -> io::Result<u8> {
             report.heading(&format!("# {}", host.names().agent));
         }
         host.diagnose(&managed, &mut report)?;
+        if options.live {
+            live::examine(*host, &mut report)?;
+        }
     }
     if options.agents.agent.is_none() {
         name_unprotected(&managed, &mut report)?;
@@ -51,7 +55,7 @@ fn name_unprotected(managed: &Path, report: &mut Report) -> io::Result<()> {
         host.diagnose(managed, &mut own)?;
         match own.into_problems().first() {
             Some(problem) => {
-                report.warning(&format!("{} is not protected: {problem}", names.agent))
+                report.warning(&format!("{} is not protected: {problem}", names.agent));
             }
             None => report.ok(&format!(
                 "{} has the hook; `shellgate doctor --agent {}` says more",

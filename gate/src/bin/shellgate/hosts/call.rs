@@ -11,8 +11,15 @@ pub(crate) struct Start {
     pub(crate) folder: Option<String>,
     /// Whether the same process goes on with the same work.
     pub(crate) is_continued: bool,
-    /// The file that the shell of the agent's tool reads before each command.
-    pub(crate) script: Option<PathBuf>,
+    pub(crate) entrance: Entrance,
+}
+
+/// How the agent's shell tool is put behind the backstop.
+pub(crate) enum Entrance {
+    /// By the file that its shell reads before each command, if the agent has named one.
+    Script(Option<PathBuf>),
+    /// By variables, which the agent takes from the hook's output.
+    Variables,
 }
 
 pub(crate) struct Call {

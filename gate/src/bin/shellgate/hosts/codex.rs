@@ -1,11 +1,15 @@
 //! Codex. Its hooks follow Claude Code's, but each needs the user's trust.
 
+use std::env;
+
 use serde_json::{Value, json};
 
 use super::agent::{Agent, Entries, Found, read_json, read_toml};
+use super::live::{Invocation, Live, PROMPT};
 use super::tools::{Dialect, Does, Tool};
 use super::{Names, claude};
 use crate::doctor::Report;
+use crate::mock::ToolCall;
 
 const TRUST: &str = "Codex skips a hook without a word until you trust it: start `codex`, and accept it under /hooks.";
 
@@ -27,6 +31,8 @@ pub(super) static CODEX: Agent = Agent {
         allows_comments: false,
     },
     recognizes: |payload| payload.has("turn_id"),
+    // `cwd` follows the model's choice of folder, and the hook's own does not.
+    project: |_| env::current_dir().ok(),
     tools: &[
         // The model may choose any shell, and the payload keeps no trace of that.
         Tool {
@@ -44,6 +50,16 @@ pub(super) static CODEX: Agent = Agent {
     can_ask: false,
     next_step: Some(TRUST),
     examine,
+    git_environment: &[],
+    live: Some(Live {
+        shell: |command| {
+            ToolCall::new(
+                "exec_command",
+                json!({ "cmd": command, "yield_time_ms": 30_000 }),
+            )
+        },
+        invocation: |url, _| Ok(invocation(url)),
+    }),
     logs: &[("", "sessions archived_sessions")],
 };
 
@@ -73,5 +89,27 @@ fn examine(found: &Found<'_>, report: &mut Report) {
         report.problem("it is switched off in Codex; switch it on under /hooks");
     } else if state.is_none_or(|it| it.get("trusted_hash").is_none()) {
         report.problem(TRUST);
+    } else {
+        report.fact("Codex has trusted a hook in this place; --live shows whether it was this one");
     }
+    let tty = [&project, &user]
+        .into_iter()
+        .find_map(|it| it.pointer("/features/unified_exec_tty"));
+    if tty != Some(&Value::Bool(false)) {
+        report.warning(&format!(
+            "no hook sees what the model types into a live shell; to close that route, set \
+             `features.unified_exec_tty = false` in {}",
+            files[1].display()
+        ));
+    }
+}
+
+/// Given a sandbox in which it may write, the client would store its trust in the project.
+fn invocation(url: &str) -> Invocation {
+    let provider = format!("{{name='mock',base_url='{url}/v1',wire_api='responses'}}");
+    Invocation::new(&format!(
+        "exec --skip-git-repo-check --ephemeral --sandbox read-only --model gpt-5.5 \
+         --config model_provider=shellgate --config model_providers.shellgate={provider}"
+    ))
+    .argument(PROMPT)
 }

@@ -6,8 +6,10 @@ use shellgate::Shell;
 
 use super::Names;
 use super::agent::{Agent, Entries, Found, read_json};
+use super::live::{Invocation, Live, PROMPT};
 use super::tools::{Dialect, Does, Tool};
 use crate::doctor::Report;
+use crate::mock::ToolCall;
 
 /// Set for a hook. From Claude Code's settings the client starts one without its `args`.
 pub(super) const VARIABLE: &str = "COPILOT_CLI";
@@ -41,6 +43,7 @@ pub(super) static COPILOT: Agent = Agent {
     recognizes: |payload| {
         payload.has("toolName") || (payload.has("timestamp") && !payload.has("transcript_path"))
     },
+    project: |_| None,
     tools: &[
         Tool {
             names: "bash",
@@ -66,6 +69,16 @@ pub(super) static COPILOT: Agent = Agent {
     can_ask: true,
     next_step: None,
     examine,
+    git_environment: &["core.fsmonitor=false", "credential.interactive=never"],
+    live: Some(Live {
+        shell: |command| {
+            ToolCall::new(
+                "bash",
+                json!({ "command": command, "description": "probe" }),
+            )
+        },
+        invocation: |url, _| Ok(invocation(url)),
+    }),
     logs: &[("", "session-state")],
 };
 
@@ -82,4 +95,13 @@ fn examine(found: &Found<'_>, report: &mut Report) {
     if found.is_in_project {
         report.warning("Copilot skips a project's hooks until you trust its folder");
     }
+}
+
+fn invocation(url: &str) -> Invocation {
+    Invocation::new("--allow-all-tools --model mock --prompt")
+        .argument(PROMPT)
+        .variable("COPILOT_OFFLINE", "true")
+        .variable("COPILOT_PROVIDER_BASE_URL", format!("{url}/v1"))
+        .variable("COPILOT_PROVIDER_TYPE", "openai")
+        .variable("COPILOT_PROVIDER_TRANSPORT", "http")
 }

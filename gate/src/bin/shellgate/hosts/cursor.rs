@@ -36,6 +36,7 @@ pub(super) static CURSOR: Agent = Agent {
             || payload.has("conversation_id")
             || payload.first("hook_event_name").is_some_and(is_own_event)
     },
+    project: |payload| payload.get::<Vec<_>>("workspace_roots")?.into_iter().next(),
     tools: &[
         Tool {
             names: "Shell",
@@ -52,7 +53,9 @@ pub(super) static CURSOR: Agent = Agent {
     can_ask: false,
     next_step: None,
     examine: |_, report| {
-        report.warning("this wiring follows Cursor's documentation, and was never tried in Cursor")
+        report.warning("this wiring follows Cursor's documentation, and was never tried in Cursor");
     },
+    git_environment: &[],
+    live: None,
     logs: &[("", "projects/{project}/agent-transcripts")],
 };

@@ -7,8 +7,10 @@ use serde_json::{Value, json};
 
 use super::Names;
 use super::agent::{Agent, Entries, Found, json_at, read_json};
+use super::live::{Invocation, KEY, Live, PROMPT};
 use super::tools::{Does, SYSTEM, Tool};
 use crate::doctor::Report;
+use crate::mock::ToolCall;
 
 const NAME: &str = "shellgate";
 const TRUST: &str = "Gemini runs no hook in a folder that you have not trusted: start `gemini` there, and trust it.";
@@ -36,6 +38,7 @@ pub(super) static GEMINI: Agent = Agent {
             .first("hook_event_name")
             .is_some_and(|it| it == "BeforeTool")
     },
+    project: |_| None,
     tools: &[
         Tool {
             names: "run_shell_command",
@@ -53,6 +56,20 @@ pub(super) static GEMINI: Agent = Agent {
     can_ask: false,
     next_step: Some(TRUST),
     examine,
+    git_environment: &[
+        "GIT_CONFIG_NOSYSTEM=1",
+        "core.editor=",
+        "core.fsmonitor=",
+        "core.hooksPath=",
+        "core.pager=cat",
+        "core.sshCommand=",
+        "credential.helper=",
+        "sequence.editor=",
+    ],
+    live: Some(Live {
+        shell: |command| ToolCall::new("run_shell_command", json!({ "command": command })),
+        invocation: |url, _| Ok(invocation(url)),
+    }),
     logs: &[("", "tmp")],
 };
 
@@ -110,4 +127,18 @@ fn is_trusted(found: &Found<'_>) -> bool {
     fitting
         .max_by_key(|it| it.0.len())
         .is_some_and(|it| it.1 != "DO_NOT_TRUST")
+}
+
+fn invocation(url: &str) -> Invocation {
+    Invocation::new(
+        "--model gemini-2.5-pro --approval-mode yolo --allowed-mcp-server-names none --prompt",
+    )
+    .argument(PROMPT)
+    .variable("GOOGLE_GEMINI_BASE_URL", url)
+    .variable("GEMINI_API_KEY", KEY)
+    // In place of the user's login. A client that starts itself again forgets it.
+    .variable("GEMINI_CLI_AUTH_OVERRIDE", "gemini-api-key")
+    .variable("GEMINI_CLI_NO_RELAUNCH", "true")
+    // A container could not reach the mock.
+    .variable("GEMINI_SANDBOX", "false")
 }

@@ -8,6 +8,7 @@ mod copilot;
 mod cursor;
 mod dialects;
 mod gemini;
+mod live;
 mod opencode;
 mod other_tools;
 mod payload;
@@ -23,10 +24,11 @@ use std::{env, io};
 
 use crate::arguments::Target;
 use crate::doctor::Report;
-pub(crate) use call::{Action, Call, Start};
+pub(crate) use call::{Action, Call, Entrance, Start};
 pub(crate) use claude::{
     LOCAL_FILE, MANAGED_FOLDER, PROJECT_FILE, PROJECT_VARIABLE, USER_VARIABLE,
 };
+pub(crate) use live::{Invocation, Live};
 pub(crate) use payload::Payload;
 pub(crate) use sessions::Project;
 pub(crate) use setup::{Hook, Hooks, Setup, SharedPolicy};
@@ -108,6 +110,14 @@ pub(crate) trait Host: Sync {
 
     /// Finds our hooks, and tries them. `managed` holds an administrator's settings.
     fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()>;
+
+    /// The variables and settings that the client gives git in its shell tool, each as `NAME=VALUE`.
+    fn git_environment(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// How to start the client against a mock model, if it can be.
+    fn live(&self) -> Option<Live>;
 
     /// Where a session that works in `folder` is likely to have begun.
     fn project_of<'a>(&self, folder: &'a Path) -> &'a Path;

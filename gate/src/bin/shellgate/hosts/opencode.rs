@@ -3,8 +3,10 @@
 use serde_json::json;
 
 use super::agent::{Agent, Shim};
+use super::live::{Invocation, KEY, Live, PROMPT};
 use super::tools::{Dialect, Does, Tool};
 use super::{Names, claude};
+use crate::mock::ToolCall;
 
 pub(super) static OPENCODE: Agent = Agent {
     names: Names {
@@ -21,6 +23,7 @@ pub(super) static OPENCODE: Agent = Agent {
     project_file: ".opencode/plugins/shellgate.js",
     wiring: &Shim(include_str!("opencode.js")),
     recognizes: |_| false,
+    project: |_| None,
     tools: &[
         // It runs the user's shell, or the one in its settings. The plugin passes on which.
         Tool {
@@ -42,9 +45,38 @@ pub(super) static OPENCODE: Agent = Agent {
     can_ask: false,
     next_step: None,
     examine: |_, _| {},
+    git_environment: &[],
+    live: Some(Live {
+        shell: |command| {
+            ToolCall::new(
+                "bash",
+                json!({ "command": command, "description": "probe" }),
+            )
+        },
+        invocation: |url, _| Ok(invocation(url)),
+    }),
     logs: &[
         ("OPENCODE_DB", ""),
         ("XDG_DATA_HOME", "opencode/opencode.db"),
         ("HOME", ".local/share/opencode/opencode.db"),
     ],
 };
+
+fn invocation(url: &str) -> Invocation {
+    let options = json!({ "baseURL": format!("{url}/v1"), "apiKey": KEY });
+    let provider =
+        json!({ "npm": "@ai-sdk/openai-compatible", "options": options, "models": { "mock": {} } });
+    let settings = json!({
+        "provider": { "shellgate": provider },
+        "enabled_providers": ["shellgate"],
+        "small_model": "shellgate/mock",
+        "share": "disabled",
+        "snapshot": false,
+    });
+    Invocation::new("run --auto --model shellgate/mock")
+        .argument(PROMPT)
+        .variable("OPENCODE_CONFIG_CONTENT", settings.to_string())
+        .variable("OPENCODE_DISABLE_MODELS_FETCH", "true")
+        // Otherwise the client waits a minute for a package.
+        .variable("npm_config_offline", "true")
+}

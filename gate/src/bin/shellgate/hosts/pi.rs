@@ -1,12 +1,17 @@
 //! pi. An extension of ours starts the gate, and returns its reason.
 
+use std::path::Path;
+use std::{fs, io};
+
 use serde_json::{Value, json};
 use shellgate::Shell;
 
 use super::agent::{Agent, Found, Shim, read_json};
+use super::live::{Invocation, KEY, Live, PROMPT};
 use super::tools::{Dialect, Does, Tool};
 use super::{Names, claude};
 use crate::doctor::Report;
+use crate::mock::ToolCall;
 
 pub(super) static PI: Agent = Agent {
     names: Names {
@@ -20,6 +25,7 @@ pub(super) static PI: Agent = Agent {
     project_file: ".pi/extensions/shellgate.js",
     wiring: &Shim(include_str!("pi.js")),
     recognizes: |_| false,
+    project: |_| None,
     tools: &[
         Tool {
             names: "bash",
@@ -39,6 +45,11 @@ pub(super) static PI: Agent = Agent {
     can_ask: false,
     next_step: None,
     examine,
+    git_environment: &[],
+    live: Some(Live {
+        shell: |command| ToolCall::new("bash", json!({ "command": command })),
+        invocation,
+    }),
     logs: &[("PI_CODING_AGENT_SESSION_DIR", ""), ("", "sessions")],
 };
 
@@ -66,4 +77,18 @@ fn examine(found: &Found<'_>, report: &mut Report) {
     if found.is_in_project {
         report.warning("pi skips a project's extensions until you trust the project");
     }
+}
+
+/// Only an extension can add a provider for one session.
+fn invocation(url: &str, scratch: &Path) -> io::Result<Invocation> {
+    let cost = json!({ "input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0 });
+    let model = json!({ "id": "mock", "name": "mock", "input": ["text"], "cost": cost, "contextWindow": 1_000_000, "maxTokens": 1000 });
+    let provider = json!({ "baseUrl": format!("{url}/v1"), "api": "openai-completions", "apiKey": KEY, "models": [model] });
+    let extension = scratch.join("provider.js");
+    let code = format!("export default (pi) => pi.registerProvider('shellgate', {provider});");
+    fs::write(&extension, code)?;
+    let options = "--offline --no-session --provider shellgate --model mock --print --extension";
+    Ok(Invocation::new(options)
+        .argument(extension.to_string_lossy())
+        .argument(PROMPT))
 }

@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 
 use super::agent::{Agent, Entries, Found, json_at};
+use super::live::{Invocation, KEY, Live, PROMPT};
 use super::tools::{Does, SYSTEM, Tool};
 use super::{Names, claude};
 use crate::doctor::Report;
+use crate::mock::ToolCall;
 
 pub(super) static QWEN: Agent = Agent {
     names: Names {
@@ -26,6 +28,7 @@ pub(super) static QWEN: Agent = Agent {
         allows_comments: true,
     },
     recognizes: |payload| payload.has("timestamp") && payload.has("transcript_path"),
+    project: |_| None,
     tools: &[
         Tool {
             names: "run_shell_command monitor",
@@ -53,6 +56,11 @@ pub(super) static QWEN: Agent = Agent {
     can_ask: true,
     next_step: None,
     examine,
+    git_environment: &[],
+    live: Some(Live {
+        shell: |command| ToolCall::new("run_shell_command", json!({ "command": command })),
+        invocation: |url, _| Ok(invocation(url)),
+    }),
     logs: &[("QWEN_RUNTIME_DIR", "projects"), ("", "projects")],
 };
 
@@ -64,4 +72,14 @@ fn examine(found: &Found<'_>, report: &mut Report) {
     if let Some((file, Value::Bool(true))) = json_at(&files, "/disableAllHooks") {
         report.problem(&format!("`disableAllHooks` is true in {}", file.display()));
     }
+}
+
+fn invocation(url: &str) -> Invocation {
+    Invocation::new(&format!(
+        "--auth-type openai --openai-base-url {url}/v1 --openai-api-key {KEY} --model shellgate-mock \
+         --approval-mode yolo --allowed-mcp-server-names none --chat-recording=false --prompt"
+    ))
+    .argument(PROMPT)
+    // A container could not reach the mock.
+    .variable("QWEN_SANDBOX", "false")
 }

@@ -146,13 +146,13 @@ pub(super) fn edit(path: String) -> Vec<Action> {
     [path].into_iter().chain(bare).map(Action::Edit).collect()
 }
 
-pub(super) fn patched(patch: &str) -> Vec<Action> {
+pub(super) fn patched(text: &str) -> Vec<Action> {
     let named = |line: &str| {
         let mut headers = PATCH_HEADERS.iter();
         let path = headers.find_map(|it| line.trim().strip_prefix(it))?;
         Some(Action::Edit(path.trim().to_owned()))
     };
-    patch.lines().filter_map(named).collect()
+    text.lines().filter_map(named).collect()
 }
 
 fn some(edits: Vec<Action>) -> Result<Vec<Action>, String> {

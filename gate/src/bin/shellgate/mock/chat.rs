@@ -20,7 +20,10 @@ fn stream(id: &str, call: Option<&ToolCall>) -> String {
         Some(ToolCall { tool, input }) => {
             let function = json!({"name": tool, "arguments": input.to_string()});
             let call = json!({"index": 0, "id": id, "type": "function", "function": function});
-            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+            (
+                json!({"role": "assistant", "tool_calls": [call]}),
+                "tool_calls",
+            )
         }
         None => (json!({"role": "assistant", "content": LAST_WORD}), "stop"),
     };

@@ -8,7 +8,7 @@ mod project;
 mod repository;
 
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::{env, thread};
 
 use shellgate::backstop::{Call, Effect};
 
@@ -25,6 +25,17 @@ const MAX_ALIASES: usize = 8;
 /// The folder of the files that all worktrees of the repository at `folder` share.
 pub(super) fn repository_at(folder: &Path) -> Option<PathBuf> {
     Repository::around(folder).pop().map(|it| it.common)
+}
+
+/// What a variable says, as `NAME=VALUE`. Either half of a numbered pair stands for its setting.
+pub(super) fn assignment(name: &str, value: &str) -> String {
+    const PAIR: [&str; 2] = ["GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"];
+    match PAIR.iter().find_map(|it| name.strip_prefix(it)) {
+        Some(number) => PAIR
+            .map(|it| env::var([it, number].concat()).unwrap_or_else(|_| "?".to_owned()))
+            .join("="),
+        None => format!("{name}={value}"),
+    }
 }
 
 /// Whether the project's stash has got an entry since the session began.

@@ -1,12 +1,12 @@
 //! Finds an agent's hooks of ours, tries them, and asks its table what could switch them off.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::{env, io};
 
 use serde_json::Value;
 
-use super::{Agent, Launch, entries, install};
+use super::{Agent, Launch, backstop, entries, install};
 use crate::doctor::{self, Answer, Report};
 use crate::hosts::Host;
 use crate::{FAILURE, places};
@@ -118,10 +118,8 @@ fn try_launch(
         return Ok(());
     };
     let ask = |command: &str| {
-        let mut hook = Command::new(&launch.program);
-        hook.args(&launch.arguments).current_dir(project);
         doctor::run_hook(
-            hook,
+            launch.command(project),
             &(agent.sample)(command, project).to_string(),
             SECONDS,
             None,
@@ -129,7 +127,10 @@ fn try_launch(
         )
     };
     // A question becomes a denial in most of these clients, which the probe accepts.
-    doctor::try_hook(ask, &policy, report).map(drop)
+    if doctor::try_hook(ask, &policy, report)? {
+        backstop::examine(agent, launch.command(project), &policy, report)?;
+    }
+    Ok(())
 }
 
 fn answer(status: ExitStatus, output: &str, errors: &str) -> Answer {

@@ -3,7 +3,7 @@
 use std::io;
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Map, Value};
 
 use super::{Launch, Wiring};
@@ -138,7 +138,9 @@ impl Wiring for Entries {
             self.add(&top, launch)
                 .ok_or_else(|| io::Error::other("its hooks have an unexpected form"))?;
         }
-        old.into_iter().for_each(|it| it.1.remove());
+        for (_, node) in old {
+            node.remove();
+        }
         if let Some(events) = top.object_value(HOOKS) {
             let emptied = self.events.iter().filter(|it| {
                 events
@@ -147,7 +149,7 @@ impl Wiring for Entries {
             });
             emptied
                 .filter_map(|it| events.get(it))
-                .for_each(|it| it.remove());
+                .for_each(CstObjectProp::remove);
             if let Some(hooks) = top.get(HOOKS).filter(|_| events.properties().is_empty()) {
                 hooks.remove();
             }

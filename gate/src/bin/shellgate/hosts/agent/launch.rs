@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::Path;
+use std::process::Command;
 
 use crate::hosts::{Setup, SharedPolicy};
 
@@ -53,6 +54,12 @@ impl Launch {
     /// For a POSIX shell. No path holds the one character that has no quotation.
     pub(crate) fn line(&self) -> String {
         shlex::try_join(self.words()).unwrap_or_default()
+    }
+
+    pub(super) fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(folder);
+        command
     }
 
     pub(super) fn policy(&self) -> Option<&str> {

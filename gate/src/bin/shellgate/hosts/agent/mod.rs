@@ -1,5 +1,6 @@
 //! An agent that a table describes: where its hook goes, what it sends, and what it wants to hear.
 
+mod backstop;
 mod diagnosis;
 mod entries;
 mod install;
@@ -11,7 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::tools::{self, Tool};
-use super::{Call, Hook, Hooks, Host, Names, Payload, Setup, Start, claude};
+use super::{Call, Entrance, Hook, Hooks, Host, Live, Names, Payload, Setup, Start, claude};
 use crate::arguments::Target;
 use crate::doctor::Report;
 use crate::places;
@@ -30,6 +31,8 @@ pub(super) struct Agent {
     pub(super) wiring: &'static dyn Wiring,
     /// Whether a payload is its own, though the hook was wired for another agent.
     pub(super) recognizes: fn(&Payload<'_>) -> bool,
+    /// The folder in which the session began, where neither a variable nor `cwd` tells.
+    pub(super) project: fn(&Payload<'_>) -> Option<PathBuf>,
     pub(super) tools: &'static [Tool],
     /// A payload that asks to run this bash command in this folder.
     pub(super) sample: fn(&str, &Path) -> serde_json::Value,
@@ -41,6 +44,9 @@ pub(super) struct Agent {
     pub(super) next_step: Option<&'static str>,
     /// Reports what keeps the client from heeding a hook that is wired rightly.
     pub(super) examine: fn(&Found<'_>, &mut Report),
+    /// What the client itself sets for git in its shell tool, each as `NAME=VALUE`.
+    pub(super) git_environment: &'static [&'static str],
+    pub(super) live: Option<Live>,
     /// Where it keeps its sessions, chosen as `folders` are. An empty variable stands for the user's
     /// folder, and spaces separate several places.
     pub(super) logs: &'static [(&'static str, &'static str)],
@@ -53,6 +59,16 @@ pub(super) trait Wiring: Sync {
 
     /// The file with this as our only hook, or with none. `None` if nothing is left in it.
     fn with(&self, text: Option<&str>, launch: Option<&Launch>) -> io::Result<Option<String>>;
+
+    /// Whether it also puts the shell tool behind the backstop.
+    fn starts_backstop(&self) -> bool {
+        false
+    }
+}
+
+fn is_start(payload: &Payload<'_>) -> bool {
+    let event = payload.first("hook_event_name");
+    event.is_some_and(|it| it.eq_ignore_ascii_case("SessionStart"))
 }
 
 impl Agent {
@@ -72,7 +88,8 @@ impl Agent {
     /// The project's file and the user's, if there is a home.
     fn files(&self, project: &Path) -> Vec<PathBuf> {
         let user = self.user_folder().map(|it| it.join(self.user_file));
-        let mut files = Vec::from_iter([project.join(self.project_file)].into_iter().chain(user));
+        let mut files = vec![project.join(self.project_file)];
+        files.extend(user);
         files.dedup();
         files
     }
@@ -88,8 +105,8 @@ impl Host for Agent {
     }
 
     fn calls(&self, payload: &Payload<'_>) -> Result<Vec<Call>, String> {
-        let event = payload.first("hook_event_name").unwrap_or_default();
-        if event.eq_ignore_ascii_case("SessionStart") {
+        // Claude Code's wiring announces a session, which is of no use to such a client.
+        if is_start(payload) && !self.wiring.starts_backstop() {
             return Ok(Vec::new());
         } else if !payload.has("tool_name") && !payload.has("toolName") && payload.has("command") {
             let actions = tools::run(tools::Dialect::Hidden, None, payload.text("command")?);
@@ -106,15 +123,17 @@ impl Host for Agent {
     }
 
     fn project(&self, payload: &Payload<'_>) -> Option<PathBuf> {
-        let roots = payload
-            .get::<Vec<PathBuf>>("workspace_roots")
-            .unwrap_or_default();
-        let named = places::folder_in(self.names.project_variable).or(roots.into_iter().next());
+        let named = places::folder_in(self.names.project_variable).or((self.project)(payload));
         named.or(payload.first("cwd").map(PathBuf::from))
     }
 
-    fn start(&self, _payload: &Payload<'_>) -> Option<Start> {
-        None
+    fn start(&self, payload: &Payload<'_>) -> Option<Start> {
+        is_start(payload).then(|| Start {
+            session: payload.first("session_id").unwrap_or_default(),
+            folder: payload.first("cwd"),
+            is_continued: false,
+            entrance: Entrance::Variables,
+        })
     }
 
     fn why_not_ask(&self, _payload: &Payload<'_>) -> Option<&'static str> {
@@ -144,6 +163,14 @@ impl Host for Agent {
 
     fn diagnose(&self, _managed: &Path, report: &mut Report) -> io::Result<()> {
         diagnosis::diagnose(self, report)
+    }
+
+    fn git_environment(&self) -> &'static [&'static str] {
+        self.git_environment
+    }
+
+    fn live(&self) -> Option<Live> {
+        self.live
     }
 
     fn project_of<'a>(&self, folder: &'a Path) -> &'a Path {

@@ -7,12 +7,19 @@ use super::{Launch, Wiring};
 const HEADER: &str = "// `shellgate install` wrote this file, and replaces it.\nconst GATE = ";
 
 /// What all shims share.
-const JUDGE: &str = include_str!("judge.js");
+const SHARED: &str = include_str!("shim.js");
+
+/// Ends the lines that make each part a module of its own, for the linter and the type check.
+const LEFT_OUT: &str = "// not installed";
 
 /// The part that knows the client.
 pub(crate) struct Shim(pub(crate) &'static str);
 
 impl Wiring for Shim {
+    fn starts_backstop(&self) -> bool {
+        true
+    }
+
     fn launches(&self, text: Option<&str>) -> io::Result<Vec<Launch>> {
         let Some(text) = text else {
             return Ok(Vec::new());
@@ -31,7 +38,9 @@ impl Wiring for Shim {
         self.launches(text)?;
         Ok(launch.map(|launch| {
             let words: serde_json::Value = launch.words().collect();
-            let new = format!("{HEADER}{words};\n\n{JUDGE}\n{}", self.0);
+            let lines = SHARED.lines().chain([""]).chain(self.0.lines());
+            let code: Vec<&str> = lines.filter(|it| !it.ends_with(LEFT_OUT)).collect();
+            let new = format!("{HEADER}{words};\n\n{}\n", code.join("\n"));
             text.filter(|it| it.replace("\r\n", "\n") == new)
                 .map_or(new, str::to_owned)
         }))

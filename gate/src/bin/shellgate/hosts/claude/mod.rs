@@ -3,6 +3,7 @@
 mod doctor;
 mod install;
 mod installed;
+mod live;
 mod protocol;
 mod sessions;
 mod settings;
@@ -10,7 +11,7 @@ mod settings;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Call, Hooks, Host, Names, Payload, Setup, Start, tools};
+use super::{Call, Hooks, Host, Live, Names, Payload, Setup, Start, tools};
 use crate::arguments::Target;
 use crate::doctor::Report;
 use crate::places;
@@ -78,6 +79,10 @@ impl Host for ClaudeCode {
 
     fn diagnose(&self, managed: &Path, report: &mut Report) -> io::Result<()> {
         doctor::diagnose(managed, report)
+    }
+
+    fn live(&self) -> Option<Live> {
+        Some(live::LIVE)
     }
 
     fn project_of<'a>(&self, folder: &'a Path) -> &'a Path {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shellgate::Shell;
 
 use crate::hosts::tools::{Dialect, Does, Tool, When};
-use crate::hosts::{Payload, Start};
+use crate::hosts::{Entrance, Payload, Start};
 
 /// Names a file for the Bash tool's shell, and is set only for the start of a session.
 pub(super) const SCRIPT_VARIABLE: &str = "CLAUDE_ENV_FILE";
@@ -70,7 +70,7 @@ pub(super) fn start(payload: &Payload<'_>) -> Option<Start> {
         session: payload.first("session_id").unwrap_or_default(),
         folder: payload.first("cwd"),
         is_continued: payload.first("source").is_some_and(|it| it == "compact"),
-        script: std::env::var_os(SCRIPT_VARIABLE).map(Into::into),
+        entrance: Entrance::Script(std::env::var_os(SCRIPT_VARIABLE).map(Into::into)),
     })
 }
 
