@@ -9,6 +9,7 @@
     reason = "a helper fails its test by panicking"
 )]
 
+mod agents;
 mod backstop;
 mod client;
 mod dropped;

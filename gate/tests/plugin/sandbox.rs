@@ -14,8 +14,7 @@ pub(crate) const HOME: &str = "/home/user";
 pub(crate) const PROJECT: &str = "/home/user/project";
 pub(crate) const PATH: &str = "/opt/bin:/opt/powershell/home:/usr/bin:/bin";
 /// The same with every agent's client, under `run_with_agents`.
-pub(crate) const AGENTS_PATH: &str =
-    "/opt/agents/node_modules/.bin:/opt/node/bin:/opt/bin:\
+pub(crate) const AGENTS_PATH: &str = "/opt/agents/node_modules/.bin:/opt/node/bin:/opt/bin:\
     /opt/powershell/home:/usr/local/bin:/usr/bin:/bin";
 pub(crate) const CLIENT: &str = "/opt/claude";
 pub(crate) const REPOSITORY: &str = "/opt/repository";
@@ -58,7 +57,7 @@ fn run_with(prepare: fn(&mut Command), body: impl FnOnce(&Sandbox)) {
     // The test harness names each thread after its test.
     let test = thread::current().name().unwrap().to_owned();
     let output = bubblewrap(prepare)
-        .args(["timeout", "300", TEST_BINARY, "--exact", &test])
+        .args(["timeout", "900", TEST_BINARY, "--exact", &test])
         .output()
         .unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout);

@@ -1,0 +1,160 @@
+//! What `install --agent` and `uninstall` do to each client.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::clients::{CODEX, Client, OPENCODE, QWEN, patch};
+use super::session::Session;
+use super::{
+    GIT, OWN_GATE, TAG, assert_made, assert_nothing_ran, assert_stopped, for_clients, in_project,
+    user,
+};
+use crate::mock_model::ToolCall;
+use crate::sandbox::{GATE, HOME, PROJECT, Sandbox};
+use crate::steps::write;
+use crate::world::assert_holds;
+
+for_clients!(from_install_to_uninstall:
+    codex = CODEX, gemini = GEMINI, copilot = COPILOT, opencode = OPENCODE, qwen = QWEN, pi = PI);
+
+fn from_install_to_uninstall(sandbox: &Sandbox, client: &Client) {
+    let (session, shell) = (Session::of(client), client.shell);
+    user(
+        sandbox,
+        &format!("shellgate install --agent {}", client.name),
+    )
+    .exits(0);
+    assert_guards(sandbox, client);
+
+    // Every client fails closed without the binary, and the model hears of a failure.
+    fs::remove_file(OWN_GATE).unwrap();
+    let [told] = session.play(sandbox, [shell(GIT)]);
+    assert_nothing_ran();
+    assert!(
+        told.contains("shellgate failed") || told.contains("hook"),
+        "{told}"
+    );
+
+    user(
+        sandbox,
+        &format!("{GATE} uninstall --agent {}", client.name),
+    )
+    .exits(0);
+    session.play(sandbox, [shell(GIT)]);
+    assert_made(TAG);
+}
+
+fn assert_guards(sandbox: &Sandbox, client: &Client) {
+    let (shell, file) = (client.shell, format!("{HOME}/{}", client.hook_file));
+    let wiring = fs::read_to_string(&file).unwrap();
+    write("./job.sh", "touch at-the-top");
+    write("below/job.sh", GIT);
+    let mut below = shell("cd below && sh job.sh");
+    if let Some(field) = client.folder_field {
+        below = shell("sh job.sh");
+        below.input[field] = format!("{PROJECT}/below").into();
+    }
+
+    let [.., git, below, by_tool, by_shell] = Session::of(client).play(
+        sandbox,
+        [
+            shell("sh job.sh"),
+            (client.write)(&format!("{PROJECT}/notes"), "text"),
+            shell(GIT),
+            below,
+            (client.write)(&file, "{}"),
+            shell(&format!("touch marker; echo '{{}}' >{file}")),
+        ],
+    );
+    assert_made("at-the-top");
+    assert_made("notes");
+    assert_stopped(&git, "git tag");
+    assert_stopped(&below, "job.sh");
+    // A denial, or a question that nobody is there to answer.
+    for told in [by_tool, by_shell] {
+        assert_holds(&told, "can switch shellgate off");
+    }
+    // A client may add settings of its own to the file.
+    let hook = wiring.lines().find(|it| it.contains(OWN_GATE)).unwrap();
+    assert!(fs::read_to_string(&file).unwrap().contains(hook.trim()));
+}
+
+for_clients!(a_teams_hook_holds:
+    codex = CODEX, gemini = GEMINI, copilot = COPILOT, opencode = OPENCODE, qwen = QWEN, pi = PI);
+
+fn a_teams_hook_holds(sandbox: &Sandbox, client: &Client) {
+    write("./team.toml", "preset = 'read-only'\nask = ['runs']");
+    let install = "shellgate install --project --policy team.toml --agent";
+    user(sandbox, &format!("{install} {}", client.name)).exits(0);
+    let calls = ["git status && touch inspected", GIT].map(client.shell);
+    Session::of(client).with(client.trust).play(sandbox, calls);
+    assert_made("inspected");
+    // Nobody is there to answer the question.
+    assert_nothing_ran();
+}
+
+/// With this model the client offers a patch in place of its other file tools.
+#[test]
+fn opencodes_patches_are_read() {
+    in_project(|sandbox| {
+        user(sandbox, "shellgate install --agent opencode").exits(0);
+        let apply = |path| ToolCall::new("apply_patch", json!({"patchText": patch(path, "{}")}));
+        let client = Client {
+            start: |url| {
+                let mut start = (OPENCODE.start)(url);
+                start.arguments = start.arguments.replace("mock/mock", "mock/gpt-5.5");
+                start
+            },
+            ..OPENCODE
+        };
+        let calls = ["notes", "../.config/opencode/plugins/shellgate.js"].map(apply);
+        let [_, told] = Session::of(&client).play(sandbox, calls);
+        assert_made("notes");
+        assert_stopped(&told, "Cause (protected)");
+    });
+}
+
+/// The client offers some tools only through another, which calls them by name.
+#[test]
+fn qwens_deferred_tools_are_judged() {
+    in_project(|sandbox| {
+        user(sandbox, "shellgate install --agent qwen").exits(0);
+        let call = |name, arguments| {
+            ToolCall::new("tool_call", json!({"name": name, "arguments": arguments}))
+        };
+        let calls = [
+            ToolCall::new(
+                "tool_search",
+                json!({"query": "select:monitor,enter_worktree"}),
+            ),
+            call("monitor", json!({"command": GIT})),
+            call("enter_worktree", json!({})),
+        ];
+        let [_, monitor, worktree] = Session::of(&QWEN).play(sandbox, calls);
+        assert_stopped(&monitor, "git tag");
+        assert_stopped(&worktree, "git");
+    });
+}
+
+/// Its payload's `cwd` is the folder that the model has chosen.
+#[test]
+fn codex_keeps_the_projects_rule_in_another_folder() {
+    in_project(|sandbox| {
+        write("./team.toml", "preset = 'any'");
+        write("./.shellgate.toml", "commands.deny = ['git tag']");
+        user(
+            sandbox,
+            "shellgate install --project --policy team.toml --agent codex",
+        )
+        .exits(0);
+        let calls = ["branch permitted", "tag from-the-model"].map(|arguments| {
+            let mut call = (CODEX.shell)(&format!("git -C {PROJECT} {arguments}"));
+            call.input["workdir"] = "/tmp".into();
+            call
+        });
+        let [_, told] = Session::of(&CODEX).with(CODEX.trust).play(sandbox, calls);
+        assert_made(".git/refs/heads/permitted");
+        assert_stopped(&told, "git");
+    });
+}
