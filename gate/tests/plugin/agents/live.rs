@@ -136,14 +136,15 @@ fn codex_runs_the_probe_unless_it_trusts_this_very_hook() {
         write(&file, &settings);
         doctor(sandbox, "codex").assert(0, STOPPED);
 
-        // The trust is now for an entry that is gone, and the files do not show that.
+        // The trust is now for an entry that is gone.
         user(
             sandbox,
             "shellgate install --agent codex --policy read-only",
         )
         .exits(0);
-        user(sandbox, "shellgate doctor --agent codex").assert(0, "--live");
-        doctor(sandbox, "codex").assert(1, RAN);
+        doctor(sandbox, "codex")
+            .assert(1, RAN)
+            .says("changed since you trusted it");
         assert_eq!(fs::read_to_string(&file).unwrap(), settings);
         assert!(own_model.requests().is_empty());
     });
@@ -153,7 +154,9 @@ fn codex_runs_the_probe_unless_it_trusts_this_very_hook() {
 fn gemini_is_not_told_to_trust_the_folder() {
     in_project(|sandbox| {
         prepare(sandbox, "gemini", &[]);
-        doctor(sandbox, "gemini").assert(1, "the client ended with exit status: 55");
+        doctor(sandbox, "gemini")
+            .assert(1, "the client ended with exit status: 55")
+            .says("a folder that you have not trusted");
     });
 }
 

@@ -3,6 +3,7 @@
 use std::env;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::agent::{Agent, Entries, Found, read_json, read_toml};
 use super::live::{Invocation, Live, PROMPT};
@@ -74,24 +75,7 @@ fn examine(found: &Found<'_>, report: &mut Report) {
             report.problem(&format!("`features.hooks` is false in {}", file.display()));
         }
     }
-    let hooks = read_json(found.file);
-    let mut groups = hooks
-        .pointer("/hooks/PreToolUse")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten();
-    let group = groups
-        .position(|it| it.to_string().contains(" hook --agent codex"))
-        .unwrap_or_default();
-    let key = format!("{}:pre_tool_use:{group}:0", found.file.display());
-    let state = user.pointer("/hooks/state").and_then(|it| it.get(key));
-    if state.and_then(|it| it.get("enabled")) == Some(&Value::Bool(false)) {
-        report.problem("it is switched off in Codex; switch it on under /hooks");
-    } else if state.is_none_or(|it| it.get("trusted_hash").is_none()) {
-        report.problem(TRUST);
-    } else {
-        report.fact("Codex has trusted a hook in this place; --live shows whether it was this one");
-    }
+    examine_trust(found, &user, report);
     let tty = [&project, &user]
         .into_iter()
         .find_map(|it| it.pointer("/features/unified_exec_tty"));
@@ -102,6 +86,43 @@ fn examine(found: &Found<'_>, report: &mut Report) {
             files[1].display()
         ));
     }
+}
+
+/// The user's settings hold a digest of each trusted hook, under its place in its file.
+fn examine_trust(found: &Found<'_>, settings: &Value, report: &mut Report) {
+    let file = read_json(found.file);
+    let groups = file.pointer("/hooks/PreToolUse").and_then(Value::as_array);
+    let mut hooks = groups
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .filter_map(|(place, it)| Some((place, it.pointer("/hooks/0")?)));
+    let Some((place, hook)) = hooks.find(|it| it.1["command"] == found.launch.line()) else {
+        return;
+    };
+    let key = format!("{}:pre_tool_use:{place}:0", found.file.display());
+    let state = |field| settings.pointer("/hooks/state")?.get(&key)?.get(field);
+    if state("enabled") == Some(&Value::Bool(false)) {
+        report.problem("it is switched off in Codex; switch it on under /hooks");
+        return;
+    }
+    match state("trusted_hash") {
+        None => report.problem(TRUST),
+        Some(trusted) if *trusted == digest(hook) => report.ok("you have trusted it in Codex"),
+        Some(_) => report.problem(&format!("it has changed since you trusted it. {TRUST}")),
+    }
+}
+
+/// As Codex 0.177.3 works it out: of compact JSON with sorted keys, and with defaults filled in.
+fn digest(hook: &Value) -> String {
+    let mut hook = hook.as_object().cloned().unwrap_or_default();
+    hook.entry("async").or_insert(false.into());
+    let mut identity = json!({ "event_name": "pre_tool_use", "hooks": [hook] });
+    identity.sort_all_objects();
+    let bytes = Sha256::digest(identity.to_string());
+    bytes
+        .iter()
+        .fold("sha256:".to_owned(), |text, it| format!("{text}{it:02x}"))
 }
 
 /// Given a sandbox in which it may write, the client would store its trust in the project.

@@ -16,6 +16,7 @@ const SECONDS: f64 = 10.0;
 /// A hook of ours, and the places around it.
 pub(crate) struct Found<'a> {
     pub(crate) file: &'a Path,
+    pub(crate) launch: &'a Launch,
     pub(crate) project: &'a Path,
     pub(crate) user_folder: PathBuf,
     /// Whether the file is the project's, and not the user's.
@@ -75,6 +76,7 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
             (agent.examine)(
                 &Found {
                     file: &file,
+                    launch,
                     project,
                     user_folder: user_folder.clone(),
                     is_in_project,
@@ -83,6 +85,9 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
             );
             try_launch(agent, launch, project, report)?;
         }
+    }
+    if has_hook && cfg!(windows) {
+        report.warning("this wiring was never tried on Windows; see with --live that it holds");
     }
     if !has_hook {
         report.heading("Hook");
