@@ -38,8 +38,10 @@ pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
         is_changed |= host.install(&options.target, setup.clone())?;
         Ok(())
     })?;
-    let advice = is_changed.then_some("Run `shellgate doctor` to see that it works.");
-    for line in note.as_deref().into_iter().chain(advice) {
+    let agent = options.agents.agent.as_ref();
+    let agent = agent.map(|it| format!(" --agent {it}")).unwrap_or_default();
+    let advice = is_changed.then(|| format!("Run `shellgate doctor{agent}` to see that it works."));
+    for line in note.into_iter().chain(advice) {
         writeln!(io::stdout(), "{line}")?;
     }
     Ok(status)
