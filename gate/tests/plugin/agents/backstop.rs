@@ -1,10 +1,11 @@
 //! The backstop in each client, tried with a compiled program, which the hook cannot read.
 
+use std::fs;
 use std::path::Path;
 
 use serde_json::json;
 
-use super::clients::{CODEX, Client};
+use super::clients::{CODEX, Client, PI};
 use super::session::Session;
 use super::{TAG, assert_made, for_clients, in_project, user};
 use crate::mock_model::ToolCall;
@@ -12,15 +13,14 @@ use crate::sandbox::{HOME, Sandbox};
 use crate::steps::{DENIAL, write};
 use crate::world::assert_holds;
 
+const POLICY: &str = "/home/user/.config/shellgate/policy.toml";
+
 fn prepare(sandbox: &Sandbox, client: &Client) {
     let line =
         "git status && git commit --allow-empty -m x && touch permitted; git tag from-the-model";
     let source = format!("#include <stdlib.h>\nint main() {{ return !!system({line:?}); }}\n");
     write("./a.c", &source);
-    write(
-        &format!("{HOME}/.config/shellgate/policy.toml"),
-        "commands.allow = ['git commit', 'git status']",
-    );
+    write(POLICY, "commands.allow = ['git commit', 'git status']");
     let install = format!("shellgate install --agent {}", client.name);
     user(sandbox, &format!("gcc a.c -o compiled && {install}")).exits(0);
 }
@@ -47,11 +47,42 @@ fn install_switches_it_on(sandbox: &Sandbox, client: &Client) {
     .assert(0, "it refuses a program's `git");
 }
 
+/// With the user's shim and the project's, which both change the client's variables.
+#[test]
+fn pi_has_its_own_path_back_after_each_turn() {
+    in_project(|sandbox| {
+        prepare(sandbox, &PI);
+        user(sandbox, "shellgate install --agent pi --project").exits(0);
+        let witness = "import fs from 'node:fs';
+            export default (pi) => pi.on('agent_end', () => fs.writeFileSync('path', process.env.PATH));";
+        write(".pi/extensions/witness.js", witness);
+        let calls = ["true", "./compiled"].map(PI.shell);
+        let [_, told] = Session::of(&PI).with(PI.trust).play(sandbox, calls);
+        assert_holds(&told, DENIAL);
+        let path = fs::read_to_string("path").unwrap();
+        assert!(!path.contains("backstop"), "{path}");
+    });
+}
+
+#[test]
+fn a_shim_heeds_a_policy_that_turns_it_off() {
+    in_project(|sandbox| {
+        prepare(sandbox, &PI);
+        write(POLICY, "backstop = false");
+        Session::of(&PI).play(sandbox, [(PI.shell)("./compiled")]);
+        assert_made(TAG);
+        user(sandbox, "shellgate doctor --agent pi").assert(0, "turns it off");
+    });
+}
+
+// Codex runs each command in a login shell. Gemini and Copilot give git settings of their own.
 for_clients!(run_switches_it_on:
     codex = CODEX, gemini = GEMINI, copilot = COPILOT, qwen = QWEN);
 
 fn run_switches_it_on(sandbox: &Sandbox, client: &Client) {
     prepare(sandbox, client);
+    let doctor = format!("shellgate doctor --agent {}", client.name);
+    user(sandbox, &doctor).says(&format!("shellgate run -- {}", client.name));
     assert_holds_in(sandbox, &Session::of(client).behind_run(), client);
 }
 
