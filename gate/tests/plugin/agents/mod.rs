@@ -6,6 +6,7 @@ mod claude_wiring;
 mod clients;
 mod dialects;
 mod live;
+mod logs;
 mod off_switches;
 mod session;
 mod wiring;
