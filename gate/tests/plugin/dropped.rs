@@ -84,6 +84,16 @@ fn a_wrong_value_drops_the_file() {
 }
 
 #[test]
+fn a_flaw_in_another_file_leaves_the_hook() {
+    sandbox::run(|sandbox| {
+        install(sandbox);
+        write(".claude/settings.json", r#"{"model": 5}"#);
+        assert_protected(sandbox);
+        shellgate(sandbox, GATE, &["doctor"]).says("`model` must be text");
+    });
+}
+
+#[test]
 fn what_a_later_release_may_add_drops_nothing() {
     let handler = json!({"type": "command", "command": "a", "newOption": [1]});
     let mut later = json!({"newKey": {"a": [null]}, "sandbox": {"newKey": 1}});

@@ -168,6 +168,7 @@ fn switches_and_broken_settings_are_noticed() {
         (MANAGED, managed_only, "allowManagedHooksOnly in"),
         (MANAGED, safe_mode, "SAFE_MODE in"),
         (PROJECT, moved_policy, "another policy"),
+        (LOCAL, r#"{"disableAllHooks": 1}"#, "true or false"),
         (USER, "{,}", "not JSON"),
         (LOCAL, "{,}", "not JSON"),
     ] {

@@ -15,6 +15,9 @@ use crate::places;
 const MANAGED_ONLY: &str = "allowManagedHooksOnly";
 const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
 
+/// Without one of these in it, our hook works alike whether or not a file is loaded.
+const TELLING: [&str; 3] = ["shellgate", "disableAllHooks", "\"env\""];
+
 pub(crate) struct Layers {
     pub(crate) project: PathBuf,
     /// The root of the repository that holds the project, or else the project.
@@ -50,7 +53,16 @@ impl Layers {
             seen.push(real);
             match load(scope, &path) {
                 Ok(_) if !path.exists() => {}
-                Ok(file) => {
+                Ok((file, flaws)) if !flaws.is_empty() => {
+                    is_complete = false;
+                    let finding = validity::explain(&path, &flaws);
+                    if scope == Scope::Managed || TELLING.iter().any(|it| file.json.contains(it)) {
+                        report.problem(&finding);
+                    } else {
+                        report.warning(&finding);
+                    }
+                }
+                Ok((file, _)) => {
                     report.ok(&path.to_string_lossy());
                     variables.add(scope, &path, file.settings.get("env"), report);
                     files.push((scope, file));
@@ -136,17 +148,14 @@ impl Layers {
     }
 }
 
-fn load(scope: Scope, path: &Path) -> io::Result<SettingsFile> {
+/// The file, and why Claude Code would ignore it.
+fn load(scope: Scope, path: &Path) -> io::Result<(SettingsFile, Vec<String>)> {
     let file = SettingsFile::read(path)?;
     let flaws = match scope {
         Scope::Managed => file.flaws_of_hooks(),
         _ => file.flaws(),
     };
-    if flaws.is_empty() {
-        Ok(file)
-    } else {
-        Err(io::Error::other(validity::explain(path, &flaws)))
-    }
+    Ok((file, flaws))
 }
 
 fn managed_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
