@@ -66,13 +66,21 @@ impl Protection<'_, '_> {
                 self.check_above_backstop(path);
             }
         }
-        for path in &files {
+        // What is moved into a folder that is there is judged as a copy. An option may name another.
+        let is_plain_move = is(Trait::Moves)
+            && files.len() > 1
+            && call
+                .arguments
+                .iter()
+                .all(|it| it.is_known() && !it.as_str().starts_with('-'));
+        for (index, path) in files.iter().enumerate() {
+            let only_receives = is_plain_move && index + 1 == files.len() && self.is_folder(path);
             self.check_handed(path)?;
             // Whatever is written to a link reaches its target.
             if is(Trait::Links) {
                 self.check_write(path)?;
             }
-            if is(Trait::Removes) || is(Trait::FillsFolders) {
+            if (is(Trait::Removes) || is(Trait::FillsFolders)) && !only_receives {
                 self.check_folder(path)?;
             }
             if is(Trait::Removes) {
@@ -132,10 +140,10 @@ impl Protection<'_, '_> {
             return Ok(());
         }
         self.check_write(&copy)?;
+        self.check_agents_folder(&copy)?;
         if name.as_str() == "." {
             self.check_folder(&copy)?;
         } else if hidden_folders().any(|it| it == name.as_str()) {
-            self.check_agents_folder(&copy)?;
             self.check_agents_folder(original)?;
         }
         // A folder becomes the target if that is not there yet.
@@ -146,13 +154,13 @@ impl Protection<'_, '_> {
                 .find_map(|it| self.paths.disk.find(it))
         };
         let name = split_path(target.as_str()).1;
-        if name.starts_with('.')
-            && found(target).is_none()
-            && matches!(found(original), Some(Entry::Folder(_)))
-        {
-            self.check_folder(target)?;
+        if !matches!(found(original), Some(Entry::Folder(_))) || found(target).is_some() {
+            Ok(())
+        } else if name.starts_with('.') {
+            self.check_folder(target)
+        } else {
+            self.check_agents_folder(target)
         }
-        Ok(())
     }
 
     /// An inline program that can write files may write any that it names, also in parts.
@@ -181,6 +189,13 @@ impl Protection<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn is_folder(&self, path: &Text) -> bool {
+        let places = self.paths.spelled(path);
+        places
+            .iter()
+            .all(|it| matches!(self.paths.disk.find(it), Some(Entry::Folder(_))))
     }
 
     fn check_handed(&mut self, path: &Text) -> Limited<()> {
