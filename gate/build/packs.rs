@@ -14,7 +14,7 @@ use crate::shapes::requests;
 const PRESETS: [&str; 3] = ["never", "read-only", "everyday"];
 
 /// The tables whose keys are data.
-const ROWS: [&str; 3] = ["commands", "spellings", "equal_forms"];
+const ROWS: [&str; 4] = ["commands", "spellings", "synonyms", "equal_forms"];
 
 /// The keys that are more than a name or a list of names.
 #[derive(Deserialize)]
@@ -46,6 +46,7 @@ struct Output {
     requires: String,
     prints: String,
     only: String,
+    combines: bool,
     is_list: bool,
 }
 
@@ -118,12 +119,13 @@ impl Output {
         format!(
             "Output {{ usage: Usage {{ command: {:?}, options: {:?}, requires: {:?}, \
              operands: Operands::Any, changes: false }}, prints: Prints::{}{rest}, \
-             only: Names({:?}), is_list: {} }},\n",
+             only: Names({:?}), combines: {}, is_list: {} }},\n",
             self.command,
             self.options,
             self.requires,
             first.to_uppercase(),
             self.only,
+            self.combines,
             self.is_list,
         )
     }

@@ -107,6 +107,8 @@ pub(super) struct Disk<'a> {
     /// By the folder, and whether only the folders in it are listed.
     listings: Cache<(Path, bool), Rc<[String]>>,
     texts: Cache<Path, (Option<Rc<SourceFile>>, Option<Gap>)>,
+    /// Whether the repository in a folder has only refs with plain names.
+    pub(super) plain_refs: Cache<Path, bool>,
 }
 
 impl<'a> Disk<'a> {
@@ -122,6 +124,7 @@ impl<'a> Disk<'a> {
             entries: Cache::default(),
             listings: Cache::default(),
             texts: Cache::default(),
+            plain_refs: Cache::default(),
         }
     }
 

@@ -90,8 +90,8 @@ pub(super) struct Paths<'a> {
     pub(super) folders: Folders,
     /// Those of them that it has left if the last `cd` succeeded, as it has after `&&`.
     pub(super) left: Folders,
-    /// Whether, in the same way, another branch is checked out if the last calls succeeded.
-    pub(super) has_switched: bool,
+    /// In the same way, the branch that is checked out if the last calls succeeded.
+    pub(super) branch: Option<Text>,
     /// The ones in which the file that is being walked began.
     pub(super) start_folders: Folders,
     /// Every folder that is entered.
@@ -106,7 +106,7 @@ impl<'a> Paths<'a> {
             disk,
             folders: Rc::new([disk.working_folder.clone()]),
             left: Rc::default(),
-            has_switched: false,
+            branch: None,
             start_folders: Rc::default(),
             entered: Facts::default(),
             may_be_elsewhere: false,
@@ -115,7 +115,7 @@ impl<'a> Paths<'a> {
 
     /// For a place that is reached whether or not the last command succeeded.
     pub(super) fn forget_success(&mut self) {
-        (self.left, self.has_switched) = Default::default();
+        (self.left, self.branch) = Default::default();
     }
 
     pub(super) fn may_still_be_in(&mut self, earlier: &Folders) {

@@ -3,7 +3,7 @@
 use super::refs::Setting;
 use super::repositories::Call;
 use crate::cause::Cause;
-use crate::names::matches_wildcards;
+use crate::names::{Names, matches_wildcards};
 use crate::rules::calls::Refusal;
 use crate::rules::packs::Pack;
 use crate::text::{Hole, Text};
@@ -12,9 +12,13 @@ use crate::text::{Hole, Text};
 pub(super) struct Checkout {
     /// Each branch that may be checked out. A hole stands for any.
     pub(super) branches: Vec<Text>,
+    /// Each that a call may have printed as the one that is checked out.
+    pub(super) printed: Vec<Text>,
     pub(super) settings: Vec<Setting>,
     /// Whether the command may change which branch is another's upstream.
     pub(super) may_retrack: bool,
+    /// Whether it may change any of the settings that tell where a branch is sent.
+    pub(super) may_reroute: bool,
 }
 
 pub(super) struct Push<'a> {
@@ -39,7 +43,13 @@ impl Push<'_> {
             Some((remote, rest)) if remote.is_one_word() => rest,
             _ => &operands,
         };
-        if refspecs.is_empty() && !call.is(effects.pushing_tags) {
+        // The option may be another's value, or be undone.
+        let is_unsure = |(name, value): &(String, Option<Text>)| {
+            name.starts_with("--no-") || value.iter().any(|it| it.as_str().starts_with('-'))
+        };
+        let sends_only_tags =
+            call.is(effects.pushing_tags) && !call.options_but(Names::NONE).iter().any(is_unsure);
+        if refspecs.is_empty() && !sends_only_tags {
             if self
                 .checkout
                 .settings
@@ -48,7 +58,7 @@ impl Push<'_> {
             {
                 return self.reaches("*");
             }
-            let current = Text::hole(Hole::Branch, 0);
+            let current = Text::new(known.current.iter().next().unwrap_or_default(), 0);
             self.configured()
                 .try_for_each(|it| self.check_refspec(&Text::new(it, 0)))?;
             return self.check_refspec(&current);
@@ -76,27 +86,29 @@ impl Push<'_> {
             Some((source, _)) => (true, source),
             None => (true, plain),
         };
-        let current = Text::hole(Hole::Branch, 0);
-        let target = if self.pack.refs.current.contains(target.as_str()) {
-            current.clone()
-        } else {
-            target
-        };
-        let names = if target.has(Hole::Branch) {
-            let branches = self.checkout.branches.iter().filter(|it| !it.is_empty());
-            branches
-                .map(|it| target.replace(current.as_str(), it))
+        let names = if self.pack.refs.current.contains(target.as_str()) {
+            self.checkout.branches.clone()
+        } else if target.has(Hole::Branch) {
+            let hole = Text::hole(Hole::Branch, 0);
+            let printed = self.checkout.printed.iter();
+            printed
+                .map(|it| target.replace(hole.as_str(), it))
                 .collect()
         } else {
             vec![target]
         };
-        for name in &names {
-            if !name.is_known() {
+        for name in names.iter().filter(|it| !it.is_empty()) {
+            if name.is_known() {
+                self.reaches(name.as_str())?;
+            } else if !refspec.is_known_but_for_refs()
+                || self.reaches(name.filled("*").as_str()).is_err()
+            {
+                // Only a ref's name is sure to hold no colon.
                 self.doubt(refspec)?;
-            } else if is_mapped {
+            }
+            if is_mapped {
                 self.check_mapping(self.short(name.as_str()), refspec)?;
             }
-            self.reaches(name.as_str())?;
         }
         Ok(())
     }
@@ -104,6 +116,9 @@ impl Push<'_> {
     /// The settings may send a branch to one with another name.
     fn check_mapping(&self, branch: &str, refspec: &Text) -> Check {
         let (known, settings) = (&self.pack.refs, &self.checkout.settings);
+        if self.checkout.may_reroute {
+            self.doubt(refspec)?;
+        }
         for (source, target) in self.configured().filter_map(|it| it.split_once(':')) {
             if matches_wildcards(self.short(source), branch) {
                 let start = self.short(source).find('*').unwrap_or_default();
@@ -115,7 +130,7 @@ impl Push<'_> {
             .any(|it| it.is_among(known.sending_upstream))
         {
             return Ok(());
-        } else if self.checkout.may_retrack {
+        } else if self.checkout.may_retrack || branch.contains(Hole::is_marker) {
             self.doubt(refspec)?;
         }
         let mut upstreams = settings
@@ -167,10 +182,8 @@ impl Push<'_> {
             Some(protected) if name.contains('*') => {
                 Err(Refusal::new(Cause::ProtectedBranch, protected))
             }
-            Some(_) if !name.contains(Hole::is_marker) => {
-                Err(Refusal::new(Cause::ProtectedBranch, name))
-            }
-            _ => Ok(()),
+            Some(_) => Err(Refusal::new(Cause::ProtectedBranch, name)),
+            None => Ok(()),
         }
     }
 }

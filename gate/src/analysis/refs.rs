@@ -7,6 +7,7 @@ use crate::files::Entry;
 use crate::names::Names;
 use crate::path::Path;
 use crate::rules::packs::Pack;
+use crate::text::Hole;
 
 /// Enough for a million refs.
 const MAX_BYTES: usize = 1 << 26;
@@ -95,6 +96,11 @@ impl<'a> Refs<'a> {
 
     /// Whether it is certain that no ref's short name begins like an option, or like a forced refspec.
     pub(super) fn has_only_plain_names(&self) -> bool {
+        let known = &self.disk.plain_refs;
+        known.get_or(self.own.clone(), |_| self.reads_only_plain_names())
+    }
+
+    fn reads_only_plain_names(&self) -> bool {
         let packed = self.packed();
         let is_plain = |name: &str| !name.starts_with(['+', '-']);
         self.branch().is_some_and(|it| is_plain(&it))
@@ -141,7 +147,23 @@ impl<'a> Refs<'a> {
     }
 }
 
+/// A line without its quotes, its escapes and its comment. No hole can be forged in it.
+fn unquoted(line: &str) -> String {
+    let (mut text, mut is_quoted) = (String::new(), false);
+    let mut characters = line.chars().filter(|it| !Hole::is_marker(*it));
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            '#' | ';' if !is_quoted => break,
+            '\\' => text.extend(characters.next()),
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
 fn parse_settings(text: &str) -> Vec<Setting> {
+    let text = text.replace("\\\n", "");
     let (mut settings, mut header) = (Vec::new(), "");
     for line in text.lines().map(str::trim) {
         let line = match line.strip_prefix('[').and_then(|it| it.split_once(']')) {
@@ -151,13 +173,13 @@ fn parse_settings(text: &str) -> Vec<Setting> {
             }
             None => line,
         };
-        let line = line.split(['#', ';']).next().unwrap_or_default();
+        let line = unquoted(line);
         let (section, subsection) = header.split_once([' ', '.']).unwrap_or((header, ""));
-        let (key, value) = line.split_once('=').unwrap_or((line, "true"));
+        let (key, value) = line.split_once('=').unwrap_or((&line, "true"));
         settings.push(Setting {
             key: format!("{section}.{}", key.trim()).to_lowercase(),
             subsection: subsection.trim().replace('"', ""),
-            value: value.trim().replace('"', ""),
+            value: value.trim().to_owned(),
         });
     }
     settings

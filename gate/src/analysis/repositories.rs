@@ -9,7 +9,7 @@ use super::variables::Variables;
 use crate::names::Names;
 use crate::options::{self, Given, Takes};
 use crate::path::Path;
-use crate::rules::packs::Pack;
+use crate::rules::packs::{Pack, may_have_key};
 use crate::rules::policy::Preset;
 use crate::rules::shapes::{self, Shape};
 use crate::text::{Hole, Text};
@@ -75,9 +75,14 @@ impl<'w> Call<'w> {
         let effects = &self.pack.effects;
         let subcommand = self.words.first().map_or("", Text::as_str);
         let takes = |name: &str| {
-            let mut valued = [effects.valued_options, effects.running, effects.branching]
-                .into_iter()
-                .flat_map(Names::iter);
+            let mut valued = [
+                effects.valued_options,
+                effects.running,
+                effects.branching,
+                effects.messages,
+            ]
+            .into_iter()
+            .flat_map(Names::iter);
             let is_valued = valued.any(|it| {
                 it == name
                     || it
@@ -117,6 +122,18 @@ impl<'w> Call<'w> {
             }
         });
         values
+    }
+
+    /// Each option after the subcommand with its value, but for those in a list of effects.
+    pub(super) fn options_but(&self, effects: Names) -> Vec<(String, Option<Text>)> {
+        let subcommand = self.words.first().map_or("", Text::as_str);
+        let mut options = Vec::new();
+        self.sort(|option| {
+            if !words_for(effects, subcommand).any(|it| it == option.name) {
+                options.push((option.name.to_owned(), option.value()));
+            }
+        });
+        options
     }
 
     /// The shell text that it is given to run.
@@ -177,6 +194,16 @@ impl<'w> Call<'w> {
     pub(super) fn is(&self, effects: Names) -> bool {
         let subcommand = self.words.first();
         subcommand.is_some_and(|it| self.gives(effects, it.as_str()))
+    }
+
+    /// Whether it may give one of these keys a value that lasts.
+    pub(super) fn may_set(&self, keys: Names) -> bool {
+        let subcommand = self.words.first().map_or("", Text::as_str);
+        let operands = self.operands();
+        let before_value = operands.split_last().map(|it| it.1).unwrap_or_default();
+        self.is(self.pack.effects.configuring)
+            && !self.inspects(subcommand)
+            && before_value.iter().any(|it| may_have_key(keys, it))
     }
 
     /// The folder that a clone gets unless it is told another.

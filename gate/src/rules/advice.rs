@@ -165,6 +165,8 @@ impl Adviser<'_, '_> {
 
     /// The narrowest pattern for `allow` that permits the call.
     pub(crate) fn pattern(&mut self, arguments: &[Text]) -> Option<String> {
+        // No pattern helps a call that has its shape, and is refused for another reason.
+        self.refusal(arguments)?;
         let (program, pack) = (self.program, self.program.pack);
         let call = Some(arguments)
             .filter(|it| it.len() <= MAX_ARGUMENTS)

@@ -11,6 +11,9 @@ use crate::text::{Hole, Text};
 /// How many words after a name are read to see whether they spell a listed call.
 const MAX_SPELLED_WORDS: usize = 24;
 
+/// A word may hold a name many times, and would be read to its end from each.
+const MAX_NAME_CHARS: usize = 96;
+
 /// A program, with what the policy says of it.
 #[derive(Clone, Debug)]
 pub(crate) struct Guarded {
@@ -34,6 +37,12 @@ impl Guarded {
     }
 
     fn covers(&self, name: &str) -> bool {
+        // `npx` takes a version after the name, and npm installs a script for PowerShell.
+        let name = match name.split_once('@') {
+            _ if self.is_main() => name,
+            Some((package, _)) => package,
+            None => name.strip_suffix(".ps1").unwrap_or(name),
+        };
         self.name == name || self.pack.covers(name)
     }
 
@@ -58,6 +67,10 @@ impl Guarded {
         let is_end = |it: char| ";&|\n)`".contains(it);
         let is_gap =
             |it: char| it.is_whitespace() || Hole::is_marker(it) || "\"',[](\\".contains(it);
+        let mut start = text.chars().take(MAX_NAME_CHARS);
+        if text.len() > MAX_NAME_CHARS && !start.any(|it| is_gap(it) || is_end(it)) {
+            return None;
+        }
         let (mut words, mut rest) = (Vec::new(), text);
         while words.len() <= MAX_SPELLED_WORDS {
             let start = rest.trim_start_matches(|it| is_gap(it) && !is_end(it));

@@ -154,6 +154,12 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
         ("deny = ['git psuh']", "did you mean `push`?"),
         ("deny = ['gh pr merg']", "did you mean `merge`?"),
         ("deny = ['git push --froce']", "did you mean `--force`?"),
+        ("deny = ['git reset --hrad']", "did you mean `--hard`?"),
+        ("deny = ['git reset -hard']", "did you mean `--hard`?"),
+        ("deny = ['git reset hard']", "did you mean `--hard`?"),
+        ("deny = ['git reset —hard']", "changed a dash"),
+        ("deny = ['gh merge']", "did you mean `pr merge`?"),
+        ("deny = ['rm -rf ~']", "not paths"),
         ("deny = ['kubctl delete']", "did you mean `kubectl`?"),
         ("deny = ['gti push']", "did you mean `git`?"),
         ("deny = ['Bash(git push:*)']", "no wildcards"),
@@ -162,10 +168,7 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
         ("deny = ['/bin/rm -r']", "a program's bare name"),
         ("deny = ['']", "a program's bare name"),
         ("deny = 'git push'", "write a list"),
-        (
-            "allow = ['git push -u origin']",
-            "put `origin` before the options",
-        ),
+        ("allow = ['git push -u origin']", "leave out `origin`"),
         ("denny = []", "did you mean `deny`?"),
         ("protect = ['main']", "move this key above"),
     ];
@@ -175,6 +178,8 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
         ("\nask = ['git commit']", "patterns go under `[commands]`"),
         ("\nprotected = ['main']", "did you mean `protect`?"),
         ("\nprotect = ['main, next']", "one branch's name"),
+        ("\nprotect = ['origin/main']", "leave out the remote"),
+        ("\nprotect = ['release/']", "add `*`"),
         (
             "[presets]\ngh = 'everyday'",
             r#""never", "read-only", "any""#,

@@ -30,6 +30,7 @@ struct Pack {
     commands: Lists,
     options: Options,
     spellings: Lists,
+    synonyms: Lists,
     equal_forms: Lists,
     option_sets: Lists,
     presets: BTreeMap<String, Preset>,
@@ -367,6 +368,22 @@ impl Program {
         }
     }
 
+    fn check_synonyms(&mut self, pack: &Pack) {
+        for (before, groups) in &pack.synonyms {
+            // A group with a wildcard is of operands, which no help lists.
+            for group in groups.iter().filter(|it| !it.contains('*')) {
+                for start in paths(before.split(' ')) {
+                    let calls = group.split(' ').map(|it| format!("{start} {it}"));
+                    let titles: BTreeSet<_> = calls.map(|it| self.title(it.trim())).collect();
+                    if titles.len() > 1 {
+                        self.faults
+                            .push(format!("`{group}` is not one command of `{start}`"));
+                    }
+                }
+            }
+        }
+    }
+
     fn check_shapes(&mut self, pack: &Pack) {
         for shape in pack.shapes() {
             let paths = shape.paths();
@@ -384,6 +401,7 @@ impl Program {
         self.check_commands(&pack);
         self.check_global_options(&pack);
         self.check_spellings(&pack);
+        self.check_synonyms(&pack);
         self.check_equal_forms(&pack);
         self.check_shapes(&pack);
         std::mem::take(&mut self.faults)
@@ -426,7 +444,7 @@ fn the_pack_of_gh_agrees_with_its_help() {
         ("--squash -s", "--squash -r"),
         (r#""--paginate""#, r#""--paginate=""#),
         (r#""--cache=""#, r#""--cache""#),
-        (r#"["repo new"]"#, r#"["repo ls"]"#),
+        ("create new", "create ls"),
     ];
     check("gh", "--version", &slips);
 }

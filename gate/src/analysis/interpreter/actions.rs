@@ -188,7 +188,7 @@ impl Interpreter<'_> {
             .map(|it| it.with_holes(Hole::Block, Hole::Computed))
             .collect();
 
-        let output = self.scoped(|this| this.start(&words, &[], input));
+        let output = self.out_of_line(|this| this.scoped(|it| it.start(&words, &[], input)));
 
         self.dialect = outer;
         output

@@ -60,7 +60,8 @@ impl Interpreter<'_> {
         }
         let outer = std::mem::replace(&mut self.dialect, dialect);
         self.variables.scope.depth += 1;
-        let output = self.unless_it_fails(|this| this.run_all(&script.body, input));
+        let output =
+            self.out_of_line(|this| this.unless_it_fails(|it| it.run_all(&script.body, input)));
         self.variables.scope.depth -= 1;
         self.dialect = outer;
         output

@@ -14,7 +14,7 @@ use crate::text::{Hole, Text};
 impl Interpreter<'_> {
     pub(super) fn enter(&mut self, folder: &Text) -> Limited<()> {
         self.calls.leads += 1;
-        self.paths.has_switched = false;
+        self.paths.branch = None;
         let is_exact = self.is_lenient() && !folder.has(Hole::Matched);
         let found = if is_exact {
             Vec::new()

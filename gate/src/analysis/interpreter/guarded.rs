@@ -1,6 +1,6 @@
 //! Holds a call of a guarded program to the policy's lists and shapes.
 
-use super::branches::with_refs;
+use super::ref_names::with_refs;
 use super::{Interpreter, Limited};
 use crate::analysis::repositories::{self, Surroundings};
 use crate::analysis::script::Part;
@@ -111,7 +111,13 @@ impl<'a> Interpreter<'a> {
         }
         let mut question = match listed {
             Some(form) if form.listing == Listing::Deny => {
-                return Ok(Err(Refusal::new(Cause::DeniedCall, &form.written)));
+                // Where only a computed word makes it match, spelling that out is the fix.
+                let is_spelled = form.matches(pack, arguments, Doubt::Misses);
+                let computed = arguments.iter().find(|it| !is_spelled && !it.is_known());
+                return Ok(Err(match computed {
+                    Some(word) => Refusal::at(Cause::ComputedWord, word),
+                    None => Refusal::new(Cause::DeniedCall, &form.written),
+                }));
             }
             form => form.map(|it| Refusal::new(Cause::AskedCall, &it.written)),
         };
@@ -177,6 +183,9 @@ impl<'a> Interpreter<'a> {
             texts
                 .into_iter()
                 .try_for_each(|it| self.ledger.refuse(it))?;
+        }
+        if !program.needs_shape() && !program.forms.is_empty() {
+            self.follow_alias(program, words)?;
         }
         for script in repositories::Call::new(pack, arguments).scripts() {
             let outer = std::mem::replace(&mut self.paths.may_be_elsewhere, true);

@@ -2,6 +2,7 @@
 //! lead back into a script. What is learnt on the way belongs to the interpreter's parts.
 
 mod actions;
+mod aliases;
 mod arithmetic;
 mod assignments;
 mod branches;
@@ -22,6 +23,7 @@ mod lookup;
 mod modules;
 mod nodes;
 mod receivers;
+mod ref_names;
 mod refusals;
 mod scripts;
 mod shell_files;
@@ -46,6 +48,7 @@ use crate::rules::shapes::Place;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 use crate::verdict::{Kind, Request, Shell, Verdict};
+use branches::Branches;
 use jobs::{Caches, Start};
 
 struct Interpreter<'a> {
@@ -60,8 +63,7 @@ struct Interpreter<'a> {
     calls: Calls,
     /// The repositories that a file sets up for itself.
     repositories: Facts<(), Repository>,
-    /// The branches that may be checked out, if the policy protects any.
-    switched_to: Facts<(), Text>,
+    branches: Branches,
     streams: Streams,
     /// The dialect of the script being walked.
     dialect: Dialect,
@@ -119,7 +121,7 @@ impl<'a> Interpreter<'a> {
             functions: Functions::default(),
             calls: Calls::default(),
             repositories: Facts::default(),
-            switched_to: Facts::default(),
+            branches: Branches::default(),
             streams: Streams::default(),
             dialect: Dialect::Bash,
             following: Vec::new(),
@@ -138,7 +140,7 @@ impl<'a> Interpreter<'a> {
                 & self.written.settle()
                 & self.functions.settle()
                 & self.repositories.settle()
-                & self.switched_to.settle();
+                & self.branches.settle();
             // In a file, further walks would only add doubt.
             if is_settled || (self.is_lenient() && walks >= EXACT_WALKS) {
                 break;

@@ -8,6 +8,13 @@ use crate::rules::shapes::Place;
 use crate::syntax::{Expr, Node, Redirect};
 use crate::text::{Hole, Text};
 
+fn is_one_call(node: &Node) -> bool {
+    match node {
+        Node::Redirected(inner, _) => is_one_call(inner),
+        other => matches!(other, Node::Call(_)),
+    }
+}
+
 impl Interpreter<'_> {
     /// Walks a node that reads `input`, and returns what it prints.
     fn run(&mut self, node: &Node, input: &[Text]) -> Limited<Stream> {
@@ -79,7 +86,7 @@ impl Interpreter<'_> {
     pub(super) fn run_apart(&mut self, nodes: &[Node], input: &[Text]) -> Limited<Stream> {
         self.streams.substitutions += 1;
         let input = self.ledger.widen_stream(input)?;
-        self.scoped(|this| this.run_all(nodes, &input))
+        self.out_of_line(|this| this.scoped(|it| it.run_all(nodes, &input)))
     }
 
     /// Walks nodes that run at an unknown time, with unknown input.
@@ -94,9 +101,11 @@ impl Interpreter<'_> {
         let assigned = self.variables.scope.bindings.len();
         let folders = self.paths.folders.clone();
         let left = self.paths.left.clone();
-        let had_switched = self.paths.has_switched;
+        let branch = self.paths.branch.clone();
         let result = walk(self);
-        self.paths.has_switched &= had_switched;
+        self.paths
+            .branch
+            .take_if(|it| Some(&*it) != branch.as_ref());
         if self.paths.left != left {
             self.paths.left = Rc::default();
         }
@@ -121,11 +130,19 @@ impl Interpreter<'_> {
     fn pipeline(&mut self, stages: &[Node], input: &[Text]) -> Limited<Stream> {
         let mut stream = input.to_vec();
         for (index, stage) in stages.iter().enumerate() {
-            stream = self.scoped(|this| match stage {
+            let walk = |this: &mut Self| match stage {
                 Node::Redirected(inner, redirects) => {
                     this.redirected(inner, redirects, &stream, index > 0)
                 }
                 _ => this.run(stage, &stream),
+            };
+            // A stage with several commands may outlast the next one.
+            stream = self.scoped(|this| {
+                if is_one_call(stage) {
+                    walk(this)
+                } else {
+                    this.out_of_line(walk)
+                }
             })?;
         }
         Ok(stream)
@@ -165,7 +182,13 @@ impl Interpreter<'_> {
         let writes = redirects
             .iter()
             .any(|it| matches!(it, Redirect::Write { whole: true, .. }));
-        let run = |this: &mut Self| this.unless_it_fails(|it| it.run(inner, &fed));
+        let run = |this: &mut Self| {
+            let walk = |it: &mut Self| Ok((it.run(inner, &fed)?, it.paths.branch.clone()));
+            let output;
+            // Nor does it succeed then.
+            (output, this.paths.branch) = this.unless_it_fails(walk)?;
+            Ok(output)
+        };
         let mut output = if writes {
             self.using_output(run)
         } else {

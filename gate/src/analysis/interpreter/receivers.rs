@@ -80,7 +80,7 @@ impl<'a> Interpreter<'a> {
         let (policy, name) = (self.policy, &call.program.name);
         let permit = match policy.guard.find(name).filter(|it| it.needs_shape()) {
             Some(program) => {
-                let arguments = super::branches::with_refs(call.arguments);
+                let arguments = super::ref_names::with_refs(call.arguments);
                 policy
                     .permit(
                         program,

@@ -49,6 +49,11 @@ pub(crate) enum Flag {
     PipedPatch,
     /// A ref may be made whose name is computed.
     NamedUnknownRef,
+    /// Refs may be fetched.
+    Fetched,
+    /// A setting may be changed that defines an alias, or that tells where a push goes.
+    Aliased,
+    Rerouted,
     /// A branch may be given another upstream.
     Retracked,
     /// Wildcards match the names that begin with a dot.

@@ -133,17 +133,17 @@ pub(crate) fn advice(policy: &Policy, denial: &Denial) -> String {
         return rewrite;
     }
     let advice = match denial.ground {
+        Ground::Runs if denial.cause_id == "protected-branch" => {
+            "If you mean another branch, name it in the push. Otherwise leave this to the user: tell them \
+             which command you would run. Do not try another route to it, such as a script, a wrapper or \
+             another shell."
+        }
         Ground::Runs if has_calls => {
             "Leave this to the user: tell them which command you would run. Do not try another \
              route to it, such as a script, a wrapper or another shell. `shellgate shapes {program}` lists \
              the calls that pass."
         }
-        Ground::Runs
-            if matches!(
-                denial.cause_id,
-                "denied-call" | "asked-call" | "protected-branch"
-            ) =>
-        {
+        Ground::Runs if matches!(denial.cause_id, "denied-call" | "asked-call") => {
             "Leave this call to the user: tell them which command you would run. Do not try another \
              route to it, such as a script, a wrapper or another shell. Other calls of {program} may go on."
         }

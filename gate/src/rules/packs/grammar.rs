@@ -6,7 +6,7 @@ use super::Pack;
 use crate::names::Names;
 use crate::options::Takes;
 use crate::rules::shapes::{self, Shape, Usage};
-use crate::text::Text;
+use crate::text::{Hole, Text};
 
 /// Whether two lists of subcommands agree as far as the shorter one goes. Bars join alternatives.
 pub(crate) fn overlap<'a>(
@@ -14,7 +14,10 @@ pub(crate) fn overlap<'a>(
     words: &[impl AsRef<str>],
 ) -> bool {
     let mut pairs = listed.zip(words);
-    pairs.all(|(listed, word)| listed.split('|').any(|it| it == word.as_ref()))
+    pairs.all(|(listed, word)| {
+        let mut words = word.as_ref().split('|');
+        words.any(|word| listed.split('|').any(|it| it == word))
+    })
 }
 
 /// Whether a list of settings has the key of this `KEY=VALUE`. A closing dot takes in a section.
@@ -22,6 +25,15 @@ pub(crate) fn has_key(keys: Names, setting: &str) -> bool {
     let key = setting.split('=').next().unwrap_or_default().to_lowercase();
     keys.iter()
         .any(|it| it == key || (it.ends_with('.') && key.starts_with(it)))
+}
+
+/// The same for a word whose key may be computed.
+pub(crate) fn may_have_key(keys: Names, setting: &Text) -> bool {
+    let key = setting.as_str().split('=').next().unwrap_or_default();
+    match key.to_lowercase().split_once(Hole::is_marker) {
+        Some((start, _)) => (keys.iter()).any(|it| it.starts_with(start) || start.starts_with(it)),
+        None => has_key(keys, key),
+    }
 }
 
 impl Pack {
@@ -84,16 +96,31 @@ impl Pack {
         rows.map(|it| Names(it.1))
     }
 
-    /// All spellings of an option, if it has several.
+    /// All spellings of an option, if it has several. Only a single letter's case counts.
     pub(crate) fn spellings_of(
         &self,
         subcommands: &[String],
         option: &str,
     ) -> impl Iterator<Item = &'static str> + use<> {
+        let is_same = |it: &str| it == option || (it.len() > 2 && it.eq_ignore_ascii_case(option));
         let group = self
             .spelling_groups(subcommands)
-            .find(|it| it.contains(option));
+            .find(|it| it.iter().any(is_same));
         group.into_iter().flat_map(Names::iter)
+    }
+
+    /// All names of the subcommand that follows these, if it has several.
+    pub(crate) fn synonyms_of(
+        &self,
+        before: &[String],
+        subcommand: &str,
+    ) -> impl Iterator<Item = &'static str> + use<> {
+        let group = self.synonyms.iter().find(|(key, group)| {
+            Names(group).contains(subcommand)
+                && key.split_whitespace().count() == before.len()
+                && overlap(key.split_whitespace(), before)
+        });
+        group.into_iter().flat_map(|it| Names(it.1).iter())
     }
 
     /// What an option of these subcommands takes, if a shape has it under any spelling.

@@ -10,7 +10,7 @@ use super::front_ends::{Form, FrontEnd};
 use super::shapes::{Matcher, Operands, Shape, Usage};
 use crate::names::{Names, Rows};
 use crate::verdict::{bash, pwsh};
-pub(crate) use grammar::{has_key, overlap};
+pub(crate) use grammar::{has_key, may_have_key, overlap};
 
 /// The main pack comes first.
 #[allow(clippy::needless_update, reason = "a file may give every key")]
@@ -52,6 +52,8 @@ table!(Pack {
     commands: Rows = Rows(""),
     /// Groups of spellings of one option, by subcommand.
     spellings: Rows = Rows(""),
+    /// Groups of names of one subcommand, by the words before it.
+    synonyms: Rows = Rows(""),
     /// For a call, others that do the same. A word with `*` matches any operand.
     equal_forms: Rows = Rows(""),
     /// The folders in which it is installed, besides `bin`.
@@ -81,6 +83,8 @@ table!(
         plain: Names = EMPTY,
         /// Whether they may stand between the subcommands and after them too.
         float: bool = false,
+        /// Whether each operand is a subcommand of its own, as the targets of make are.
+        targets: bool = false,
         /// What `allow` opens for a subcommand that no shape has.
         open: Names = EMPTY,
         /// The only letters that may share a dash.
@@ -226,10 +230,16 @@ table!(
         running: Names = EMPTY,
         /// Calls that may make a ref with a name that they are given.
         naming: Names = EMPTY,
+        /// Their options whose value is a message, and no name.
+        messages: Names = EMPTY,
+        /// Calls that bring in refs which others have named.
+        fetching: Names = EMPTY,
         /// Calls that check out a branch which they name. The first can do nothing else.
         switching: Names = EMPTY,
         /// The options with which those make the branch first.
         branching: Names = EMPTY,
+        /// The other options with which they still do just that.
+        plain_switching: Names = EMPTY,
         /// Calls that check out the branch in their second operand.
         rebasing: Names = EMPTY,
         /// Calls of `sending` that send every branch, and those that send none unless they name it.
@@ -248,6 +258,8 @@ table!(
         current: Names = EMPTY,
         /// How the full names of branches begin.
         branches: Option<&'static str> = None,
+        /// How the names of a remote's branches usually begin.
+        remote: Names = EMPTY,
         /// The folders in which short names are looked up, and the file that lists further refs.
         folders: Names = EMPTY,
         packed: Option<&'static str> = None,
@@ -265,6 +277,8 @@ table!(
         /// Those by which a branch is sent to its upstream, and the key that names that.
         sending_upstream: Names = EMPTY,
         upstream: Option<&'static str> = None,
+        /// Keys that may change where a push goes.
+        steering: Names = EMPTY,
         /// The key of the refspecs that a push uses by default.
         refspecs: Option<&'static str> = None,
     }
@@ -276,6 +290,8 @@ pub(crate) struct Output {
     pub(crate) prints: Prints,
     /// The only operands that it may have, if there are any.
     pub(crate) only: Names,
+    /// Whether it prints one line for all its operands together.
+    pub(crate) combines: bool,
     /// Whether it may print several lines.
     pub(crate) is_list: bool,
 }

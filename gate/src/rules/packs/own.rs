@@ -31,6 +31,8 @@ struct WrittenPack {
     #[serde(default)]
     spellings: Lists,
     #[serde(default)]
+    synonyms: Lists,
+    #[serde(default)]
     equal_forms: Lists,
     #[serde(default)]
     options: WrittenOptions,
@@ -47,6 +49,7 @@ struct WrittenPack {
 struct WrittenOptions {
     plain: Vec<String>,
     float: bool,
+    targets: bool,
     valued: Vec<String>,
     other: Vec<String>,
     open: Vec<String>,
@@ -122,10 +125,12 @@ impl WrittenPack {
             other_names: names(&other_names),
             commands: rows(&self.commands),
             spellings: rows(&self.spellings),
+            synonyms: rows(&self.synonyms),
             equal_forms: rows(&self.equal_forms),
             options: Options {
                 plain: names(&options.plain),
                 float: options.float,
+                targets: options.targets,
                 valued: names(&options.valued),
                 other: names(&options.other),
                 open: names(&options.open),

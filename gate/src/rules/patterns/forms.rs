@@ -29,10 +29,15 @@ pub(crate) struct Form {
 
 impl Pattern {
     fn form(&self, pack: &Pack, listing: Listing) -> Form {
+        let with_synonyms = |(at, word): (usize, &String)| {
+            let others = pack.synonyms_of(self.subcommands.get(..at).unwrap_or_default(), word);
+            others.fold(word.clone(), |all, it| all + "|" + it)
+        };
+        let subcommands = self.subcommands.iter().enumerate();
         Form {
             listing,
             written: self.written.clone(),
-            subcommands: self.subcommands.clone(),
+            subcommands: subcommands.map(with_synonyms).collect(),
             options: self.spelled_options(pack),
             operands: self.operands.clone(),
         }
@@ -42,7 +47,7 @@ impl Pattern {
     pub(crate) fn forms(&self, pack: &Pack, listing: Listing) -> Vec<Form> {
         let own = self.form(pack, listing);
         let rows = pack.equal_forms.iter();
-        let rows = rows.filter(|(call, _)| overlap(subcommands_in(call), &self.subcommands));
+        let rows = rows.filter(|(call, _)| overlap(subcommands_in(call), &own.subcommands));
         let equal = rows.map(|(call, equal)| {
             let (call, mut form) = (
                 Self::in_pack(call),
@@ -95,29 +100,21 @@ impl Form {
 
     pub(crate) fn matches(&self, pack: &Pack, arguments: &[Text], doubt: Doubt) -> bool {
         if arguments.split_last().is_some_and(|(last, before)| {
-            last.as_str() == "--help"
+            is_help(pack, last.as_str())
                 && before.len() == self.subcommands.len()
-                && overlap(self.subcommands.iter().map(String::as_str), before)
+                && (self.subcommands.iter().zip(before)).all(|it| is_among(it.0, it.1.as_str()))
         }) {
             return false;
         }
         let given = Given::new(pack, &self.subcommands, arguments);
-        let defines_alias = |word: &Text| {
-            let start = word.as_str().get(..pack.settings.alias.map_or(0, str::len));
-            start
-                .zip(pack.settings.alias)
-                .is_some_and(|it| it.0.eq_ignore_ascii_case(it.1))
-        };
-        if given.options.iter().flat_map(|it| &it.1).any(defines_alias) {
-            return true;
-        }
         // Bit `n` is set if the operands so far can be the first `n` subcommands.
         let (mut reached, all) = (1_u64, 1 << self.subcommands.len().min(63));
         for (operand, may_be_value) in &given.operands {
             if reached & all != 0 {
                 break;
             }
-            let mut next = if *may_be_value { reached } else { 0 };
+            let may_skip = *may_be_value || pack.options.targets;
+            let mut next = if may_skip { reached } else { 0 };
             for (at, subcommand) in self.subcommands.iter().enumerate().take(63) {
                 if reached & (1 << at) == 0 || !may_be(operand, subcommand, doubt) {
                     continue;
@@ -133,12 +130,8 @@ impl Form {
         let has_option =
             |spellings: &Vec<String>| spellings.iter().any(|it| self.is_given(pack, it, &given));
         let has_operand = |alternatives: &String| {
-            let mut alternatives = alternatives.split('|');
-            alternatives.any(|it| {
-                given
-                    .words()
-                    .any(|word| matches_wildcards(it, word.as_str()))
-            })
+            let mut words = given.words();
+            words.any(|word| is_among(alternatives, word.as_str()))
         };
         reached & all != 0
             && self.options.iter().all(has_option)
@@ -151,37 +144,49 @@ impl Form {
             .split_once('=')
             .map(|it| it.1)
             .filter(|it| !matches!(*it, "" | "]"));
-        let is_long = |it: &str| it.trim_start_matches('-').len() > 1;
         let is_named = |word: &str| {
             let is_cut_short = || {
                 let start = name.get(..word.len()).filter(|_| word.len() > 2);
-                // PowerShell's parameters, which begin with a capital, may be in any case.
+                // PowerShell's parameters begin with a capital.
                 let is_parameter = name.chars().nth(1).is_some_and(char::is_uppercase);
                 start.is_some_and(|it| {
-                    (it == word && it.starts_with("--"))
-                        || (is_parameter && it.eq_ignore_ascii_case(word))
+                    it.eq_ignore_ascii_case(word) && (is_parameter || it.starts_with("--"))
                 }) && !pack.has_option(&self.subcommands, word)
             };
+            let bare = name.trim_start_matches('-');
             word == name
-                || (is_long(name) && word.trim_start_matches('-') == name.trim_start_matches('-'))
+                || (bare.len() > 1 && word.trim_start_matches('-').eq_ignore_ascii_case(bare))
                 || is_cut_short()
         };
         given.options.iter().any(|it| is_named(&it.0))
-            && value.is_none_or(|value| given.words().any(|it| it.as_str() == value))
+            && value.is_none_or(|value| given.words().any(|it| is_among(value, it.as_str())))
     }
 }
 
+/// To a program that is not known, `-h` may mean anything.
+fn is_help(pack: &Pack, word: &str) -> bool {
+    word == "--help" || (matches!(word, "-h" | "-help") && pack.options.other.contains(word))
+}
+
+/// Many programs ignore case, and so does all of PowerShell.
+fn is_among(alternatives: &str, word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    let alternatives = alternatives.to_ascii_lowercase();
+    alternatives
+        .split('|')
+        .any(|it| matches_wildcards(it, &word))
+}
+
 fn may_be(operand: &Text, subcommand: &str, doubt: Doubt) -> bool {
-    let mut alternatives = subcommand.split('|');
     if operand.is_known() || doubt == Doubt::Misses {
-        return alternatives.any(|it| it.eq_ignore_ascii_case(operand.as_str()));
+        return is_among(subcommand, operand.as_str());
     }
     let start = operand
         .as_str()
         .split(Hole::is_marker)
         .next()
         .unwrap_or_default();
-    alternatives.any(|it| {
+    subcommand.split('|').any(|it| {
         it.starts_with(start)
             && (operand.may_split() || has_parts(it, operand.as_str().split(Hole::is_marker)))
     })

@@ -38,7 +38,11 @@ impl Given {
             } else if word.as_str().starts_with('-') && word.len() > 1 {
                 may_be_value = given.add_option(pack, subcommands, word, &mut rest);
             } else {
-                let may_be_option = word.as_str().starts_with(Hole::is_marker);
+                // `+nightly` is an option to cargo, `ENV=prod` to make, and npm's switches take a state.
+                let text = word.as_str();
+                let may_be_option = text.starts_with(|it| Hole::is_marker(it) || it == '+')
+                    || text.contains('=')
+                    || (!given.options.is_empty() && matches!(text, "true" | "false"));
                 given
                     .operands
                     .push((word.clone(), follows_option || may_be_option));
@@ -70,6 +74,11 @@ impl Given {
         let mut is_open = value.is_none();
         if name.len() > 2 && !name.starts_with("--") && takes(name).is_none() {
             self.options.push((name.to_owned(), value));
+            // As in `-XPOST`, the first letter may take the rest.
+            let letter = name.get(..2).filter(|it| takes(it).is_none());
+            let letter = letter.filter(|it| pack.may_be_cluster(it) && pack.name.is_empty());
+            self.options
+                .extend(letter.map(|it| (it.to_owned(), Some(word.tail(2)))));
             if !pack.may_be_cluster(name) {
                 return is_open;
             }

@@ -35,6 +35,10 @@ pub(super) fn check_syntax(written: &str) -> Result<(), String> {
         "a pattern has no wildcards, and matches whatever follows it; write it like \"git push --force\""
     } else if words.clone().any(|it| it.contains(is_foreign)) {
         "a pattern is one call in plain words, such as \"git push --force\"; give each call its own"
+    } else if written.contains(['–', '—']) {
+        "an editor has changed a dash here; begin an option with `-` or `--`"
+    } else if words.clone().any(|it| it.starts_with('~')) {
+        "a pattern compares words, not paths; leave out the `~`, as in \"rm -r -f\""
     } else if words.clone().any(is_mixed) {
         "a bar joins two subcommands or two options, without spaces, as in \"terraform apply|destroy\""
     } else if !words.next().is_some_and(|it| it.split('|').all(is_name)) {
@@ -48,9 +52,12 @@ pub(super) fn check_syntax(written: &str) -> Result<(), String> {
 impl Pattern {
     /// A word that a pack lacks may be newer than the pack, so only a near miss is a mistake.
     pub(crate) fn check_spelling(&self, pack: Option<&Pack>) -> Result<(), String> {
+        let owned = |(word, meant): (_, &str)| (word, meant.to_owned());
         let slip = match pack {
-            Some(pack) => self.wrong_subcommand(pack).or(self.wrong_option(pack)),
-            None => self.wrong_program(),
+            Some(pack) => (self.wrong_subcommand(pack).or(self.wrong_option(pack)))
+                .map(owned)
+                .or_else(|| self.cut_short(pack)),
+            None => self.wrong_program().map(owned),
         };
         slip.map_or(Ok(()), |(word, meant)| {
             Err(format!("`{word}` is not known; did you mean `{meant}`?"))
@@ -78,16 +85,38 @@ impl Pattern {
         })
     }
 
+    /// An option without its dashes, or a subcommand without the one before it.
+    fn cut_short(&self, pack: &Pack) -> Option<(&str, String)> {
+        let (last, before) = self.subcommands.split_last()?;
+        if pack.after(before).any(|it| it == last) {
+            return None;
+        } else if before.is_empty() {
+            let mut rows = pack.commands.iter().filter(|it| it.1 == last);
+            let only = rows.next().filter(|_| rows.next().is_none())?;
+            return Some((last, format!("{} {last}", only.0)));
+        }
+        let mut options = self.main_options(pack);
+        let meant = options.find(|it| it.strip_prefix("--") == Some(last))?;
+        Some((last, meant.to_owned()))
+    }
+
+    /// The options that a pack knows, though no shape may have them.
+    fn main_options(&self, pack: &Pack) -> impl Iterator<Item = &'static str> {
+        let groups = pack.spelling_groups(&self.subcommands);
+        groups.chain([pack.options.decisive]).flat_map(Names::iter)
+    }
+
     fn wrong_option(&self, pack: &Pack) -> Option<(&str, &'static str)> {
         let names = self.options.iter().flat_map(|it| it.split('|'));
-        let mut long = names.map(option_name).filter(|it| it.len() > 5);
+        let mut long = names.map(option_name).filter(|it| it.len() > 4);
         long.find_map(|name| {
             let usages = pack.usages_for(&self.subcommands);
             let listed = usages.flat_map(|it| it.options.split(' ').map(option_name));
-            let spelled = pack
-                .spelling_groups(&self.subcommands)
-                .flat_map(Names::iter);
-            let meant = closest(name, listed.chain(spelled), 1)?;
+            let meant = closest(name, listed.chain(self.main_options(pack)), 1)?;
+            // Short names are often one letter apart.
+            if name.len() < 6 && meant.len() < 6 {
+                return None;
+            }
             // Many options come in pairs such as `--tag` and `--tags`.
             let is_other = meant.trim_end_matches('s') == name.trim_end_matches('s');
             (!is_other && !pack.has_option(&self.subcommands, name)).then_some((name, meant))
@@ -103,7 +132,7 @@ impl Pattern {
         ) {
             (None, None) => Ok(()),
             (Some(word), _) => Err(format!(
-                "put `{word}` before the options, or write its option as `--name={word}`, or as `--name=` for any value"
+                "leave out `{word}`, as a call is opened for any operand; if it is an option's value, write `--name={word}`"
             )),
             (_, Some(option)) => Err(format!(
                 "`{option}` is no option; write one such as `-f` or `--force`"

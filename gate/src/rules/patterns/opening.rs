@@ -51,6 +51,10 @@ pub(crate) fn open(shapes: &mut Vec<OwnShape>, pack: &Pack, pattern: &Pattern, s
             .map(String::as_str)
             .chain(form.command.split(' ').skip(count + 1));
         let mut shape = OwnShape::new(&words.collect::<Vec<_>>().join(" "), *form, source);
+        // The pattern has named the one branch, so a further operand would be a path.
+        if form.operands == Operands::Branch && form.depth() < count {
+            shape.operands = Operands::None;
+        }
         shape.vouches = !form.command.is_empty();
         let earlier = shapes.iter().rfind(|it| it.grew_from(&shape));
         let mut shape = earlier.cloned().unwrap_or(shape);

@@ -19,6 +19,7 @@ use crate::verdict::Ground;
 /// Each one costs a pass over all the text that the gate handles.
 const MAX_GUARDED: usize = 32;
 const MAX_LISTED: usize = 128;
+const MAX_ENTRIES: usize = 1024;
 
 /// Wildcards are matched against a name with one bit for each letter.
 const MAX_NAME_BYTES: usize = 48;
@@ -106,7 +107,12 @@ fn branch(written: &Spanned<String>) -> Result<String, Fault> {
     let is_odd = |it: char| it.is_whitespace() || it.is_control() || "~^:?[\\|,".contains(it);
     let fix = "write one branch's name, such as \"main\", with `*` for any text";
     require(!name.is_empty() && !name.contains(is_odd), written, fix)?;
-    let start = packs::MAIN.refs.branches.unwrap_or_default();
+    require(!name.ends_with('/'), written, "add `*` for any text")?;
+    let known = &packs::MAIN.refs;
+    let is_local = !known.remote.iter().any(|it| name.starts_with(it));
+    let fix = "leave out the remote; a branch is protected on each one";
+    require(is_local, written, fix)?;
+    let start = known.branches.unwrap_or_default();
     Ok(name.strip_prefix(start).unwrap_or(name).to_owned())
 }
 
@@ -157,8 +163,13 @@ impl Programs<'_> {
     }
 
     fn patterns(&mut self, list: &[Spanned<String>], opens: bool) -> Result<Vec<Pattern>, Fault> {
+        let mut count = 0;
         let mut checked = |written: &str| {
             let mut patterns = Pattern::parse(written)?;
+            count += patterns.len();
+            if count > MAX_ENTRIES {
+                return Err(format!("list at most {MAX_ENTRIES} calls"));
+            }
             for pattern in &mut patterns {
                 let pack = self.pack(&pattern.program)?;
                 if let Some(pack) = pack {
@@ -182,6 +193,9 @@ impl Section {
     fn into_layer(self, find_pack: FindPack<'_>) -> Result<Layer, Fault> {
         if let Some(name) = self.guard.get(MAX_GUARDED) {
             require(false, name, "guard at most 32 programs")?;
+        }
+        if let Some(name) = self.protect.get(MAX_ENTRIES) {
+            require(false, name, "protect fewer names, with `*` for any text")?;
         }
         let mut programs = Programs {
             find_pack,
@@ -227,18 +241,7 @@ impl Section {
             Asked::Mention => Ground::Mention,
             Asked::Opaque => Ground::Opaque,
         };
-        let shapes = self.shape.into_iter().map(|shape| {
-            let is_taken = Preset::ALL
-                .into_iter()
-                .flat_map(shapes::added_by)
-                .any(|it| it.id == shape.id.get_ref());
-            require(
-                !is_taken,
-                &shape.id,
-                "a built-in shape has this id; choose another",
-            )?;
-            shape.check()
-        });
+        let shapes = self.shape.into_iter().map(WrittenShape::check);
         Ok(Layer {
             presets,
             guard: self.guard.iter().map(bare_name).collect::<Result<_, _>>()?,

@@ -135,8 +135,13 @@ impl Settings {
         let guarded: Vec<_> = guarded.map(|it| (it.clone(), Preset::Never)).collect();
         layer.presets.extend(guarded);
         // What it permits of a program that only it guards was permitted before.
+        let is_other_name = |name: &str| {
+            let mut known = self.packs.iter().copied().chain(packs::PACKS);
+            known.any(|it| it.name != name && it.covers(name))
+        };
         let is_own = |name: &str| {
             is_open(name)
+                && !is_other_name(name)
                 && layer
                     .presets
                     .iter()

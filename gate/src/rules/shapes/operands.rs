@@ -115,11 +115,13 @@ impl Operands {
 }
 
 /// A plus forces, an empty or a null source deletes, and a pattern lets `--prune` delete local
-/// branches.
+/// branches. A call that should print a ref may print nothing.
 fn is_plain_refspec(word: &str) -> bool {
     let source = word.split_once(':').map(|(source, _)| source);
-    let deletes = source.is_some_and(|source| source.bytes().all(|byte| byte == b'0'));
-    !(deletes || word.starts_with('+') || word.contains('*') || starts_helper(word))
+    let deletes =
+        source.is_some_and(|source| source.chars().all(|it| it == '0' || Hole::is_ref(it)));
+    let forces = word.trim_start_matches(Hole::is_ref).starts_with('+');
+    !(deletes || forces || word.contains('*') || starts_helper(word))
 }
 
 /// For `name::` and for a scheme that it does not know, git starts `git-remote-name`.
