@@ -53,6 +53,15 @@ impl<'w> Call<'w> {
         while let Some((word, after)) = rest.split_first() {
             let is = |option: Option<&str>| option == Some(word.as_str());
             rest = match after {
+                // An empty variable has left the option without its folder. The program rejects the
+                // call then, and it is judged as it was meant.
+                [subcommand, next, ..]
+                    if is(known.folder)
+                        && pack.subcommands.contains(subcommand.as_str())
+                        && pack.rejects_first(next) =>
+                {
+                    after
+                }
                 [folder, after @ ..] if is(known.folder) && folder.is_one_word() => {
                     folders.push(folder.clone());
                     after

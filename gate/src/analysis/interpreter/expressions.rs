@@ -315,10 +315,15 @@ fn drop_placeholders(value: &mut Value) {
 }
 
 fn elements(list: &Fields) -> Value {
-    let words = list
-        .words
-        .iter()
-        .map(|word| word.with_holes(Hole::Words, Hole::Computed).into());
+    // Of several refs, each element holds one.
+    let several = String::from_iter([Hole::Words, Hole::Ref, Hole::Ref].map(Hole::marker));
+    let element = |word: &Text| {
+        let end = word.len() - usize::from(word.as_str() == several);
+        word.slice(0..end)
+            .with_holes(Hole::Words, Hole::Computed)
+            .into()
+    };
+    let words = list.words.iter().map(element);
     let mut value: Value = words.collect();
     if value.is_empty() {
         value.push(Text::default().into());

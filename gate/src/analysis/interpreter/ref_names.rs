@@ -122,6 +122,19 @@ impl<'a> Interpreter<'a> {
         else {
             return Ok(None);
         };
+        // It prints the name of a file as it is.
+        let operands = Call::new(pack, arguments).operands();
+        let mut may_echo = |word: &Text| {
+            let is_made = self.written.may_make(word);
+            is_made || self.is_path(&call.folders, word) == Some(true)
+        };
+        if !row.is_list
+            && !row.combines
+            && row.only.0.is_empty()
+            && operands.iter().any(&mut may_echo)
+        {
+            return Ok(None);
+        }
         if row.prints != Prints::Ids {
             let repositories = self.repositories_for(pack, &Call::new(pack, arguments))?;
             let are_plain =

@@ -144,6 +144,14 @@ impl Pack {
         shapes::takes(options.plain.0, option).or(valued).or(other)
     }
 
+    /// Whether a word is an option that cannot stand before the subcommand.
+    pub(crate) fn rejects_first(&self, word: &Text) -> bool {
+        let name = word.as_str().split('=').next().unwrap_or_default();
+        name.starts_with('-')
+            && !name.contains(Hole::is_marker)
+            && self.takes_globally(name).is_none()
+    }
+
     pub(crate) fn has_option(&self, subcommands: &[String], option: &str) -> bool {
         self.spellings_of(subcommands, option).next().is_some()
             || self

@@ -97,7 +97,14 @@ impl Operands {
                         || name.starts_with(['.', '/'])
                         || name.ends_with('/')
                 };
-                let may_be_path = |name: &&Text| is_pattern(name) || is_path(name) != Some(false);
+                // A revision comes before a path of its name. In a folder that is known, one that
+                // a call has printed is no path which was only echoed.
+                let is_revision =
+                    |name: &Text| name.len() == 1 && name.as_str().starts_with(Hole::is_ref);
+                let may_be_path = |name: &&Text| match is_revision(name) {
+                    true => is_path(&Text::new(".", 0)).is_none(),
+                    false => is_pattern(name) || is_path(name) != Some(false),
+                };
                 refuse(first.filter(may_be_path), Cause::MayBePath)
             }
             Self::Unstaged => {
