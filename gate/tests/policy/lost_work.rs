@@ -221,8 +221,10 @@ fn calls(is_wanted: impl Fn(&str) -> bool, command: &str, options: &str) -> BTre
                 let call = format!("{start} {form} {target}");
                 call.split_whitespace().collect::<Vec<_>>().join(" ")
             };
-            // The plain call loses the ignored file already, so no option can add to that.
-            let is_tried = |form: &&String| form.is_empty() || !target.ends_with("unignores");
+            // The plain call loses the ignored file already. Only here can a stash be put back.
+            let is_tried = |form: &&String| {
+                matches!(form.as_str(), "" | "--autostash") || !target.ends_with("unignores")
+            };
             for form in forms.iter().filter(is_tried) {
                 // A row may require another option beside it.
                 let mut tries = forms.iter().map(|other| call(&format!("{other} {form}")));

@@ -101,9 +101,11 @@ impl Operands {
                 // a call has printed is no path which was only echoed.
                 let is_revision =
                     |name: &Text| name.len() == 1 && name.as_str().starts_with(Hole::is_ref);
-                let may_be_path = |name: &&Text| match is_revision(name) {
-                    true => is_path(&Text::new(".", 0)).is_none(),
-                    false => is_pattern(name) || is_path(name) != Some(false),
+                let may_be_path = |name: &&Text| {
+                    if is_revision(name) {
+                        return is_path(&Text::new(".", 0)).is_none();
+                    }
+                    is_pattern(name) || is_path(name) != Some(false)
                 };
                 refuse(first.filter(may_be_path), Cause::MayBePath)
             }
