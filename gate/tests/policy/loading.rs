@@ -251,3 +251,13 @@ fn each_built_in_pack_but_gits_loads_as_a_users_own() {
         world.bash(name).is("deny");
     }
 }
+
+#[test]
+fn the_users_own_git_settings_can_send_a_push_to_a_protected_branch() {
+    let world = World::new();
+    world.write(POLICY, "preset = 'everyday'\nprotect = ['main']");
+    world.write("project/.git/HEAD", "ref: refs/heads/topic\n");
+    world.bash("git push").is("pass");
+    world.write("home/.gitconfig", "[push]\ndefault = matching\n");
+    world.bash("git push").is("deny").says("`main`");
+}
