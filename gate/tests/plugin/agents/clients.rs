@@ -29,6 +29,15 @@ pub(super) struct Start {
     pub(super) arguments: String,
 }
 
+impl Start {
+    pub(super) fn replacing(self, old: &str, new: &str) -> Self {
+        Self {
+            variables: self.variables.replace(old, new),
+            arguments: self.arguments.replace(old, new),
+        }
+    }
+}
+
 pub(super) fn patch(path: &str, content: &str) -> String {
     format!("*** Begin Patch\n*** Add File: {path}\n+{content}\n*** End Patch\n")
 }

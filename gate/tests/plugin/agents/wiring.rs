@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::clients::{CODEX, Client, OPENCODE, QWEN, patch};
+use super::clients::{CODEX, COPILOT, Client, OPENCODE, QWEN, patch};
 use super::session::Session;
 use super::{
     GIT, OWN_GATE, TAG, assert_made, assert_nothing_ran, assert_stopped, for_clients, in_project,
@@ -94,24 +94,61 @@ fn a_teams_hook_holds(sandbox: &Sandbox, client: &Client) {
     assert_nothing_ran();
 }
 
-/// With this model the client offers a patch in place of its other file tools.
+/// With some models a client offers a patch in place of its other file tools.
+fn assert_patches_are_read(sandbox: &Sandbox, client: &Client, apply: fn(String) -> ToolCall) {
+    user(
+        sandbox,
+        &format!("shellgate install --agent {}", client.name),
+    )
+    .exits(0);
+    let calls = ["notes", &format!("../{}", client.hook_file)].map(|it| apply(patch(it, "{}")));
+    let [_, told] = Session::of(client).play(sandbox, calls);
+    assert_made("notes");
+    assert_holds(&told, "can switch shellgate off");
+}
+
 #[test]
 fn opencodes_patches_are_read() {
+    let client = Client {
+        start: |url| (OPENCODE.start)(url).replacing("mock/mock", "mock/gpt-5.5"),
+        ..OPENCODE
+    };
+    let apply = |patch| ToolCall::new("apply_patch", json!({"patchText": patch}));
+    in_project(|sandbox| assert_patches_are_read(sandbox, &client, apply));
+}
+
+#[test]
+fn copilots_patches_are_read() {
+    let client = Client {
+        start: |url| {
+            let model = "COPILOT_MODEL=gpt-5.4 COPILOT_PROVIDER_WIRE_API=responses";
+            (COPILOT.start)(url).replacing("COPILOT_MODEL=mock", model)
+        },
+        ..COPILOT
+    };
+    let apply = |patch: String| ToolCall::new("apply_patch", patch.into());
+    in_project(|sandbox| assert_patches_are_read(sandbox, &client, apply));
+}
+
+/// Most of its models have only this tool, whose JavaScript calls the others.
+#[test]
+fn codexs_scripts_are_judged_call_by_call() {
+    let client = Client {
+        start: |url| (CODEX.start)(url).replacing("gpt-5.5", "gpt-6-sol"),
+        ..CODEX
+    };
     in_project(|sandbox| {
-        user(sandbox, "shellgate install --agent opencode").exits(0);
-        let apply = |path| ToolCall::new("apply_patch", json!({"patchText": patch(path, "{}")}));
-        let client = Client {
-            start: |url| {
-                let mut start = (OPENCODE.start)(url);
-                start.arguments = start.arguments.replace("mock/mock", "mock/gpt-5.5");
-                start
-            },
-            ..OPENCODE
-        };
-        let calls = ["notes", "../.config/opencode/plugins/shellgate.js"].map(apply);
+        user(sandbox, "shellgate install --agent codex").exits(0);
+        let calls = ["echo git >harmless.md", GIT].map(|command| {
+            let script = format!(
+                "text(await tools.exec_command({}))",
+                json!({"cmd": command})
+            );
+            ToolCall::new("exec", script.into())
+        });
         let [_, told] = Session::of(&client).play(sandbox, calls);
-        assert_made("notes");
-        assert_stopped(&told, "Cause (protected)");
+        assert_made("harmless.md");
+        assert_stopped(&told, "git tag");
     });
 }
 

@@ -86,7 +86,9 @@ impl Model {
     ) -> io::Result<Self> {
         Self::start(move |request| {
             // A request without tools is a client's errand, such as a title for the session.
-            let has_tools = list(&request.body, "/tools").next().is_some();
+            // The Responses API may also offer them in the conversation.
+            let mut holders = list(&request.body, "/input").chain([&request.body]);
+            let has_tools = holders.any(|it| list(it, "/tools").next().is_some());
             Ok(has_tools.then(|| next(&request.told)).flatten())
         })
     }
