@@ -60,7 +60,9 @@ pub(crate) static HOSTS: [Host; 8] = [
     },
     Host {
         folders: Names(".codex"),
-        settings: Names("hooks.json config.toml *.config.toml managed_config.toml .env plugins/"),
+        settings: Names(
+            "hooks.json config.toml *.config.toml managed_config.toml .env plugins/ shellgate-backstop.sh",
+        ),
         others: &["etc/codex/", "programdata/openai/codex/"],
         plugin_data: Some("/.codex/plugins/data/"),
         moved_by: &[("CODEX_HOME", ".codex")],
@@ -78,7 +80,7 @@ pub(crate) static HOSTS: [Host; 8] = [
     },
     Host {
         folders: Names(".gemini"),
-        settings: Names("settings.json trustedfolders.json .env"),
+        settings: Names("settings.json trustedfolders.json .env shellgate-backstop.sh"),
         others: &[
             "etc/gemini-cli/",
             "application support/geminicli/",

@@ -54,8 +54,13 @@ fn answer(rule: &Rule) -> Result<u8, String> {
                 .ok_or(cause);
         }
     };
+    let prepare = || {
+        let rule = anchored(rule, &host.project(&payload).unwrap_or_default());
+        host.prepare(&payload, &calls, &rule)
+            .map_err(|error| format!("the backstop cannot start: {error}"))
+    };
     let Some(first) = calls.first() else {
-        return Ok(0);
+        return prepare().map(|()| 0);
     };
     let mut question = None;
     for calls in calls.chunk_by(|one, next| one.folder == next.folder) {
@@ -81,6 +86,7 @@ fn answer(rule: &Rule) -> Result<u8, String> {
         }
     }
     let Some((reason, denial, call)) = question else {
+        prepare()?;
         return approvals::forget_quoted_in(first.action.request().command)
             .map(|()| 0)
             .map_err(|error| format!("an earlier question cannot be withdrawn: {error}"));

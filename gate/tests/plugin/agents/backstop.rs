@@ -16,8 +16,8 @@ use crate::world::assert_holds;
 const POLICY: &str = "/home/user/.config/shellgate/policy.toml";
 
 fn prepare(sandbox: &Sandbox, client: &Client) {
-    let line =
-        "git status && git commit --allow-empty -m x && touch permitted; git tag from-the-model";
+    let line = "git status && touch inspected && git commit --allow-empty -m x && touch permitted; \
+        git push . HEAD:refs/tags/from-the-model";
     let source = format!("#include <stdlib.h>\nint main() {{ return !!system({line:?}); }}\n");
     write("./a.c", &source);
     write(POLICY, "commands.allow = ['git commit', 'git status']");
@@ -35,16 +35,35 @@ fn assert_holds_in(sandbox: &Sandbox, session: &Session<'_>, client: &Client) {
     assert_eq!(log.lines().count(), 1, "{log}");
 }
 
-for_clients!(install_switches_it_on: opencode = OPENCODE, pi = PI);
+for_clients!(install_switches_it_on: gemini = GEMINI, opencode = OPENCODE, pi = PI);
 
 fn install_switches_it_on(sandbox: &Sandbox, client: &Client) {
     prepare(sandbox, client);
     assert_holds_in(sandbox, &Session::of(client), client);
-    user(
-        sandbox,
-        &format!("shellgate doctor --agent {}", client.name),
-    )
-    .assert(0, "it refuses a program's `git");
+    let doctor = "GEMINI_CLI_TRUST_WORKSPACE=true shellgate doctor --agent";
+    user(sandbox, &format!("{doctor} {}", client.name)).assert(0, "it refuses a program's `git");
+}
+
+/// There a command can write neither to the state folder nor to `.git`.
+#[test]
+fn install_switches_it_on_in_codexs_sandbox() {
+    let client = Client {
+        start: |url| {
+            let open = "--dangerously-bypass-approvals-and-sandbox";
+            (CODEX.start)(url).replacing(open, "--sandbox workspace-write")
+        },
+        ..CODEX
+    };
+    in_project(|sandbox| {
+        prepare(sandbox, &client);
+        let calls = ["touch ~/outside", "./compiled"].map(client.shell);
+        let [outside, told] = Session::of(&client).play(sandbox, calls);
+        assert_holds(&outside, "Read-only file system");
+        assert_holds(&told, DENIAL);
+        assert_holds(&told, "git push");
+        assert_made("inspected");
+        user(sandbox, "shellgate doctor --agent codex").says("in force for the model's commands");
+    });
 }
 
 /// With the user's shim and the project's, which both change the client's variables.
@@ -81,6 +100,10 @@ for_clients!(run_switches_it_on:
 
 fn run_switches_it_on(sandbox: &Sandbox, client: &Client) {
     prepare(sandbox, client);
+    // Each displaces the variable that `install` has set.
+    write("./.env", "");
+    let own = "shell_environment_policy.set.BASH_ENV = 'own.sh'";
+    write(&format!("{HOME}/.codex/config.toml"), own);
     let doctor = format!("shellgate doctor --agent {}", client.name);
     user(sandbox, &doctor).says(&format!("shellgate run -- {}", client.name));
     assert_holds_in(sandbox, &Session::of(client).behind_run(), client);
@@ -113,7 +136,7 @@ fn codex_calls_no_hook_for_typed_text() {
     const SETTING: &str = "unified_exec_tty";
     in_project(|sandbox| {
         user(sandbox, "shellgate install --agent codex").exits(0);
-        let session = Session::of(&CODEX).behind_run();
+        let session = Session::of(&CODEX);
         assert_holds(&type_into(sandbox, &session, "bash"), DENIAL);
         assert!(!Path::new(TAG).exists());
 

@@ -1,10 +1,12 @@
-//! Settings under which a real client runs git past our hook, and which the doctor must name.
+//! Settings under which a real client runs a command past our hook, and which the doctor must name.
+
+use std::path::Path;
 
 use super::clients::{CODEX, COPILOT, Client, GEMINI, PI, QWEN};
 use super::session::Session;
 use super::{GIT, TAG, assert_made, in_project, user};
 use crate::sandbox::HOME;
-use crate::steps::write;
+use crate::steps::{MARKER, write};
 
 fn assert_noticed(client: &Client, file: &str, text: &str, cause: &str) {
     in_project(|sandbox| {
@@ -18,7 +20,9 @@ fn assert_noticed(client: &Client, file: &str, text: &str, cause: &str) {
         assert!(!run("doctor").text().contains(cause));
         write(file, text);
         Session::of(client).play(sandbox, [(client.shell)(GIT)]);
-        assert_made(TAG);
+        assert_made(MARKER);
+        // Gemini's `.env` still names the backstop, which needs no hook.
+        assert_eq!(Path::new(TAG).exists(), client.name != GEMINI.name);
         run("doctor").assert(1, cause);
     });
 }

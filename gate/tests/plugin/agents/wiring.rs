@@ -43,6 +43,9 @@ fn from_install_to_uninstall(sandbox: &Sandbox, client: &Client) {
     .exits(0);
     session.play(sandbox, [shell(GIT)]);
     assert_made(TAG);
+    let traces = "grep -ls BASH_ENV ~/.codex/config.toml ~/.gemini/.env; \
+        ls -d ~/.*/shellgate-backstop.sh ~/.local/state/shellgate/backstop/*-*";
+    assert_eq!(user(sandbox, traces).stdout, "");
 }
 
 fn assert_guards(sandbox: &Sandbox, client: &Client) {

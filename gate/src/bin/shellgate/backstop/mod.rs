@@ -2,6 +2,7 @@
 //! which is first on the agent's PATH.
 
 pub(crate) mod approvals;
+pub(crate) mod bridge;
 mod exemptions;
 mod git;
 mod processes;

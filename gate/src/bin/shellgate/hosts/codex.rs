@@ -5,13 +5,16 @@ use std::env;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::agent::{Agent, Entries, Found, read_json, read_toml};
+use super::agent::{Agent, Bridge, Entries, Format, Found, read_json, read_toml};
 use super::live::{Invocation, Live, PROMPT};
 use super::tools::{Dialect, Does, Tool};
 use super::{Names, claude};
+use crate::backstop::bridge::{Key, VARIABLE};
 use crate::doctor::Report;
 use crate::mock::ToolCall;
 
+const ENVIRONMENT: &str = "shell_environment_policy";
+const LEVEL: &str = "SHLVL";
 const TRUST: &str = "Codex skips a hook without a word until you trust it: start `codex`, and accept it under /hooks.";
 
 pub(super) static CODEX: Agent = Agent {
@@ -52,6 +55,18 @@ pub(super) static CODEX: Agent = Agent {
     next_step: Some(TRUST),
     examine,
     git_environment: &[],
+    bridge: Some(Bridge {
+        file: "config.toml",
+        format: Format::Toml(&[ENVIRONMENT, "set"]),
+        // In the sandbox bash cannot rule out that its input is a network connection. A first-level
+        // bash then reads `.bashrc` in place of `BASH_ENV`. The zero tells our value from the user's.
+        companions: &[(LEVEL, "01")],
+        hides: None,
+        // Its sandbox hides the client's process.
+        key: Key::Variable("CODEX_SESSION_ID"),
+        marker: None,
+        obstacle,
+    }),
     live: Some(Live {
         shell: |command| {
             ToolCall::new(
@@ -86,6 +101,37 @@ fn examine(found: &Found<'_>, report: &mut Report) {
             files[1].display()
         ));
     }
+}
+
+fn obstacle(found: &Found<'_>) -> Option<String> {
+    const NEEDED: [&str; 2] = [VARIABLE, LEVEL];
+    // It runs the login shell, which `SHELL` most often names.
+    if let Some(shell) = env::var("SHELL").ok().filter(|it| !it.ends_with("bash")) {
+        return Some(format!(
+            "your shell is {shell}, and only bash reads {VARIABLE}"
+        ));
+    }
+    let user = found.user_folder.join("config.toml");
+    let project = found.project.join(".codex/config.toml");
+    [&project, &user].into_iter().find_map(|file| {
+        let settings = read_toml(file);
+        let settings = settings.get(ENVIRONMENT)?;
+        let kept = settings.get("include_only").and_then(Value::as_array);
+        let lacks = |kept: &[Value]| NEEDED.iter().any(|it| !kept.contains(&(*it).into()));
+        let key = if kept.is_some_and(|it| !it.is_empty() && lacks(it)) {
+            "include_only"
+        } else {
+            settings
+                .get("set")?
+                .get(VARIABLE)
+                .filter(|_| *file != user)?;
+            "set"
+        };
+        let file = file.display();
+        Some(format!(
+            "`{ENVIRONMENT}.{key}` in {file} displaces our {VARIABLE} or {LEVEL}"
+        ))
+    })
 }
 
 /// The user's settings hold a digest of each trusted hook, under its place in its file.

@@ -70,6 +70,8 @@ pub(super) static COPILOT: Agent = Agent {
     next_step: None,
     examine,
     git_environment: &["core.fsmonitor=false", "credential.interactive=never"],
+    // No setting gives its shell a variable.
+    bridge: None,
     live: Some(Live {
         shell: |command| {
             ToolCall::new(

@@ -56,6 +56,7 @@ pub(super) static CURSOR: Agent = Agent {
         report.warning("this wiring follows Cursor's documentation, and was never tried in Cursor");
     },
     git_environment: &[],
+    bridge: None,
     live: None,
     logs: &[("", "projects/{project}/agent-transcripts")],
 };

@@ -6,11 +6,13 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Names;
-use super::agent::{Agent, Entries, Found, json_at, read_json};
+use super::agent::{Agent, Bridge, Entries, Format, Found, json_at, read_json};
 use super::live::{Invocation, KEY, Live, PROMPT};
 use super::tools::{Does, SYSTEM, Tool};
+use crate::backstop::bridge::{Key, VARIABLE};
 use crate::doctor::Report;
 use crate::mock::ToolCall;
+use crate::places;
 
 const NAME: &str = "shellgate";
 const TRUST: &str = "Gemini runs no hook in a folder that you have not trusted: start `gemini` there, and trust it.";
@@ -66,6 +68,16 @@ pub(super) static GEMINI: Agent = Agent {
         "credential.helper=",
         "sequence.editor=",
     ],
+    bridge: Some(Bridge {
+        file: ".env",
+        format: Format::Dotenv,
+        companions: &[],
+        hides: Some(".env"),
+        // Its shell is not told the session's id.
+        key: Key::Parent,
+        marker: Some("GEMINI_CLI"),
+        obstacle,
+    }),
     live: Some(Live {
         shell: |command| ToolCall::new("run_shell_command", json!({ "command": command })),
         invocation: |url, _| Ok(invocation(url)),
@@ -106,6 +118,45 @@ fn examine(found: &Found<'_>, report: &mut Report) {
     {
         report.problem(TRUST);
     }
+}
+
+fn obstacle(found: &Found<'_>) -> Option<String> {
+    if env::var_os(VARIABLE).is_some() {
+        return Some(format!(
+            "your own {VARIABLE} outranks the one in Gemini's `.env`"
+        ));
+    }
+    let files = [
+        found.project.join(".gemini/settings.json"),
+        found.user_folder.join("settings.json"),
+    ];
+    let is_listed = |list| {
+        let names = json_at(
+            &files,
+            &format!("/security/environmentVariableRedaction/{list}"),
+        );
+        names.is_some_and(|it| {
+            it.1.as_array()
+                .is_some_and(|it| it.contains(&VARIABLE.into()))
+        })
+    };
+    // In GitHub Actions it passes on only the variables that it knows.
+    if is_listed("blocked") || (env::var_os("GITHUB_SHA").is_some() && !is_listed("allowed")) {
+        return Some(format!(
+            "Gemini redacts {VARIABLE}; see `security.environmentVariableRedaction`"
+        ));
+    }
+    let here = env::current_dir().ok()?;
+    let mut nearest = here
+        .ancestors()
+        .flat_map(|it| [it.join(".gemini/.env"), it.join(".env")]);
+    let nearest = nearest.find(|it| it.exists())?;
+    (places::real_path(&nearest) != places::real_path(&found.user_folder.join(".env"))).then(|| {
+        format!(
+            "Gemini reads only the nearest `.env`, {}",
+            nearest.display()
+        )
+    })
 }
 
 /// The rule with the longest path holds.

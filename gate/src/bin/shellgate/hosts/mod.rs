@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, io};
 
-use crate::arguments::Target;
+use crate::arguments::{Rule, Target};
 use crate::doctor::Report;
 pub(crate) use call::{Action, Call, Entrance, Start};
 pub(crate) use claude::{
@@ -90,6 +90,11 @@ pub(crate) trait Host: Sync {
 
     /// `None` unless the payload announces the start of a session.
     fn start(&self, payload: &Payload<'_>) -> Option<Start>;
+
+    /// Makes the backstop ready for calls that may go on, if their shell relies on the hook for that.
+    fn prepare(&self, _payload: &Payload<'_>, _calls: &[Call], _rule: &Rule) -> io::Result<()> {
+        Ok(())
+    }
 
     /// What the agent is told after the reason for a denial, if a question might not reach the user.
     fn why_not_ask(&self, payload: &Payload<'_>) -> Option<&'static str>;

@@ -46,6 +46,7 @@ pub(super) static OPENCODE: Agent = Agent {
     next_step: None,
     examine: |_, _| {},
     git_environment: &[],
+    bridge: None,
     live: Some(Live {
         shell: |command| {
             ToolCall::new(

@@ -46,6 +46,7 @@ pub(super) static PI: Agent = Agent {
     next_step: None,
     examine,
     git_environment: &[],
+    bridge: None,
     live: Some(Live {
         shell: |command| ToolCall::new("bash", json!({ "command": command })),
         invocation,

@@ -57,6 +57,8 @@ pub(super) static QWEN: Agent = Agent {
     next_step: None,
     examine,
     git_environment: &[],
+    // It rejects `BASH_ENV` in its settings, and keeps the PATH that it was started with.
+    bridge: None,
     live: Some(Live {
         shell: |command| ToolCall::new("run_shell_command", json!({ "command": command })),
         invocation: |url, _| Ok(invocation(url)),

@@ -73,17 +73,15 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
                 ));
             }
             let is_in_project = file != user_folder.join(agent.user_file);
-            (agent.examine)(
-                &Found {
-                    file: &file,
-                    launch,
-                    project,
-                    user_folder: user_folder.clone(),
-                    is_in_project,
-                },
-                report,
-            );
-            try_launch(agent, launch, project, report)?;
+            let found = Found {
+                file: &file,
+                launch,
+                project,
+                user_folder: user_folder.clone(),
+                is_in_project,
+            };
+            (agent.examine)(&found, report);
+            try_launch(agent, &found, report)?;
         }
     }
     if has_hook && cfg!(windows) {
@@ -99,12 +97,8 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
     Ok(())
 }
 
-fn try_launch(
-    agent: &Agent,
-    launch: &Launch,
-    project: &Path,
-    report: &mut Report,
-) -> io::Result<()> {
+fn try_launch(agent: &Agent, found: &Found<'_>, report: &mut Report) -> io::Result<()> {
+    let (launch, project) = (found.launch, found.project);
     let program = places::locate(&launch.program, project);
     // A cloned project could otherwise have the doctor run a program of its own.
     if program.as_ref().is_some_and(|it| {
@@ -133,7 +127,7 @@ fn try_launch(
     };
     // A question becomes a denial in most of these clients, which the probe accepts.
     if doctor::try_hook(ask, &policy, report)? {
-        backstop::examine(agent, launch.command(project), &policy, report)?;
+        backstop::examine(agent, found, &policy, report)?;
     }
     Ok(())
 }

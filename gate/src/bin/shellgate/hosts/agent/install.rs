@@ -9,11 +9,11 @@ use crate::arguments::Target;
 use crate::message::escape;
 use crate::{places, replace};
 
-const MAX_BYTES: u64 = 16 << 20;
+pub(super) const MAX_BYTES: u64 = 16 << 20;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The text without a byte-order mark, and that mark if it has one.
-fn decode(bytes: &[u8]) -> io::Result<(&str, &str)> {
+pub(super) fn decode(bytes: &[u8]) -> io::Result<(&str, &str)> {
     let text = str::from_utf8(bytes)
         .map_err(|_| io::Error::other("it is not UTF-8; save it in that encoding"))?;
     Ok(text
@@ -39,8 +39,23 @@ fn file(agent: &Agent, target: &Target) -> io::Result<PathBuf> {
     }
 }
 
-/// Makes `launch` our only hook there, or leaves none. Returns whether the file changed.
+pub(super) fn action(remains: bool, is_dry: bool) -> &'static str {
+    match (remains, is_dry) {
+        (false, true) => "Would remove",
+        (true, true) => "Would change",
+        (false, false) => "Removed",
+        (true, false) => "Changed",
+    }
+}
+
+/// Makes `launch` our only hook there, or leaves none. Returns whether a file changed.
 pub(super) fn change(agent: &Agent, target: &Target, launch: Option<&Launch>) -> io::Result<bool> {
+    let is_changed = change_hook(agent, target, launch)?;
+    let bridge = agent.bridge.as_ref();
+    Ok(bridge.map_or(Ok(false), |it| it.change(agent, target, launch))? || is_changed)
+}
+
+fn change_hook(agent: &Agent, target: &Target, launch: Option<&Launch>) -> io::Result<bool> {
     let path = file(agent, target)?;
     let plan = |bytes: Option<&[u8]>| {
         let (text, mark) = bytes.map(decode).transpose()?.unzip();
@@ -65,13 +80,7 @@ pub(super) fn change(agent: &Agent, target: &Target, launch: Option<&Launch>) ->
         writeln!(output, "{state} in {shown}")?;
         return Ok(false);
     }
-    let action = match (remains, target.dry_run) {
-        (false, true) => "Would remove",
-        (true, true) => "Would change",
-        (false, false) => "Removed",
-        (true, false) => "Changed",
-    };
-    writeln!(output, "{action} {shown}")?;
+    writeln!(output, "{} {shown}", action(remains, target.dry_run))?;
     for (sign, launch) in old
         .iter()
         .map(|it| ('-', it))

@@ -1,25 +1,31 @@
 //! An agent that a table describes: where its hook goes, what it sends, and what it wants to hear.
 
 mod backstop;
+mod bridge;
 mod diagnosis;
 mod entries;
 mod install;
 mod launch;
 mod sessions;
 mod shim;
+mod variables;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::tools::{self, Tool};
-use super::{Call, Entrance, Hook, Hooks, Host, Live, Names, Payload, Setup, Start, claude};
-use crate::arguments::Target;
+use super::{
+    Action, Call, Entrance, Hook, Hooks, Host, Live, Names, Payload, Setup, Start, claude,
+};
+use crate::arguments::{Rule, Target};
 use crate::doctor::Report;
 use crate::places;
+pub(super) use bridge::Bridge;
 pub(super) use diagnosis::{Found, json_at, read_json, read_toml};
 pub(super) use entries::Entries;
 pub(super) use launch::Launch;
 pub(super) use shim::Shim;
+pub(super) use variables::Format;
 
 pub(super) struct Agent {
     pub(super) names: Names,
@@ -46,6 +52,8 @@ pub(super) struct Agent {
     pub(super) examine: fn(&Found<'_>, &mut Report),
     /// What the client itself sets for git in its shell tool, each as `NAME=VALUE`.
     pub(super) git_environment: &'static [&'static str],
+    /// How its settings switch the backstop on, where its wiring cannot.
+    pub(super) bridge: Option<Bridge>,
     pub(super) live: Option<Live>,
     /// Where it keeps its sessions, chosen as `folders` are. An empty variable stands for the user's
     /// folder, and spaces separate several places.
@@ -134,6 +142,14 @@ impl Host for Agent {
             is_continued: false,
             entrance: Entrance::Variables,
         })
+    }
+
+    fn prepare(&self, payload: &Payload<'_>, calls: &[Call], rule: &Rule) -> io::Result<()> {
+        let runs = || calls.iter().any(|it| !matches!(it.action, Action::Edit(_)));
+        match &self.bridge {
+            Some(bridge) if is_start(payload) || runs() => bridge.open(self, payload, rule),
+            _ => Ok(()),
+        }
     }
 
     fn why_not_ask(&self, _payload: &Payload<'_>) -> Option<&'static str> {
