@@ -57,10 +57,9 @@ fn answer(rule: &Rule) -> Result<u8, String> {
     let prepare = || {
         let rule = anchored(rule, &host.project(&payload).unwrap_or_default());
         host.prepare(&payload, &calls, &rule)
-            .map_err(|error| format!("the backstop cannot start: {error}"))
     };
     let Some(first) = calls.first() else {
-        return prepare().map(|()| 0);
+        return Ok(status_of_start(prepare()));
     };
     let mut question = None;
     for calls in calls.chunk_by(|one, next| one.folder == next.folder) {
@@ -86,7 +85,7 @@ fn answer(rule: &Rule) -> Result<u8, String> {
         }
     }
     let Some((reason, denial, call)) = question else {
-        prepare()?;
+        prepare().map_err(|error| format!("the backstop cannot start: {error}"))?;
         return approvals::forget_quoted_in(first.action.request().command)
             .map(|()| 0)
             .map_err(|error| format!("an earlier question cannot be withdrawn: {error}"));
@@ -138,7 +137,11 @@ fn anchored(rule: &Rule, project: &Path) -> Rule {
 /// A failure is shown to the user, and the session goes on with the hook alone.
 fn start_backstop(event: &Start, rule: &Rule) -> u8 {
     let rule = anchored(rule, event.folder.as_deref().unwrap_or(".").as_ref());
-    let Err(error) = start::for_agent(event, &rule) else {
+    status_of_start(start::for_agent(event, &rule))
+}
+
+fn status_of_start(outcome: io::Result<()>) -> u8 {
+    let Err(error) = outcome else {
         return 0;
     };
     _ = writeln!(

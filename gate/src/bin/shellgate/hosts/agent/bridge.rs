@@ -128,7 +128,7 @@ impl Bridge {
         };
         let is_changed = replace::edit(&path, MAX_BYTES, |it| plan(it).map_err(places::at(&path)))?;
         if is_changed {
-            let action = if is_dry { "Would change" } else { "Changed" };
+            let action = install::action(is_dry || path.exists(), is_dry);
             let sign = if value.is_some() { '+' } else { '-' };
             let path = places::show(&path);
             writeln!(
