@@ -124,12 +124,14 @@ fn trust_in_codex(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn codex_runs_the_probe_unless_it_trusts_this_very_hook() {
+fn codex_skips_the_hook_unless_it_trusts_this_very_one() {
     in_project(|sandbox| {
         let settings = "model_provider = 'own'\n\
             model_providers.own = { name = 'own', base_url = 'ADDRESS/v1', wire_api = 'responses' }\n";
         let own_model = prepare(sandbox, "codex", &[(".codex/config.toml", settings)]);
-        doctor(sandbox, "codex").assert(1, RAN).says("/hooks");
+        // In the client's sandbox only the hook can open the backstop's session.
+        let run = doctor(sandbox, "codex").assert(1, "the backstop cannot start");
+        assert!(!run.says("/hooks").text().contains(STOPPED));
 
         let file = format!("{HOME}/.codex/config.toml");
         let settings = fs::read_to_string(&file).unwrap() + &trust_in_codex(sandbox);
@@ -142,6 +144,7 @@ fn codex_runs_the_probe_unless_it_trusts_this_very_hook() {
             "shellgate install --agent codex --policy read-only",
         )
         .exits(0);
+        fs::remove_file(format!("{HOME}/.codex/shellgate-backstop.sh")).unwrap();
         doctor(sandbox, "codex")
             .assert(1, RAN)
             .says("changed since you trusted it");
