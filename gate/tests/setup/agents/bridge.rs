@@ -255,6 +255,8 @@ fn a_policy_turns_it_off_before_or_after_install() {
     CODEX.expect(&world, &CODEX.shell_payload(&world, "ls"), "pass");
     let run = Run::of(&mut shell(&world, "codex", "echo $PATH"));
     assert!(!run.exits(0).stdout.contains("/backstop/"));
-    world.install(&["--agent", "codex"]);
+    world
+        .run(&["install", "--agent", "codex"])
+        .assert(0, "Removed");
     assert_eq!(world.count_files("home/.codex"), 1);
 }
