@@ -1,11 +1,24 @@
 #!/bin/sh
 # Finds the shellgate binary and runs it as a hook. The host runs the command after any exit status
-# but 2, so every failure here ends in 2. This script precedes each of the agent's shell commands,
-# so it uses builtins and no subshell wherever it can.
+# but 2, so every failure here ends in 2. This script precedes each of the agent's tool calls, so
+# the hook's own shell sources it, and it uses builtins and no subshell wherever it can.
 
+# A fork is a tenth of the hook's time. Without it, only `onFailure` blocks when the binary is killed.
+must_wait=true
 case $0 in
   */hooks/launch.sh) plugin=${0%/hooks/launch.sh} ;;
-  *) plugin=${0%/*}/.. ;;
+  */launch.sh) plugin=${0%/*}/.. ;;
+  *)
+    plugin=$CLAUDE_PLUGIN_ROOT
+    # Otherwise bash skips the trap if `exec` fails.
+    # shellcheck disable=SC3044
+    [ -z "${BASH_VERSION-}" ] || shopt -s execfail
+    # Claude Code heeds `onFailure` from 2.1.295 on.
+    case ${AI_AGENT-} in
+      claude-code?2?1?1[0-9][0-9]* | claude-code?2?1?2[0-8][0-9]* | claude-code?2?1?29[0-4]*) ;;
+      *) must_wait=false ;;
+    esac
+    ;;
 esac
 
 # block CAUSE REMEDY
@@ -25,13 +38,11 @@ run_from() {
   for binary in "$1/shellgate" "$1/shellgate.exe"; do
     # A shell runs an empty file as a script that succeeds, which would pass every command.
     if [ -f "$binary" ] && [ -x "$binary" ] && [ -s "$binary" ]; then
-      # Not `exec`: a crash must come back here to be explained.
-      "$binary" hook
+      trap 'block "$binary failed with status $?" "delete that file and reinstall shellgate"' EXIT
+      if "$must_wait"; then "$binary" hook; else exec "$binary" hook; fi
       status=$?
-      case $status in
-        0 | 2) exit "$status" ;;
-        *) block "$binary failed with status $status" "delete that file and reinstall shellgate" ;;
-      esac
+      case $status in 0 | 2) trap - EXIT ;; esac
+      exit "$status"
     fi
   done
 }

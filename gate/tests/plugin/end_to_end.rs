@@ -4,14 +4,17 @@
 //! that must run.
 
 use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
 
 use crate::client;
-use crate::sandbox::{self, PLUGIN};
+use crate::sandbox::{self, GATE, HOME, PLUGIN};
 use crate::steps::{
     BASH, DENIAL, GIT_ARGUMENTS, MARKER, MONITOR, POWERSHELL, Tool, assert_blocked,
     assert_other_work_runs, assert_protected, assert_unprotected, install_gate, install_plugin,
     write,
 };
+use crate::world::Run;
 
 fn check_git_is_blocked(tool: &Tool) {
     sandbox::run(|sandbox| {
@@ -92,5 +95,42 @@ fn the_doctor_agrees_with_the_client_about_the_plugin() {
             r#"{"enabledPlugins": {"shellgate@shellgate": true}, "allowManagedHooksOnly": true}"#;
         write(sandbox::MANAGED_SETTINGS, forced);
         assert_protected(sandbox);
+    });
+}
+
+/// The hook has taken its shell's place, so only the client can notice.
+#[test]
+fn a_binary_that_is_killed_blocks() {
+    sandbox::run(|sandbox| {
+        install_plugin(sandbox, PLUGIN);
+        let binary = format!("{HOME}/.cargo/bin/shellgate");
+        write(&binary, "#!/bin/sh\nkill -KILL $$");
+        fs::set_permissions(binary, fs::Permissions::from_mode(0o755)).unwrap();
+        assert_blocked(&BASH.call_git(sandbox), &["hook"]);
+    });
+}
+
+/// As on Windows without Git Bash.
+#[test]
+fn the_plugin_works_where_powershell_runs_the_hooks() {
+    sandbox::run(|sandbox| {
+        let plugin = format!("{HOME}/the plugin");
+        Run::of(Command::new("cp").args(["-R", PLUGIN, &plugin])).exits(0);
+        let file = format!("{plugin}/hooks/hooks.json");
+        let hooks = fs::read_to_string(&file).unwrap();
+        write(
+            &file,
+            &hooks.replace(r#""type""#, r#""shell": "powershell", "type""#),
+        );
+        install_plugin(sandbox, &plugin);
+        assert_blocked(
+            &POWERSHELL.call_git(sandbox),
+            &["its binary is not in the plugin"],
+        );
+
+        fs::create_dir(format!("{plugin}/libexec")).unwrap();
+        symlink(GATE, format!("{plugin}/libexec/shellgate.exe")).unwrap();
+        assert_blocked(&POWERSHELL.call_git(sandbox), &[DENIAL, "git tag"]);
+        assert_other_work_runs(sandbox, &POWERSHELL);
     });
 }

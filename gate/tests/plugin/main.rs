@@ -15,6 +15,7 @@ mod client;
 mod dropped;
 mod end_to_end;
 mod forms;
+mod hook_command;
 mod installed;
 mod launcher;
 mod manifests;

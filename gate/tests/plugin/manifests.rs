@@ -1,7 +1,6 @@
 //! The plugin's JSON files.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::Value;
 
@@ -11,7 +10,7 @@ fn read(path: &str) -> Value {
     serde_json::from_slice(&fs::read(tools::repository().join(path)).unwrap()).unwrap()
 }
 
-fn hook() -> Value {
+pub(crate) fn hook() -> Value {
     read("hooks/hooks.json")["hooks"]["PreToolUse"][0]["hooks"][0].take()
 }
 
@@ -44,17 +43,4 @@ fn the_plugin_has_the_version_of_the_crate() {
 fn a_timeout_blocks() {
     assert_eq!(hook()["timeout"], 10);
     assert_eq!(hook()["onFailure"], "block");
-}
-
-/// Older clients ignore `onFailure`.
-#[test]
-fn a_missing_launcher_blocks_by_exit_status() {
-    let empty = tempfile::tempdir().unwrap();
-    let output = Command::new("/bin/sh")
-        .args(["-c", hook()["command"].as_str().unwrap()])
-        .env_clear()
-        .env("CLAUDE_PLUGIN_ROOT", empty.path())
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
 }

@@ -5,7 +5,9 @@ use std::fs;
 use std::process::Command;
 
 use crate::sandbox::{self, GATE, HOME, REPOSITORY, Sandbox};
-use crate::steps::{BASH, assert_other_work_runs, assert_protected, install_plugin, shellgate};
+use crate::steps::{
+    BASH, assert_blocked, assert_other_work_runs, assert_protected, install_plugin, shellgate,
+};
 use crate::world::Run;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -59,5 +61,21 @@ fn the_plugin_archive_needs_nothing_else() {
         install_plugin(sandbox, &format!("{HOME}/plugin"));
         assert_protected(sandbox);
         assert_other_work_runs(sandbox, &BASH);
+    });
+}
+
+#[test]
+fn a_platforms_archive_is_a_plugin_that_starts_no_shell() {
+    sandbox::run(|sandbox| {
+        package(sandbox);
+        let name = format!("shellgate-{VERSION}-linux-{ARCH}");
+        shell(sandbox, &format!("tar -xzf out/{name}.tar.gz"));
+        install_plugin(sandbox, &format!("{HOME}/{name}"));
+        assert_protected(sandbox);
+        assert_other_work_runs(sandbox, &BASH);
+        shellgate(sandbox, GATE, &["doctor"]).prints("${CLAUDE_PLUGIN_ROOT}/shellgate hook");
+
+        fs::remove_file(format!("{HOME}/{name}/shellgate")).unwrap();
+        assert_blocked(&BASH.call_git(sandbox), &["shellgate"]);
     });
 }

@@ -39,7 +39,7 @@ pub(super) fn diagnose(managed: &Path, report: &mut Report) -> io::Result<()> {
     let mut working = Vec::new();
     for hook in &installed {
         report.heading(&format!("Hook in {}", hook.file.display()));
-        report.fact(&hook.handler.command_line());
+        report.fact(&hook.summary());
         if trial::works(hook, &layers, report)? {
             working.push(hook);
         }

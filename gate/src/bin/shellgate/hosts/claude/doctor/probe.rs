@@ -11,10 +11,13 @@ use crate::FAILURE;
 use crate::doctor::{self, Answer};
 use crate::hosts::claude::installed::Installed;
 use crate::hosts::claude::protocol::SCRIPT_VARIABLE;
-use crate::hosts::claude::settings::wiring::{PLUGIN_VARIABLE, TIMEOUT};
+use crate::hosts::claude::settings::wiring::{PLUGIN_COMMAND, PLUGIN_VARIABLE, TIMEOUT};
+use crate::places;
 
 /// On Windows, Claude Code takes the one in Git Bash.
 const SHELL: &str = if cfg!(windows) { "sh" } else { "/bin/sh" };
+
+const POWERSHELL_OPTIONS: &str = "-NoProfile -NonInteractive -ExecutionPolicy Bypass -Command";
 
 pub(super) struct Probe<'a> {
     hook: &'a Installed,
@@ -73,6 +76,14 @@ impl<'a> Probe<'a> {
         doctor::run_hook(command, &payload.to_string(), TIMEOUT, Some(state), answer)
     }
 
+    /// What runs the plugin's hook where there is no Git Bash.
+    fn powershell(&self) -> Option<&'static str> {
+        let has = |program| places::locate(program, self.project).is_some();
+        let is_plugin = self.hook.handler.command.as_deref() == Some(PLUGIN_COMMAND);
+        (cfg!(windows) && is_plugin && !has(SHELL))
+            .then(|| if has("pwsh") { "pwsh" } else { "powershell" })
+    }
+
     fn command(&self) -> Command {
         let handler = &self.hook.handler;
         let mut command;
@@ -80,6 +91,10 @@ impl<'a> Probe<'a> {
             command = Command::new(self.pinned.clone().unwrap_or_else(|| self.program().into()));
             let arguments = self.hook.wiring.arguments.iter();
             command.args(arguments.map(|it| self.hook.expand(it, self.project)));
+        } else if let Some(powershell) = self.powershell() {
+            command = Command::new(powershell);
+            command.args(POWERSHELL_OPTIONS.split(' '));
+            command.args(&handler.command);
         } else {
             command = Command::new(SHELL);
             command.arg("-c").args(&handler.command);

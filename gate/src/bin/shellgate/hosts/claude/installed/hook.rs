@@ -24,6 +24,14 @@ pub(crate) struct Installed {
 }
 
 impl Installed {
+    /// Its command, or for the plugin's two lines the launcher that they start.
+    pub(crate) fn summary(&self) -> String {
+        match self.handler.command.as_deref() {
+            Some(wiring::PLUGIN_COMMAND) => self.wiring.program.clone(),
+            _ => self.handler.command_line(),
+        }
+    }
+
     /// The value of its `--policy`, with its variables filled in.
     pub(crate) fn policy(&self, project: &Path) -> Option<String> {
         self.wiring.policy().map(|it| self.expand(it, project))

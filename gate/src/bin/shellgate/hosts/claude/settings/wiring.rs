@@ -21,6 +21,10 @@ const VARIABLES: [&str; 3] = ["HOME", PROJECT_VARIABLE, PLUGIN_VARIABLE];
 
 const LAUNCHER: &str = "${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh";
 
+/// The command in `hooks/hooks.json`, which sh and PowerShell can both run.
+pub(crate) const PLUGIN_COMMAND: &str = r#"${0+trap "exit 2" EXIT}; ${0+. "$CLAUDE_PLUGIN_ROOT"/hooks/launch.sh}; ${0+exit}
+$LASTEXITCODE = 2; . "$env:CLAUDE_PLUGIN_ROOT/hooks/launch.ps1"; exit $LASTEXITCODE"#;
+
 /// A hook that `install` writes.
 pub(crate) struct NewHook {
     pub(crate) event: Event,
@@ -92,6 +96,7 @@ impl Wiring {
         let command = command.filter(|_| handler.kind == "command")?;
         let (program, arguments) = match &handler.args {
             Some(arguments) => (command.clone(), arguments.clone()),
+            None if command == PLUGIN_COMMAND => (LAUNCHER.to_owned(), Vec::new()),
             None => plain_call(command)?,
         };
         let is_gate = is_named_shellgate(&program)
