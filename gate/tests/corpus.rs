@@ -65,8 +65,8 @@ fn repository() -> &'static Path {
 
 fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
-    let folders =
-        ["corpus", "corpus/policies"].map(|it| fs::read_dir(repository().join(it)).unwrap());
+    let folders = ["corpus", "corpus/policies", "corpus/platforms"]
+        .map(|it| fs::read_dir(repository().join(it)).unwrap());
     for entry in folders.into_iter().flatten() {
         let path = entry.unwrap().path();
         if path

@@ -185,20 +185,21 @@ pub(super) fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
         return Ok(vec![Action::Opaque(Cause::UnknownOption)]);
     }
     // The caller's quotes around single arguments are gone by now. Without them cmd would see more
-    // operators, never fewer.
-    let after = line.tail(at + 2);
-    let code = after.tail(after.len() - after.as_str().trim_start().len());
-    let mut actions = vec![Action::script(Dialect::Cmd, code.clone())];
-    // cmd may drop the first and the last quote.
-    if let Some(last) = code
-        .as_str()
-        .rfind('"')
-        .filter(|&last| last > 0 && code.as_str().starts_with('"'))
-    {
-        actions.push(Action::script(
-            Dialect::Cmd,
-            Text::join(&[code.slice(1..last), code.tail(last + 1)], ""),
-        ));
+    // operators, but an `if` would find its command elsewhere, and a caret would escape more.
+    let mut actions = cmd_scripts(&line.tail(at + 2));
+    let is_keyword = |word: &str| matches!(word, "if" | "for");
+    if lower.contains('^') || lower.split(|it: char| !it.is_alphabetic()).any(is_keyword) {
+        let is_whole = call
+            .arguments
+            .last()
+            .is_some_and(|it| it.len() + at + 3 >= line.len());
+        if !is_whole || call.dialect == Dialect::Cmd {
+            actions.push(Action::Doubt(call.arguments.to_vec()));
+        }
+        let quoted = quote_all(call.arguments, '"');
+        if !is_whole && quoted != line && quoted.slice(0..at + 2) == line.slice(0..at + 2) {
+            actions.extend(cmd_scripts(&quoted.tail(at + 2)).pop());
+        }
     }
     if lower.get(at..at + 2) == Some("/k") {
         actions.push(Action::evaluate(evaluator, Source::Input, &[]));
@@ -206,25 +207,50 @@ pub(super) fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     Ok(actions)
 }
 
+/// What cmd may make of the text after `/c`. The last is the likelier.
+fn cmd_scripts(after: &Text) -> Vec<Action> {
+    let code = after.tail(after.len() - after.as_str().trim_start().len());
+    // cmd may drop the first and the last quote.
+    let last = code.as_str().rfind('"');
+    let bare = last
+        .filter(|&last| last > 0 && code.as_str().starts_with('"'))
+        .map(|last| Text::join(&[code.slice(1..last), code.tail(last + 1)], ""));
+    let scripts = [code].into_iter().chain(bare);
+    scripts.map(|it| Action::script(Dialect::Cmd, it)).collect()
+}
+
+/// Whether a word is an address that a browser or its like is asked to open.
+fn is_address(word: &Text) -> bool {
+    word.as_str().split_once("://").is_some_and(|(scheme, _)| {
+        scheme.len() > 1
+            && scheme.chars().all(|it| it.is_ascii_alphabetic())
+            && !scheme.eq_ignore_ascii_case("file")
+    })
+}
+
 /// `start` takes a quoted first operand for a title, and the quotes are gone by now.
 pub(super) fn start(call: &Invocation<'_>) -> Plan {
-    let words: Vec<Text> = call
-        .arguments
-        .iter()
-        .skip_while(|it| it.is_empty() || it.as_str().starts_with('/'))
-        .cloned()
-        .collect();
-    let after_title = words
-        .iter()
-        .skip(1)
-        .skip_while(|it| it.as_str().starts_with('/'))
-        .cloned()
-        .collect();
-    Ok(vec![
-        Action::Start(words),
-        Action::Start(after_title),
-        Action::Unknown(call.arguments.to_vec()),
-    ])
+    const VALUED: Names = Names("d node affinity machine");
+    let (mut rest, mut folders, mut starts) = (call.arguments, Vec::new(), Vec::new());
+    let mut operands = 0;
+    while let Some((word, after)) = rest.split_first().filter(|_| operands < 2) {
+        let switch = word.as_str().trim_start_matches('/').to_ascii_lowercase();
+        let is_switch = word.as_str().starts_with('/') && !switch.contains(['/', '.']);
+        if !is_switch && !word.is_empty() {
+            starts.extend((!is_address(word)).then(|| Action::Start(rest.to_vec())));
+            operands += 1;
+        }
+        rest = after;
+        if is_switch && VALUED.contains(&switch) {
+            let value = rest.split_off_first();
+            if value.is_some_and(|it| it.has(Hole::Words)) {
+                starts.push(Action::Opaque(Cause::UnknownWordCount));
+            }
+            folders.extend(value.filter(|_| switch == "d").cloned());
+        }
+    }
+    let unknown = Action::Unknown(call.arguments.to_vec());
+    Ok([vec![Action::Settings(folders)], starts, vec![unknown]].concat())
 }
 
 pub(super) fn wsl(call: &Invocation<'_>) -> Plan {
@@ -232,7 +258,7 @@ pub(super) fn wsl(call: &Invocation<'_>) -> Plan {
         "-l --list --status --shutdown --version -v --help --update --install -t --terminate -s
         --set-default --set-version --export --import --unregister --mount --unmount",
     );
-    let mut rest = call.arguments;
+    let (mut rest, mut folders) = (call.arguments, Vec::new());
     while let Some((word, after)) = rest
         .split_first()
         .filter(|(word, _)| word.as_str().starts_with(['-', '~']))
@@ -240,14 +266,16 @@ pub(super) fn wsl(call: &Invocation<'_>) -> Plan {
         rest = after;
         match word.as_str() {
             "-e" | "--exec" => {
-                return Ok(vec![Action::script(Dialect::Bash, quote_all(rest, '\''))]);
+                let script = Action::script(Dialect::Bash, quote_all(rest, '\''));
+                return Ok(vec![Action::Settings(folders), script]);
             }
             "--" => break,
             "~" | "--system" => {}
             "-d" | "--distribution" | "-u" | "--user" | "--cd"
                 if !rest.first().is_some_and(|it| it.has(Hole::Words)) =>
             {
-                _ = rest.split_off_first();
+                let value = rest.split_off_first();
+                folders.extend(value.filter(|_| word.as_str() == "--cd").cloned());
             }
             option if MANAGEMENT.contains(option) => return Ok(ordinary(call)),
             _ => return Err(Cause::UnknownOption),
@@ -261,7 +289,8 @@ pub(super) fn wsl(call: &Invocation<'_>) -> Plan {
         )]);
     }
     // The Linux shell gets the Windows command line as it is, with the quotes that the caller added.
-    Ok(vec![Action::script(Dialect::Bash, quote_all(rest, '"'))])
+    let script = Action::script(Dialect::Bash, quote_all(rest, '"'));
+    Ok(vec![Action::Settings(folders), script])
 }
 
 /// The words as a line for bash. With double quotes, only words that hold a blank are quoted.
@@ -284,11 +313,29 @@ fn quote_all(words: &[Text], quote: char) -> Text {
 
 /// cmd's `set` takes the rest of its line for the value.
 pub(super) fn set(call: &Invocation<'_>) -> Plan {
-    let assignment = Text::join(call.arguments, " ").split_once('=');
-    let set = assignment.map(|(name, value)| Action::Set {
-        name,
-        value,
-        is_certain: false,
+    let line = Text::join(call.arguments, " ");
+    let switch = line.as_str().get(..2).map(str::to_ascii_lowercase);
+    // `/a` calculates the value, and `/p` reads it.
+    let (line, computed) = match switch.as_deref() {
+        Some("/a") => (line.tail(2), Some(Text::hole(Hole::Number, line.origin(0)))),
+        Some("/p") => (line.tail(2), Some(call.unknown.clone())),
+        _ => (line, None),
+    };
+    let set = line.split_once('=').map(|(name, value)| {
+        let start = name.len() - name.as_str().trim_start().len();
+        let end = name
+            .as_str()
+            .trim_end_matches([' ', '+', '-', '*', '/'])
+            .len();
+        Action::Set {
+            name: if computed.is_some() {
+                name.slice(start..end.max(start))
+            } else {
+                name
+            },
+            value: computed.unwrap_or(value),
+            is_certain: true,
+        }
     });
     Ok(ordinary(call).into_iter().chain(set).collect())
 }

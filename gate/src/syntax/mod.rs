@@ -16,7 +16,7 @@ pub use powershell::survey::Landmark;
 pub(crate) use powershell::survey::survey as survey_powershell;
 pub(crate) use salvage::{excerpt, read_roughly};
 pub(crate) use script::{
-    Assignment, Call, Document, Expr, Node, Redirect, Script, Step, Store, Variable,
+    Assignment, Call, Document, Expr, Modifier, Node, Redirect, Script, Step, Store, Variable,
 };
 
 use crate::budget::{Budget, Limit};
@@ -32,6 +32,18 @@ pub(crate) enum Dialect {
     PowerShell,
     /// Windows' `cmd.exe`.
     Cmd,
+    /// The same in a batch file, where percent signs follow other rules.
+    Batch,
+}
+
+impl Dialect {
+    /// A word whose value is not known.
+    pub(crate) fn unknown_word(self) -> &'static str {
+        match self {
+            Self::Cmd | Self::Batch => "%1",
+            Self::Bash | Self::Sh | Self::PowerShell => "${1}",
+        }
+    }
 }
 
 /// Why a text was not read.
@@ -78,6 +90,12 @@ fn read_as(
     match dialect {
         Dialect::Bash | Dialect::Sh => bash::read(source, flavour, budget),
         Dialect::PowerShell => powershell::read(source, budget),
-        Dialect::Cmd => cmd::read(source, budget),
+        Dialect::Cmd | Dialect::Batch => {
+            let mode = cmd::Mode {
+                is_batch: dialect == Dialect::Batch,
+                is_rough: matches!(flavour, bash::Flavour::Unconfirmed),
+            };
+            cmd::read(source, mode, budget)
+        }
     }
 }

@@ -146,6 +146,22 @@ pub(crate) enum Expr {
     Type(Text),
     /// A chain of members and subscripts. It is flat so that its length costs no stack.
     Access(Box<Expr>, Vec<Step>, Span),
+    /// The path of the batch file that is running.
+    OwnPath(Span),
+    /// A part of the value, as cmd cuts it.
+    Modified(Box<Expr>, Modifier),
+    /// The value, which cmd puts into a line before it looks for operators.
+    Reread(Box<Expr>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Modifier {
+    /// The letters in `%~dp0`, in lower case.
+    PathParts(String),
+    /// What follows the colon in `%NAME:~1,2%` or `%NAME:old=new%`.
+    Edit(Text),
+    /// All of it or any of its words, as `for /f` may take.
+    Field,
 }
 
 /// One link of an [`Expr::Access`].

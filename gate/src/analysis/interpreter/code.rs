@@ -46,11 +46,11 @@ impl Interpreter<'_> {
         script: &syntax::Script,
         input: &[Text],
     ) -> Limited<Stream> {
-        // Whatever `sh` is, bash's reading of a file finds its calls.
-        let dialect = if dialect == Dialect::Sh && self.is_lenient() {
-            Dialect::Bash
-        } else {
-            dialect
+        let dialect = match dialect {
+            // Whatever `sh` is, bash's reading of a file finds its calls.
+            Dialect::Sh if self.is_lenient() => Dialect::Bash,
+            Dialect::Batch => Dialect::Cmd,
+            other => other,
         };
         for comment in &script.comments {
             self.ledger.allow_in(comment, Place::Comment)?;
@@ -171,9 +171,9 @@ impl Interpreter<'_> {
                 self.ledger.hand_to_shell(arguments, &[])?;
                 return self.run_script(dialect, code, input);
             }
-            // What is known of the text may still be a call. `$1` is unknown in every dialect.
+            // What is known of the text may still be a call.
             Evaluator::Shell(dialect) if self.is_lenient() => {
-                return self.run_script(dialect, &code.filled("${1}"), input);
+                return self.run_script(dialect, &code.filled(dialect.unknown_word()), input);
             }
             Evaluator::Shell(_) => self.ledger.opaque(Cause::ComputedCode),
             Evaluator::Foreign => {

@@ -21,7 +21,7 @@ impl Interpreter<'_> {
     }
 
     /// In a file, an unquoted word that is empty still counts, as in `$SUDO make`.
-    fn unquoted(&mut self, expression: &Expr, input: &[Text]) -> Limited<Value> {
+    pub(super) fn unquoted(&mut self, expression: &Expr, input: &[Text]) -> Limited<Value> {
         match expression {
             Expr::Either(cases) if self.is_lenient() => {
                 let _frame = self.budget.visit()?;
@@ -97,6 +97,12 @@ impl Interpreter<'_> {
                 one(self.ledger.widen(Hole::Computed, [])?)
             }
             Expr::Access(target, steps, span) => self.access(target, steps, *span, input)?,
+            Expr::OwnPath(span) => one(self.own_path(*span)),
+            Expr::Modified(inner, modifier) => {
+                let value = self.evaluate(inner, input)?;
+                self.modify(&value, modifier)?
+            }
+            Expr::Reread(inner, span) => self.reread(inner, *span, input)?,
         })
     }
 

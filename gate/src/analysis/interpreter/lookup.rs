@@ -15,6 +15,10 @@ use crate::source::SourceFile;
 use crate::syntax::Dialect;
 use crate::text::{Hole, Text};
 
+fn is_batch_file(path: &str) -> bool {
+    matches!(extension(path).as_str(), "cmd" | "bat")
+}
+
 impl Interpreter<'_> {
     /// Walks the file that a command's first word names, if there is one.
     pub(super) fn start_on_disk(&mut self, name: &Text, arguments: &[Text]) -> Limited<()> {
@@ -22,8 +26,9 @@ impl Interpreter<'_> {
         let mut names = self.on_search_path(name);
         // The system's own programs are unknown programs, even those that are scripts.
         let is_standard = Program::named_by(name).is_some_and(|it| it.is_standard);
-        // `uv run` and its kin take a script by its bare name.
-        let is_run = self.paths.may_be_elsewhere && Language::of_file(name.as_str()).is_some();
+        // `uv run`, `start` and their kin take a script by its bare name.
+        let is_run = self.paths.may_be_elsewhere
+            && (Language::of_file(name.as_str()).is_some() || is_batch_file(name.as_str()));
         if (has_folder && !is_standard)
             || is_run
             || (!has_folder && self.dialect == Dialect::Cmd)
@@ -33,7 +38,7 @@ impl Interpreter<'_> {
         }
         let endings: &[&str] = match self.dialect {
             Dialect::Bash | Dialect::Sh => &[""],
-            Dialect::PowerShell | Dialect::Cmd => &["", ".ps1", ".cmd", ".bat"],
+            _ => &["", ".ps1", ".cmd", ".bat"],
         };
         for path in self.files_named(&names, endings)? {
             let target = Text::new(&path, name.origin(0));
@@ -173,7 +178,7 @@ impl Interpreter<'_> {
         let evaluator = match (extension(file.as_str()).as_str(), named, shebang) {
             ("ps1", ..) => Evaluator::Shell(Dialect::PowerShell),
             (_, Some(evaluator), _) => evaluator,
-            ("cmd" | "bat", ..) => Evaluator::Shell(Dialect::Cmd),
+            _ if is_batch_file(file.as_str()) => Evaluator::Shell(Dialect::Batch),
             (_, None, line) if let Some(language) = Language::of_file(file.as_str()) => {
                 // Without a `#!` line, a shell takes it for a script of its own.
                 if line.is_none() && !self.paths.may_be_elsewhere && !needs_sign {
@@ -193,7 +198,11 @@ impl Interpreter<'_> {
             }
         };
         // The reader does not tell PowerShell's dot from its ampersand.
-        let is_included = evaluator == Evaluator::Shell(Dialect::PowerShell);
+        let is_included = evaluator == Evaluator::Shell(Dialect::PowerShell)
+            // A batch file runs in its caller's shell.
+            || (evaluator == Evaluator::Shell(Dialect::Batch)
+                && self.dialect == Dialect::Cmd
+                && self.is_lenient());
         self.walk_file(source, evaluator, arguments, is_included)
     }
 }

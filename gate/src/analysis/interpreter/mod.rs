@@ -7,6 +7,7 @@ mod arithmetic;
 mod assignments;
 mod branches;
 mod calls;
+mod cmd_values;
 mod cmdlet_arguments;
 mod code;
 mod dotnet;

@@ -81,7 +81,7 @@ impl Interpreter<'_> {
             .collect();
         match extension(file.as_str()).as_str() {
             "ps1" | "psm1" => evaluators.push(Evaluator::Shell(Dialect::PowerShell)),
-            "cmd" | "bat" => evaluators.push(Evaluator::Shell(Dialect::Cmd)),
+            "cmd" | "bat" => evaluators.push(Evaluator::Shell(Dialect::Batch)),
             _ if evaluators.len() < contents.len() => {
                 evaluators.push(Evaluator::Shell(Dialect::Sh));
             }
