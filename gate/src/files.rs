@@ -7,7 +7,8 @@ use crate::path::{Path, is_inside};
 
 /// What the gate may know of the files around a command.
 ///
-/// Paths are absolute, with `/` between their parts. No method may block on a FIFO or a device.
+/// Paths are absolute, with `/` between their parts. On Windows they begin like `C:/` or `//host/share/`.
+/// No method may block on a FIFO or a device.
 pub trait Files: Debug + Sync {
     /// The folder in which the command starts.
     fn working_folder(&self) -> String;
@@ -34,6 +35,11 @@ pub trait Files: Debug + Sync {
         let mut names = self.list(folder, limit);
         names.retain(|name| is_folder(Path::new(folder).join(name).into()));
         names
+    }
+
+    /// The paths of the program that is deciding, which no command may change unasked.
+    fn own_program(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 

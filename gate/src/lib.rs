@@ -25,6 +25,7 @@ mod options;
 mod path;
 mod program_name;
 mod programs;
+mod resolver;
 mod rules;
 mod source;
 mod syntax;

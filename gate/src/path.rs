@@ -15,8 +15,8 @@ pub enum Platform {
     Windows,
 }
 
-/// An absolute path with `/` between its parts, and without `.` or `..`. Its root is `/` or a
-/// drive. A part that is not known holds the marker of a [hole](crate::text::Hole).
+/// An absolute path with `/` between its parts, and without `.` or `..`. Its root is `/`, a
+/// drive or `//host/share`. A part that is not known holds the marker of a [hole](crate::text::Hole).
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Path(String);
 
@@ -46,12 +46,8 @@ impl Path {
         Self(path.into())
     }
 
-    /// Any absolute path, put in this form.
-    pub(crate) fn tidy(path: impl AsRef<str>) -> Self {
-        Self::new("/").join(path.as_ref())
-    }
-
-    /// Where `path` leads from this folder. Links are not followed.
+    /// Where `path` leads from this folder. Links are not followed. A path that a command or a user
+    /// wrote goes through the `Resolver`.
     pub(crate) fn join(&self, path: &str) -> Self {
         let mut parts = path.split(['/', '\\']);
         let start = if is_absolute(path) {
@@ -61,11 +57,13 @@ impl Path {
         };
         let mut joined = String::with_capacity(start.len() + path.len() + 1);
         joined.push_str(start);
-        // The root: a drive, or nothing.
-        let root = start.find('/').unwrap_or(start.len());
+        // The root: a share, a drive, or nothing.
+        let slashes_in_root = if start.starts_with("//") { 3 } else { 0 };
+        let root = start.match_indices('/').nth(slashes_in_root);
+        let root = root.map_or(start.len(), |it| it.0);
         parts.for_each(|part| match part {
             "" | "." => {}
-            ".." => joined.truncate(joined.rfind('/').unwrap_or(root)),
+            ".." => joined.truncate(joined.rfind('/').unwrap_or(root).max(root)),
             name => joined.extend(["/", name]),
         });
         if joined.len() == root {
@@ -91,10 +89,20 @@ impl Path {
 
     /// The same on a disk that may ignore case. Use it where a match denies.
     pub(crate) fn may_be_inside(&self, folder: &str, platform: Platform) -> bool {
-        match platform {
-            Platform::Linux => self.is_inside(folder),
-            _ => is_inside(&self.to_lowercase(), &folder.to_lowercase()),
-        }
+        self.below(folder, platform).is_some()
+    }
+
+    /// What follows `folder` in this path on such a disk: nothing, or a slash and the rest.
+    pub(crate) fn below(&self, folder: &str, platform: Platform) -> Option<&str> {
+        let mut rest = self.chars();
+        let mut has = |wanted: char| {
+            rest.next().is_some_and(|it| {
+                it == wanted
+                    || (platform != Platform::Linux && it.to_uppercase().eq(wanted.to_uppercase()))
+            })
+        };
+        let has_start = folder.trim_end_matches('/').chars().all(&mut has);
+        Some(rest.as_str()).filter(|it| has_start && (it.is_empty() || it.starts_with('/')))
     }
 }
 
@@ -103,6 +111,11 @@ pub(crate) fn is_absolute(path: &str) -> bool {
         path.as_bytes(),
         [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
     )
+}
+
+/// The rest of a path that starts in the home folder.
+pub(crate) fn in_home(path: &str) -> Option<&str> {
+    path.strip_prefix('~')?.strip_prefix(['/', '\\'])
 }
 
 pub(crate) fn is_inside(path: &str, folder: &str) -> bool {
@@ -123,6 +136,8 @@ mod tests {
             ("/", "a", "/a"),
             ("C:/a", r"..\..\b", "C:/b"),
             ("/a", r"D:\b", "D:/b"),
+            ("//host/share/a", "../../b", "//host/share/b"),
+            ("//host/share/", "..", "//host/share/"),
         ] {
             assert_eq!(&*Path::new(folder).join(path), expected);
         }

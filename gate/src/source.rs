@@ -5,6 +5,9 @@ use std::rc::Rc;
 use crate::path::Path;
 use crate::text::{Hole, Text};
 
+/// Begins the paths that stand for a folder whose own is not known.
+pub(crate) const STAND_IN: &str = "/_";
+
 /// Stands for a temporary folder that a file makes. Nothing is there, and it lies in no project.
 pub(crate) const SCRATCH_FOLDER: &str = "/_scratch";
 

@@ -7,8 +7,8 @@ use std::path::Path;
 
 /// Each may import those before it.
 const LAYERS: &str =
-    "names text cursor options path files source program_name cause budget variants
-    verdict syntax languages programs tasks rules analysis backstop transcripts lab table_tests";
+    "names text cursor options path files source resolver program_name cause budget
+    variants verdict syntax languages programs tasks rules analysis backstop transcripts lab table_tests";
 
 fn code(path: &Path) -> String {
     match fs::read_dir(path) {

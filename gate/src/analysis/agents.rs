@@ -10,6 +10,7 @@ use crate::names::{Names, matches_wildcards};
 use crate::path::Path;
 use crate::program_name::{program_name, split_path};
 use crate::rules::hosts::{self, HOSTS, Host};
+use crate::source::STAND_IN;
 use crate::text::{Hole, Text};
 
 /// The variables that move every agent's files.
@@ -94,12 +95,11 @@ impl Protection<'_, '_> {
     fn is_usually(&self, place: &Path, test: fn(&Route<'_>) -> bool) -> bool {
         // The shell may have a variable that the hook lacks.
         let unset = hosts::movers()
-            .filter(|it| place.starts_with("/_") && place.contains(it.0))
-            .filter_map(|(variable, usual)| Some((stand_in(variable)?, usual)));
+            .filter(|it| place.starts_with(STAND_IN) && place.contains(it.0))
+            .filter_map(|(variable, usual)| Some((Path::new(stand_in(variable)?), usual)));
         let mut moved = self.paths.disk.moved().iter().cloned().chain(unset);
         moved.any(|(start, usual)| {
-            let rest = place.get(start.trim_end_matches('/').len()..);
-            let rest = rest.filter(|_| self.lies_in(place, &start));
+            let rest = place.below(&start, self.paths.disk.platform);
             rest.is_some_and(|rest| test(&Route::new(&[usual, rest].concat())))
         })
     }
@@ -133,7 +133,7 @@ impl Protection<'_, '_> {
             let places = self.paths.spelled(it);
             places.iter().any(|it| self.paths.disk.find(it).is_some())
         };
-        let names = hidden_folders().filter(|it| fits(last, it));
+        let names = hidden_folders().filter(|it| fits(&last.to_lowercase(), it));
         (last.starts_with('.') && pattern.has(Hole::Matched))
             .then(|| names.map(beside).filter(exists).collect())
     }

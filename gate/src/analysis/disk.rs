@@ -11,6 +11,7 @@ use crate::budget::{Limit, NODE_COST};
 use crate::files::{Entry, Files, real_path};
 use crate::path::{Path, Platform};
 use crate::program_name::split_path;
+use crate::resolver::Resolver;
 use crate::rules::hosts::{self, PROJECT_VARIABLE};
 use crate::rules::packs::PACKS;
 use crate::source::SourceFile;
@@ -98,8 +99,10 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 pub(super) struct Disk<'a> {
     pub(super) files: &'a dyn Files,
     pub(super) platform: Platform,
+    pub(super) resolver: Resolver<'a>,
     pub(super) working_folder: Path,
-    moved: OnceCell<Vec<(String, &'static str)>>,
+    moved: OnceCell<Vec<(Path, &'static str)>>,
+    own_program: OnceCell<Vec<Path>>,
     project: OnceCell<Vec<Path>>,
     pub(super) spelled: RefCell<BTreeSet<Path>>,
     pub(super) unread: RefCell<BTreeSet<(String, Gap)>>,
@@ -113,11 +116,15 @@ pub(super) struct Disk<'a> {
 
 impl<'a> Disk<'a> {
     pub(super) fn new(request: &Request<'a>) -> Self {
+        let (files, platform) = (request.files, request.platform);
+        let resolver = Resolver { files, platform };
         Self {
-            files: request.files,
-            platform: request.platform,
-            working_folder: Path::tidy(request.files.working_folder()),
+            files,
+            platform,
+            resolver,
+            working_folder: resolver.working_folder(),
             moved: OnceCell::new(),
+            own_program: OnceCell::new(),
             project: OnceCell::new(),
             spelled: RefCell::default(),
             unread: RefCell::default(),
@@ -152,8 +159,8 @@ impl<'a> Disk<'a> {
     /// repository that it lies in.
     pub(super) fn project(&self) -> &[Path] {
         self.project.get_or_init(|| {
-            let session = self.files.folder_in(PROJECT_VARIABLE);
-            let session = session.map(|it| real_path(self.files, &Path::tidy(it)));
+            let session = self.resolver.folder_in(PROJECT_VARIABLE);
+            let session = session.map(|it| real_path(self.files, &it));
             let is_top = |folder: &Path| {
                 let mut names = PACKS.iter().filter_map(|pack| pack.paths.repository);
                 names.any(|it| self.find(&folder.join(it)).is_some())
@@ -166,17 +173,30 @@ impl<'a> Disk<'a> {
     }
 
     /// Where variables have moved agents' settings, each with the end of its usual path.
-    pub(super) fn moved(&self) -> &[(String, &'static str)] {
-        let given = |(variable, usual)| Some((self.files.folder_in(variable)?, usual));
+    pub(super) fn moved(&self) -> &[(Path, &'static str)] {
+        let given = |(variable, usual)| {
+            let folder = self.resolver.folder_in(variable)?;
+            let real = Some(real_path(self.files, &folder)).filter(|it| *it != folder);
+            Some(real.into_iter().chain([folder]).map(move |it| (it, usual)))
+        };
         self.moved
-            .get_or_init(|| hosts::movers().filter_map(given).collect())
+            .get_or_init(|| hosts::movers().filter_map(given).flatten().collect())
+    }
+
+    pub(super) fn own_program(&self) -> &[Path] {
+        self.own_program.get_or_init(|| {
+            let paths = self.files.own_program();
+            let place = |it: &String| self.resolver.likeliest(&self.working_folder, it);
+            paths.iter().map(place).collect()
+        })
     }
 
     /// The folder that a file with this name in `top` links to, as in a linked work tree.
     pub(super) fn linked_folder(&self, top: &Path, name: &str) -> Option<Path> {
         let file = self.find(&top.join(name)).and_then(Entry::into_file)?;
         let link = self.text(&file).0?;
-        Some(top.join(link.text.lines().next()?.split_once(": ")?.1))
+        let written = link.text.lines().next()?.split_once(": ")?.1;
+        Some(self.resolver.likeliest(top, written))
     }
 
     /// Whether the file or folder with this real path may be opened.

@@ -119,8 +119,7 @@ impl Finder<'_, '_> {
         let path = self.paths.expanded(path.as_str());
         let folders = self.with_likely_folders(folders);
         let mut places = match path.find(Hole::is_marker) {
-            None if is_absolute(&path) => vec![Path::tidy(&path)],
-            None => folders.iter().map(|folder| folder.join(&path)).collect(),
+            None => self.paths.disk.resolver.places_from(&folders, &path),
             Some(hole) => self.matching(&folders, &path, hole)?,
         };
         places.retain(|it| !it.contains(Hole::is_marker));
@@ -155,7 +154,7 @@ impl Finder<'_, '_> {
                 .chain(self.likely_folders())
                 .collect()
         } else {
-            folders.iter().map(|folder| folder.join(known)).collect()
+            self.paths.disk.resolver.places_from(folders, known)
         };
         for part in parts {
             places.sort_unstable();

@@ -64,6 +64,7 @@ impl Protection<'_, '_> {
             let has_target = is(Trait::Moves) && files.len() > 1;
             for path in files.iter().rev().skip(usize::from(has_target)) {
                 self.check_above_backstop(path);
+                self.check_own_program(&as_pattern(path));
             }
         }
         // What is moved into a folder that is there is judged as a copy. An option may name another.
@@ -143,7 +144,7 @@ impl Protection<'_, '_> {
         self.check_agents_folder(&copy)?;
         if name.as_str() == "." {
             self.check_folder(&copy)?;
-        } else if hidden_folders().any(|it| it == name.as_str()) {
+        } else if hidden_folders().any(|it| it == file_name(name.as_str())) {
             self.check_agents_folder(original)?;
         }
         // A folder becomes the target if that is not there yet.

@@ -64,7 +64,13 @@ impl Paths<'_> {
         // An empty value would leave only the folder before it.
         let last = folder.as_str().rsplit(['/', '\\']).next();
         let places = self.spelled_if_entered(folder);
-        let top = places.iter().find(|it| self.disk.project().contains(it));
+        let is_top = |top: &&Path| {
+            let mut rests = places
+                .iter()
+                .filter_map(|it| it.below(top, self.disk.platform));
+            rests.any(|it| it.len() <= 1)
+        };
+        let top = self.disk.project().iter().find(is_top);
         let top = top.filter(|_| !matches!(last, Some("" | ".")))?;
         let exists = |name| self.disk.find(&top.join(name)).is_some();
         PACKS
@@ -117,6 +123,8 @@ impl Paths<'_> {
 /// The rest of a path that is `folder` or lies below it. Of its holes, only wildcards match.
 fn below(place: &Path, folder: &Path, reading: Reading) -> Option<String> {
     let mut parts = place.split('/');
+    // With its colon, a drive would have no name.
+    let file_name = |part: &str| file_name(part.trim_end_matches(':'));
     let is_match = |name: &str| {
         parts.next().is_some_and(|part| {
             let is_shown =

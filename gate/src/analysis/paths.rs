@@ -9,7 +9,7 @@ use crate::files::real_path;
 use crate::names::Names;
 use crate::path::{Path, is_absolute, is_inside};
 use crate::rules::hosts;
-use crate::source::SCRATCH_FOLDER;
+use crate::source::{SCRATCH_FOLDER, STAND_IN};
 use crate::text::{Hole, Text};
 
 pub(super) type Folders = Rc<[Path]>;
@@ -20,8 +20,6 @@ pub(super) const MAX_UNSEEN: usize = 64;
 /// Folders that the user chose.
 const USERS_FOLDERS: Names =
     Names("HOME USERPROFILE TMPDIR TEMP TMP APPDATA LOCALAPPDATA XDG_CONFIG_HOME");
-
-const STAND_IN: &str = "/_";
 
 fn is_users_folder(variable: &str) -> bool {
     USERS_FOLDERS.contains(variable) || hosts::movers().any(|it| it.0 == variable)
@@ -52,15 +50,8 @@ pub(super) fn distinct(folders: impl IntoIterator<Item = Path>) -> Folders {
         .collect()
 }
 
-/// Where `path` leads from `folder`. A path whose start is not known could lead anywhere, and above
-/// an unknown folder is another one.
-fn locate(folder: &Path, path: &str) -> Path {
-    let is_unknown = path.starts_with(Hole::is_marker) && !path.contains(Hole::Matched.marker());
-    let (start, path) = match path.split_once(['/', '\\']) {
-        Some((root, rest)) if is_absolute(path) => (Path::new(format!("{root}/")), rest),
-        _ if is_unknown => (Path::new("/"), path),
-        _ => (folder.clone(), path),
-    };
+/// Where a relative path leads from `start`. Above an unknown folder is another one.
+fn locate(start: Path, path: &str) -> Path {
     // A value is the same folder with quotes and without. An argument comes from outside.
     let path = Text::new(path, 0);
     let computed = if path.has(Hole::Handed) {
@@ -166,12 +157,17 @@ impl<'a> Paths<'a> {
 
     /// The path from each folder in which the shell may be, with its holes left in.
     pub(super) fn spelled(&self, path: &Text) -> Vec<Path> {
-        let path = self.expanded(path.as_str());
-        let folders = self
-            .folders
-            .iter()
-            .take(if is_absolute(&path) { 1 } else { usize::MAX });
-        folders.map(|folder| folder.join(&path)).collect()
+        self.spelled_from(self.folders.iter(), path.as_str())
+    }
+
+    pub(super) fn spelled_from<'f>(
+        &self,
+        folders: impl IntoIterator<Item = &'f Path>,
+        path: &str,
+    ) -> Vec<Path> {
+        self.disk
+            .resolver
+            .places_from(folders, &self.expanded(path))
     }
 
     /// The same without the folders that the shell has left.
@@ -180,13 +176,21 @@ impl<'a> Paths<'a> {
             return self.spelled(path);
         }
         let folders = self.folders.iter().filter(|it| !self.left.contains(it));
-        folders.map(|folder| folder.join(path.as_str())).collect()
+        self.spelled_from(folders, path.as_str())
     }
 
     /// The same, with links followed and with nothing taken for known that is not.
     pub(super) fn located(&self, path: &Text) -> Vec<Path> {
         let path = self.expanded(path.as_str());
-        let places = distinct(self.folders.iter().map(|folder| locate(folder, &path)));
+        // A path whose start is not known could lead anywhere.
+        let places = if path.starts_with(Hole::is_marker) && !path.contains(Hole::Matched.marker())
+        {
+            Rc::new([locate(Path::new("/"), &path)])
+        } else {
+            let folders = self.folders.iter();
+            let starts = folders.flat_map(|it| self.disk.resolver.starts(it, &path));
+            distinct(starts.map(|(start, rest)| locate(start, &rest)))
+        };
         let real = |it: &Path| {
             if it.contains(Hole::is_marker) {
                 it.clone()

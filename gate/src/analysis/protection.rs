@@ -11,8 +11,8 @@ use super::{Limited, agents};
 use crate::cause::Cause;
 use crate::files::real_path;
 use crate::names::{Names, matches_wildcards};
-use crate::path::Path;
-use crate::program_name::{file_name, program_name};
+use crate::path::{Path, Platform, is_absolute};
+use crate::program_name::{file_name, program_name, split_path};
 use crate::rules::packs::{PACKS, Pack};
 use crate::text::{Hole, Span, Text};
 use crate::verdict::Ground;
@@ -129,7 +129,7 @@ impl Protection<'_, '_> {
         let folders = self.matched_folders(folder);
         for folder in &folders.unwrap_or_else(|| vec![folder.clone()]) {
             self.check_agents_folder(folder)?;
-            if folder.as_str().contains(".config") {
+            if folder.as_str().to_ascii_lowercase().contains(".config") {
                 let policy = Text::new("shellgate", folder.origin(0));
                 self.check_argument(&Text::join([folder, &policy], "/"))?;
             }
@@ -142,12 +142,41 @@ impl Protection<'_, '_> {
         let disk = self.paths.disk;
         let holds_backstop = |place: &Path| {
             let mut below = TO_BACKSTOP.iter().map(|it| place.join(it));
-            below.any(|it| it.ends_with(BACKSTOP.trim_end_matches('/')) && disk.find(&it).is_some())
+            let is_named = |it: &Path| {
+                it.to_ascii_lowercase()
+                    .ends_with(BACKSTOP.trim_end_matches('/'))
+            };
+            below.any(|it| is_named(&it) && disk.find(&it).is_some())
         };
         let is_outside = |place: &&Path| !disk.project().iter().any(|it| place.is_inside(it));
         let places = self.paths.spelled(folder);
         if places.iter().filter(is_outside).any(holds_backstop) {
             self.protect(Protected::Backstop, folder);
+        }
+    }
+
+    /// For a path that is taken away, which may be a folder around the hook's binary or match it.
+    pub(super) fn check_own_program(&mut self, path: &Text) {
+        let disk = self.paths.disk;
+        let folded = |it: &str| match disk.platform {
+            Platform::Linux => it.to_owned(),
+            _ => it.to_lowercase(),
+        };
+        let takes = |place: &Path, own: &Path| {
+            let (place, own) = (folded(place), folded(own));
+            let mut names = own.split('/');
+            place.split('/').all(|part| {
+                let is_open =
+                    part.contains(Hole::Matched.marker()) || !part.contains(Hole::is_marker);
+                names.next().is_some_and(|name| is_open && fits(part, name))
+            })
+        };
+        // An empty value would leave only the folder before it.
+        let is_named = !matches!(split_path(path.as_str()).1, "" | ".");
+        let places = self.paths.spelled_if_entered(path);
+        let is_taken = |own| places.iter().any(|it| takes(it, own));
+        if is_named && disk.own_program().iter().any(is_taken) {
+            self.protect(Protected::Settings, path);
         }
     }
 
@@ -183,7 +212,8 @@ impl Protection<'_, '_> {
     /// Many programs are given a path among a repository's files, so only a certain write counts in
     /// another than the project's.
     pub(super) fn check_argument(&mut self, path: &Text) -> Limited<()> {
-        let is_path = !path.as_str().contains(['\n', '(', ')', ';', ',']);
+        let is_path = !path.as_str().contains(['\n', '(', ')', ';', ','])
+            || (is_absolute(path.as_str()) && !path.as_str().contains('\n'));
         if is_path
             && let Some(protected) = self.protected_by_name(&self.paths.spelled(path))?
             && !matches!(protected, Protected::Repository(_))
@@ -296,7 +326,15 @@ impl Protection<'_, '_> {
                 return Ok(Some(Protected::Backstop));
             } else if let Some(pack) = PACKS.iter().find(is_owner) {
                 worst = Some(Protected::Repository(pack.name));
-            } else if self.is_agents_setting(place, &route) || is_among(OWN_FILES) {
+            } else if self.is_agents_setting(place, &route)
+                || is_among(OWN_FILES)
+                || self
+                    .paths
+                    .disk
+                    .own_program()
+                    .iter()
+                    .any(|own| self.lies_in(place, own))
+            {
                 worst = worst.or(Some(Protected::Settings));
             } else if self.ledger.policy.minds_hooks()
                 && let Some(pack) = PACKS.iter().find(|pack| {

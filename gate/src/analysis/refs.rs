@@ -56,7 +56,7 @@ impl<'a> Refs<'a> {
             own,
         };
         if let Some(shared) = refs.read(&refs.own.join(pack.refs.shared?)) {
-            refs.shared = refs.own.join(shared.trim());
+            refs.shared = disk.resolver.likeliest(&refs.own, shared.trim());
         }
         Some(refs)
     }
@@ -117,7 +117,7 @@ impl<'a> Refs<'a> {
         let known = &self.pack.refs;
         let in_variable = |path: &str| {
             let (variable, rest) = path.split_once('/')?;
-            Some(Path::tidy(self.disk.files.folder_in(variable)?).join(rest))
+            Some(self.disk.resolver.folder_in(variable)?.join(rest))
         };
         let mut files: Vec<Path> = known.user_settings.iter().filter_map(in_variable).collect();
         files.extend(
@@ -138,7 +138,8 @@ impl<'a> Refs<'a> {
                         .value
                         .strip_prefix('~')
                         .and_then(|it| in_variable(&format!("HOME{it}")));
-                    files.push(in_home.unwrap_or_else(|| file.parent().join(&setting.value)));
+                    let beside = || self.disk.resolver.likeliest(&file.parent(), &setting.value);
+                    files.push(in_home.unwrap_or_else(beside));
                 }
                 settings.push(setting);
             }

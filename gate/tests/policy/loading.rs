@@ -180,6 +180,8 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
         ("\nprotect = ['main, next']", "one branch's name"),
         ("\nprotect = ['origin/main']", "leave out the remote"),
         ("\nprotect = ['release/']", "add `*`"),
+        ("\n[project.\"C:\\Users\\me\"]", "in single quotes"),
+        ("\ntrusted = [\"tools\\new.ps1\"]", "in single quotes"),
         (
             "[presets]\ngh = 'everyday'",
             r#""never", "read-only", "any""#,

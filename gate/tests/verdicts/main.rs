@@ -6,6 +6,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod platforms;
+
 use std::collections::BTreeMap;
 
 use shellgate::{Platform, Policy, Request, Shell, Verdict, decide};

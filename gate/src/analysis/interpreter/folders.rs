@@ -131,14 +131,10 @@ impl Interpreter<'_> {
         if is_lost || has_search_path || !folders.iter().all(Text::is_known) {
             return None;
         }
-        let starts = self.paths.every_folder();
-        let enter = |start: Path, step: &Text| start.join(&self.paths.expanded(step.as_str()));
-        Some(
-            starts
-                .iter()
-                .map(|it| folders.iter().fold(it.clone(), enter))
-                .collect(),
-        )
+        let starts = self.paths.every_folder().to_vec();
+        let enter =
+            |starts: Vec<Path>, step: &Text| self.paths.spelled_from(&starts, step.as_str());
+        Some(folders.iter().fold(starts, enter))
     }
 
     /// Whether a word names something on disk for such a program, or `None` if that cannot be told.

@@ -196,9 +196,12 @@ impl Interpreter<'_> {
         let tells = |word: &Text| {
             let path = word.as_str();
             let exists = || {
-                job.folders
-                    .iter()
-                    .any(|it| self.paths.disk.find(&it.join(path)).is_some())
+                let places = self
+                    .paths
+                    .disk
+                    .resolver
+                    .places_from(job.folders.iter(), path);
+                places.iter().any(|it| self.paths.disk.find(it).is_some())
             };
             let is_name = !path.starts_with('-') && !path.contains(['/', '.']);
             !word.is_empty()

@@ -129,7 +129,7 @@ impl Rule {
             if self.preset().is_some() {
                 return Ok(choice.to_owned());
             }
-            let path = match choice.strip_prefix("~/") {
+            let path = match places::in_home(choice) {
                 Some(rest) => places::home()?.join(rest),
                 None => std::path::absolute(choice)?,
             };
@@ -145,7 +145,7 @@ impl Rule {
         let file = self
             .policy
             .as_ref()
-            .filter(|it| Path::new(it).is_file() && it.contains(['.', '/']));
+            .filter(|it| Path::new(it).is_file() && it.contains(['.', '/', '\\']));
         let file = file.map(std::path::absolute).transpose()?;
         let file = file.as_deref().map(|it| places::utf8("the policy", it));
         Policy::load(file.transpose()?.or(self.policy.as_deref()), files).map_err(|error| {

@@ -50,7 +50,7 @@ impl Choice {
             policy: hook.policy,
         };
         if rule.preset().is_none() {
-            let whole = |file: String| match file.strip_prefix("~/").zip(places::home().ok()) {
+            let whole = |file: String| match places::in_home(&file).zip(places::home().ok()) {
                 Some((rest, home)) => home.join(rest),
                 None => project.join(file),
             };
@@ -71,8 +71,10 @@ impl Choice {
             Some(file) => Some(file.into()),
             None => {
                 let config = places::folder_in("XDG_CONFIG_HOME");
-                let config = config.or_else(|| Some(places::home().ok()?.join(".config")))?;
-                Some(config.join("shellgate").join("policy.toml"))
+                let config = config.or_else(|| Some(places::home().ok()?.join(".config")));
+                let folders = config.into_iter().chain(places::roaming_folder());
+                let files = folders.map(|it| it.join("shellgate").join("policy.toml"));
+                files.min_by_key(|it| !it.exists())
             }
         }
     }

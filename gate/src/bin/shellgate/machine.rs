@@ -29,9 +29,15 @@ pub(crate) const PLATFORM: Platform = if cfg!(windows) {
 pub(crate) struct Folders(BTreeMap<String, PathBuf>);
 
 impl Folders {
-    fn variables() -> [&'static str; 4] {
+    fn variables() -> [&'static str; 5] {
         // The library takes the project from this variable, whichever the agent is.
-        ["HOME", "XDG_CONFIG_HOME", PROJECT_VARIABLE, USER_VARIABLE]
+        [
+            "HOME",
+            "XDG_CONFIG_HOME",
+            "APPDATA",
+            PROJECT_VARIABLE,
+            USER_VARIABLE,
+        ]
     }
 
     /// Those of this process.
@@ -39,6 +45,7 @@ impl Folders {
         let given = Self::variables().into_iter().filter_map(|variable| {
             let folder = match variable {
                 "HOME" => places::home().ok(),
+                "APPDATA" => places::roaming_folder(),
                 _ => places::folder_in(variable),
             };
             Some((variable.to_owned(), folder?))
@@ -188,6 +195,14 @@ impl Files for Machine {
         self.names_in(folder, limit, |it| {
             it.file_type().is_ok_and(|it| it.is_dir())
         })
+    }
+
+    fn own_program(&self) -> Vec<String> {
+        // The settings may name a link to it.
+        let called = env::args_os().next().map(PathBuf::from);
+        let paths = env::current_exe().into_iter().chain(called);
+        let whole = paths.filter(|it| it.is_absolute());
+        whole.map(|it| self.names.text(&it)).collect()
     }
 }
 

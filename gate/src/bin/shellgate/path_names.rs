@@ -21,7 +21,11 @@ impl PathNames {
             None => return self.text(&self.stand_in(path)),
         };
         // Windows puts this before a real path.
-        text.strip_prefix("//?/").map(str::to_owned).unwrap_or(text)
+        match (text.strip_prefix("//?/UNC/"), text.strip_prefix("//?/")) {
+            (Some(share), _) => format!("//{share}"),
+            (_, Some(drive)) => drive.to_owned(),
+            _ => text,
+        }
     }
 
     pub(crate) fn path<'a>(&self, text: &'a str) -> Cow<'a, Path> {

@@ -20,6 +20,16 @@ pub(crate) fn home() -> io::Result<PathBuf> {
         .ok_or_else(|| io::Error::other("the home folder is not known; set HOME"))
 }
 
+/// Where programs keep their settings on Windows.
+pub(crate) fn roaming_folder() -> Option<PathBuf> {
+    cfg!(windows).then(|| folder_in("APPDATA")).flatten()
+}
+
+/// The rest of a path that starts in the home folder.
+pub(crate) fn in_home(path: &str) -> Option<&str> {
+    path.strip_prefix('~')?.strip_prefix(path::is_separator)
+}
+
 /// The whole of a regular file, or `None` if nothing is there.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     use io::ErrorKind::{NotADirectory, NotFound};

@@ -12,6 +12,8 @@ use crate::rules::patterns::closest;
 
 const VERSION: i64 = 1;
 
+pub(super) const QUOTING_FIX: &str = "put a path with backslashes in single quotes";
+
 /// Why a policy cannot be used. It shows the file, the line and the likely fix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PolicyError {
@@ -76,7 +78,8 @@ struct Versioned {
 }
 
 pub(crate) fn from_versioned_toml<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    let table = toml::de::DeTable::parse(text).map_err(|it| explained(&it))?;
+    let table =
+        toml::de::DeTable::parse(text).map_err(|it| with_quoting_hint(text, explained(&it)))?;
     let versioned = Versioned::deserialize(toml::Deserializer::from(table.clone()));
     if let Some(version) = versioned.map_err(|it| explained(&it))?.version {
         let fix = "this release reads only version 1; write `version = 1`, or upgrade shellgate";
@@ -97,6 +100,16 @@ fn explained(error: &toml::de::Error) -> Fault {
         None => message.to_owned(),
     };
     (error.span(), problem)
+}
+
+/// Between double quotes, the backslashes of a path from Windows are escapes.
+fn with_quoting_hint(text: &str, (span, problem): Fault) -> Fault {
+    let before = span.as_ref().and_then(|it| text.get(..it.start));
+    let string = before.and_then(|it| it.rsplit('\n').next()?.rsplit_once('"'));
+    if string.is_some_and(|it| it.1.contains('\\')) {
+        return (span, format!("{problem}; {QUOTING_FIX}"));
+    }
+    (span, problem)
 }
 
 /// serde quotes the unknown word first, and then those that it knows.

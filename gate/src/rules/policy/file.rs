@@ -6,9 +6,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Preset;
-use super::errors::{Fault, from_versioned_toml, misplaced, require};
+use super::errors::{Fault, QUOTING_FIX, from_versioned_toml, misplaced, require};
 use super::settings::{Commands, Layer, Scripts};
-use crate::path::is_absolute;
+use crate::path::{in_home, is_absolute};
 use crate::program_name::program_name;
 use crate::rules::packs::{self, PACKS, Pack};
 use crate::rules::patterns::{Pattern, closest, is_name};
@@ -72,7 +72,8 @@ pub(super) fn read(text: &str, find_pack: FindPack<'_>) -> Result<PolicyFile, Fa
     let mut top: Section = from_versioned_toml(text)?;
     let mut projects = Vec::new();
     for (folder, section) in std::mem::take(&mut top.project) {
-        let is_whole = is_absolute(folder.get_ref()) || folder.get_ref().starts_with("~/");
+        require_no_escapes(&folder)?;
+        let is_whole = is_absolute(folder.get_ref()) || in_home(folder.get_ref()).is_some();
         require(
             is_whole,
             &folder,
@@ -90,6 +91,15 @@ pub(super) fn read(text: &str, find_pack: FindPack<'_>) -> Result<PolicyFile, Fa
         general: top.into_layer(find_pack)?,
         projects,
     })
+}
+
+/// `"C:\temp\new"` is valid, and has a tab and a line break in it.
+fn require_no_escapes(path: &Spanned<String>) -> Result<(), Fault> {
+    require(
+        !path.get_ref().contains(char::is_control),
+        path,
+        QUOTING_FIX,
+    )
 }
 
 pub(crate) fn bare_name(name: &Spanned<String>) -> Result<String, Fault> {
@@ -229,6 +239,7 @@ impl Section {
             deny: programs.patterns(&self.commands.deny, false)?,
         };
         for path in &self.trusted {
+            require_no_escapes(path)?;
             let is_plain = !path.get_ref().is_empty() && !path.get_ref().contains('*');
             require(
                 is_plain,

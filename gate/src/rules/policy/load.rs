@@ -7,11 +7,13 @@ use super::file::{self, PolicyFile};
 use super::settings::Settings;
 use super::{Policy, Preset};
 use crate::files::{Files, real_path};
-use crate::path::Path;
+use crate::path::{Path, Platform, in_home};
+use crate::resolver::Resolver;
 use crate::rules::hosts::PROJECT_VARIABLE;
 use crate::rules::packs::{self, PACKS, Pack};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
+const USUAL_FILE: &str = "policy.toml";
 const PACK_FOLDER: &str = "packs";
 const MAX_BYTES: usize = 1 << 18;
 
@@ -26,10 +28,13 @@ impl Policy {
     /// If a file cannot be read or is not a valid policy, or `choice` names nothing.
     pub fn load(choice: Option<&str>, files: &dyn Files) -> Result<Self, PolicyError> {
         let mut loader = Loader::new(files);
-        let usual = usual_folder(files);
-        let usual_file = usual.as_ref().map(|folder| folder.join("policy.toml"));
-        loader.pack_folder = usual.as_ref().map(|it| it.join(PACK_FOLDER));
-        let mut own_paths: Vec<Path> = usual.into_iter().chain(usual_file.clone()).collect();
+        let mut own_paths = usual_folders(loader.resolver);
+        let has_file =
+            |it: &&Path| own_paths.len() > 1 && files.find(&it.join(USUAL_FILE)).is_some();
+        let usual = own_paths.iter().find(has_file).or(own_paths.first());
+        let usual_file = usual.map(|folder| folder.join(USUAL_FILE));
+        loader.pack_folder = usual.map(|it| it.join(PACK_FOLDER));
+        own_paths.extend(usual_file.clone());
 
         let mut settings = match (choice, choice.and_then(Preset::named)) {
             (_, Some(preset)) => {
@@ -40,7 +45,7 @@ impl Policy {
                 }
             }
             (Some(choice), None) => {
-                let path = loader.resolve(&Path::tidy(files.working_folder()), choice);
+                let path = loader.resolve(&loader.resolver.working_folder(), choice);
                 let problem =
                     "there is no such file, and the presets are never, read-only, everyday and any";
                 loader.pack_folder = Some(path.parent().join(PACK_FOLDER));
@@ -65,14 +70,14 @@ impl Policy {
     }
 }
 
-fn usual_folder(files: &dyn Files) -> Option<Path> {
-    let folder_in = |variable| files.folder_in(variable).map(Path::tidy);
-    let home = || Some(folder_in("HOME")?.join(".config"));
-    Some(
-        folder_in("XDG_CONFIG_HOME")
-            .or_else(home)?
-            .join("shellgate"),
-    )
+/// Where the user's policy may be. The first that has one counts.
+fn usual_folders(resolver: Resolver<'_>) -> Vec<Path> {
+    let home = || Some(resolver.folder_in("HOME")?.join(".config"));
+    let config = resolver.folder_in("XDG_CONFIG_HOME").or_else(home);
+    let is_windows = resolver.platform == Platform::Windows;
+    let roaming = is_windows.then(|| resolver.folder_in("APPDATA")).flatten();
+    let folders = config.into_iter().chain(roaming);
+    folders.map(|it| it.join("shellgate")).collect()
 }
 
 fn unreadable(path: &str, problem: &str) -> PolicyError {
@@ -85,6 +90,7 @@ fn unreadable(path: &str, problem: &str) -> PolicyError {
 
 struct Loader<'a> {
     files: &'a dyn Files,
+    resolver: Resolver<'a>,
     /// Where the session began. The agent cannot shed a rule by leaving it.
     project: Path,
     working_folder: Path,
@@ -96,10 +102,12 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files) -> Self {
-        let working_folder = real_path(files, &Path::tidy(files.working_folder()));
-        let project = files.folder_in(PROJECT_VARIABLE).map(Path::tidy);
+        let resolver = Resolver::among(files);
+        let working_folder = real_path(files, &resolver.working_folder());
+        let project = resolver.folder_in(PROJECT_VARIABLE);
         Self {
             files,
+            resolver,
             project: project.map_or_else(|| working_folder.clone(), |it| real_path(files, &it)),
             working_folder,
             origins: Vec::new(),
@@ -148,9 +156,9 @@ impl<'a> Loader<'a> {
 
     /// Where a path that the user wrote leads.
     fn resolve(&self, folder: &Path, written: &str) -> Path {
-        match written.strip_prefix("~/").zip(self.files.folder_in("HOME")) {
-            Some((rest, home)) => Path::tidy(home).join(rest),
-            None => folder.join(written),
+        match in_home(written).zip(self.resolver.folder_in("HOME")) {
+            Some((rest, home)) => self.resolver.likeliest(&home, rest),
+            None => self.resolver.likeliest(folder, written),
         }
     }
 
