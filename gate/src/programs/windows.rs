@@ -184,22 +184,19 @@ pub(super) fn cmd(call: &Invocation<'_>, evaluator: Evaluator) -> Plan {
     if !line.slice(0..at).is_known() {
         return Ok(vec![Action::Opaque(Cause::UnknownOption)]);
     }
-    // The caller's quotes around single arguments are gone by now. Without them cmd would see more
-    // operators, but an `if` would find its command elsewhere, and a caret would escape more.
     let mut actions = cmd_scripts(&line.tail(at + 2));
-    let is_keyword = |word: &str| matches!(word, "if" | "for");
-    if lower.contains('^') || lower.split(|it: char| !it.is_alphabetic()).any(is_keyword) {
-        let is_whole = call
-            .arguments
-            .last()
-            .is_some_and(|it| it.len() + at + 3 >= line.len());
-        if !is_whole || call.dialect == Dialect::Cmd {
-            actions.push(Action::Doubt(call.arguments.to_vec()));
-        }
-        let quoted = quote_all(call.arguments, '"');
-        if !is_whole && quoted != line && quoted.slice(0..at + 2) == line.slice(0..at + 2) {
-            actions.extend(cmd_scripts(&quoted.tail(at + 2)).pop());
-        }
+    // The caller's quotes around single arguments are gone by now. Most callers put them back where
+    // there is a blank, but cmd itself hands on any, and they may move where a command begins.
+    let is_whole = |last: &Text| last.len() + at + "/c ".len() >= line.len();
+    let quoted = quote_all(call.arguments, '"');
+    if !call.arguments.last().is_some_and(is_whole)
+        && quoted != line
+        && quoted.slice(0..at + 2) == line.slice(0..at + 2)
+    {
+        actions.extend(cmd_scripts(&quoted.tail(at + 2)).pop());
+    }
+    if call.dialect == Dialect::Cmd {
+        actions.push(Action::Doubt(call.arguments.to_vec()));
     }
     if lower.get(at..at + 2) == Some("/k") {
         actions.push(Action::evaluate(evaluator, Source::Input, &[]));

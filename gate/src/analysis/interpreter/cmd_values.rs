@@ -4,13 +4,17 @@ use super::{Followed, Interpreter, Limited};
 use crate::analysis::ledger::Channel;
 use crate::analysis::values::{Value, push_new, words_of};
 use crate::cause::Cause;
+use crate::names::Names;
 use crate::program_name::split_path;
 use crate::programs::Evaluator;
 use crate::syntax::{Dialect, Expr, Modifier, Store};
 use crate::text::{Hole, Span, Text};
 
 /// In a value, each of these would change how the line around it is read.
-const SYNTAX: &str = "&|<>()^\"%!,;= \t\r\n";
+const SYNTAX: &str = "&|<>()^\"'`%!,;= \t\r\n";
+
+/// So would each of these as a whole word.
+const KEYWORDS: Names = Names("not /i exist defined errorlevel cmdextversion");
 
 /// The parts of a path that `%~dpnx1` picks. It is `None` for a file's size, time or attributes.
 fn path_parts(path: &Text, letters: &str) -> Option<Text> {
@@ -121,6 +125,7 @@ impl Interpreter<'_> {
         let is_chosen = self.ledger.is_on(Channel::FileName);
         let is_syntax = |word: &Text| {
             word.as_str().contains(|it| SYNTAX.contains(it))
+                || KEYWORDS.contains(&word.as_str().to_ascii_lowercase())
                 || (word.is_computed() && !word.has(Hole::Matched))
                 || (is_chosen && !word.is_known())
         };

@@ -22,8 +22,8 @@ fn name_lengths(whole: &str) -> Vec<usize> {
         cut(&['.', '\\', '/', ':', '(', '+', '[', ']']),
         cut(&['/', '(']),
     ) {
-        // `start.bat` is a file if there is one.
-        (Some((name, rest)), _) if INTERNAL.contains(name) && rest.starts_with(['.', '\\']) => {
+        // `start.bat` and `echo:\..\job` are files if there are such.
+        (Some((name, rest)), _) if INTERNAL.contains(name) && rest.contains(['.', '\\']) => {
             vec![name.len(), whole.len()]
         }
         (Some((name, _)), _) if INTERNAL.contains(name) => vec![name.len()],
@@ -68,6 +68,8 @@ impl Reader<'_, '_> {
             self.cursor.rest().split_at_checked(3).is_some_and(|it| {
                 it.0.eq_ignore_ascii_case("rem") && it.1.starts_with([' ', '\t'])
             });
+        // Whether it takes the closing bracket too is not worth relying on.
+        let is_comment = is_comment && (self.blocks == 0 || self.state.mode.is_rough);
         if is_comment {
             let line = self.cursor.take_while(|next| next != '\n');
             self.state.script.comments.push(line);

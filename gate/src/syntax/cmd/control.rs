@@ -91,7 +91,16 @@ impl Reader<'_, '_> {
                 self.state
                     .doubt(operand.span(), "a variable without quotes in an `if`")?;
             }
-            nodes.push(Node::Test(self.state.operand(operand)?));
+            let mut value = self.state.operand(operand)?;
+            // Its parts may add up to a keyword.
+            if operand.as_str().contains(is_placeholder)
+                && !operand.as_str().contains('"')
+                && operands.len() > 1
+                && !self.state.mode.is_rough
+            {
+                value = Expr::Reread(Box::new(value), operand.span());
+            }
+            nodes.push(Node::Test(value));
         }
         nodes.push(Node::Maybe(self.list()?));
         Ok(Node::Sequence(nodes))
@@ -110,6 +119,10 @@ impl Reader<'_, '_> {
         };
         let mut nodes = Vec::new();
         for option in &header.options {
+            if option.as_str().contains(is_placeholder) && !header.has("/r") && !header.has("/f") {
+                self.state
+                    .doubt(span, "a variable among the switches of `for`")?;
+            }
             nodes.push(Node::Test(self.state.operand(option)?));
         }
         let value = if header.has("/f") {
@@ -218,7 +231,13 @@ impl Reader<'_, '_> {
         let source = match (command, inner(if is_swapped { '\'' } else { '"' })) {
             (Some(command), _) => Expr::Output(self.child(&command)?, set.span()),
             (_, Some(string)) => self.state.operand(&string)?,
-            _ => Expr::Derived(vec![self.files(header)?], set.span()),
+            _ => {
+                // The value of an outer loop may bring the quotes that make a command of it.
+                let before = self.state.mark();
+                let files = self.files(header)?;
+                let checks = self.state.read_again(before, set.span())?;
+                Expr::Derived(vec![files, Expr::Output(checks, set.span())], set.span())
+            }
         };
         if !is_rough {
             return Ok(Expr::Derived(vec![source], set.span()));

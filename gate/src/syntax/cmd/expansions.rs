@@ -250,12 +250,13 @@ impl State<'_> {
     /// Whether `!NAME!` is expanded depends on a switch and on the registry.
     fn delayed(&mut self, cursor: &mut Cursor<'_>) -> Read<Option<Expr>> {
         if !self.mode.is_rough {
-            // Alone at the end of a sentence it can only be dropped.
+            // Alone at the end of a sentence it is kept or dropped.
             let is_last = cursor.rest().trim_end_matches(['"', ' ']).is_empty();
             if !is_last || cursor.text().as_str().contains('^') {
                 self.doubt(cursor.span_since(cursor.at() - 1), UNFOLLOWED)?;
             }
-            return Ok(None);
+            let cases = [cursor.since(cursor.at() - 1), Text::default()];
+            return Ok(Some(Expr::Either(cases.map(Expr::Literal).into())));
         }
         let Some(inner) = enclosed(*cursor, '!') else {
             return Ok(None);

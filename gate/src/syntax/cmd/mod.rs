@@ -110,7 +110,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut nodes = Vec::new();
         loop {
             self.cursor
-                .eat_while(|next| is_delimiter(next) || matches!(next, '\n' | '@'));
+                .eat_while(|next| is_delimiter(next) || next == '\n');
             match self.cursor.peek() {
                 None => return Ok(nodes),
                 Some(')') if self.blocks > 0 => return Ok(nodes),
