@@ -230,6 +230,11 @@ impl Protection<'_, '_> {
             .into_iter()
             .chain(arguments.iter().map(|it| program_name(it.as_str())));
         for (index, (before, word)) in before.zip(arguments).enumerate() {
+            // `npx` and `uvx` take a version after the name.
+            let before = before
+                .split(['@', '=', '<', '>', '~'])
+                .next()
+                .unwrap_or_default();
             let rewires = Names("install uninstall").contains(word.as_str())
                 || (index == 0 && !word.is_known());
             if before == "shellgate" && rewires && !has(Names("--dry-run --help -h")) {
