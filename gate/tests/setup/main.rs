@@ -12,6 +12,7 @@ mod allow;
 mod doctor;
 mod in_force;
 mod install;
+mod kept;
 mod log;
 mod other_tools;
 mod remedies;

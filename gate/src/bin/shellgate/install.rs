@@ -8,7 +8,7 @@ use crate::arguments::{Agents, InstallOptions, Rule, UninstallOptions};
 use crate::backstop::session;
 use crate::hosts::{self, Host, Setup, SharedPolicy};
 use crate::machine::Machine;
-use crate::{FAILURE, places};
+use crate::{FAILURE, kept, places};
 
 const SHARED: &str = "The hook names no path of this machine, so you can commit it. Whoever has no \
     `shellgate` on PATH is blocked until they do.";
@@ -29,7 +29,7 @@ pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
     let setup = match shared {
         Some(Ok(setup)) => setup,
         _ => Setup::Personal {
-            program: text_of(program)?,
+            program: text_of(lasting(program, options.target.dry_run)?)?,
             policy: rule.policy,
         },
     };
@@ -45,6 +45,16 @@ pub(crate) fn run(options: &InstallOptions) -> io::Result<u8> {
         writeln!(io::stdout(), "{line}")?;
     }
     Ok(status)
+}
+
+/// The path under which a hook will go on finding this binary.
+fn lasting(program: PathBuf, dry_run: bool) -> io::Result<PathBuf> {
+    if !kept::is_needed_for(&program) {
+        return Ok(program);
+    }
+    let copy = kept::path()?;
+    kept::refresh(&program, &copy, dry_run)?;
+    Ok(copy)
 }
 
 /// One agent's broken file does not keep the others from their hook. Returns the exit status.
@@ -70,7 +80,7 @@ fn for_each(
 /// A hook for every clone of the project, if it would work in this one. An error is what to do first.
 fn shared(program: &Path, rule: &Rule) -> Result<Setup, &'static str> {
     let project = places::real_path(".".as_ref());
-    if places::locate("shellgate", &project) != Some(places::real_path(program)) {
+    if !is_on_path(&places::real_path(program), &project) {
         return Err("make this binary the `shellgate` on PATH");
     }
     let Some(choice) = &rule.policy else {
@@ -95,6 +105,14 @@ fn shared(program: &Path, rule: &Rule) -> Result<Setup, &'static str> {
         return Err("give the policy a path of letters, digits and `._-`");
     }
     Ok(Setup::Shared(Some(SharedPolicy::File(path))))
+}
+
+/// `uvx` and `npx` put a folder on PATH for one run only, and that does not count.
+fn is_on_path(program: &Path, project: &Path) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let lasting = env::split_paths(&path).filter(|it| !kept::is_transient(it));
+    let path = env::join_paths(lasting).unwrap_or_default();
+    places::locate_in(&path, "shellgate", project).is_some_and(|it| it == program)
 }
 
 /// A session that is still running finds the real programs further along its PATH.

@@ -12,6 +12,7 @@ mod hook;
 mod hosts;
 mod in_force;
 mod install;
+mod kept;
 mod log;
 mod machine;
 mod message;

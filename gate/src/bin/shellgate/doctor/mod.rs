@@ -13,6 +13,7 @@ use std::path::Path;
 use crate::arguments::DoctorOptions;
 use crate::hosts;
 use crate::in_force;
+use crate::kept;
 pub(crate) use backstop::try_backstop;
 pub(crate) use probe::{Answer, run_hook, try_hook};
 pub(crate) use report::Report;
@@ -34,6 +35,7 @@ pub(crate) fn run(options: &DoctorOptions) -> io::Result<u8> {
             live::examine(*host, &mut report)?;
         }
     }
+    kept::examine(&mut report);
     if options.agents.agent.is_none() {
         name_unprotected(&managed, &mut report)?;
     }
