@@ -20,7 +20,7 @@ pub(crate) const STRAIGHT_SCRIPTS: &[StraightScript] = &[
             "cargo run --quiet --locked --package shellgate-steps",
             "cargo fmt --all --check",
             "cargo clippy --workspace --all-targets --locked -- -D warnings",
-            ".tools/javascript/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 gate/src",
+            ".tools/javascript/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 gate/src packaging",
             ".tools/javascript/node_modules/.bin/tsc --project .ci/tsconfig.json",
             "scripts/check-install",
             // The scoring data may not be published, so a clone is without it.

@@ -20,6 +20,8 @@ mod installed;
 mod launcher;
 mod manifests;
 mod mock_model;
+mod packages;
+mod registry;
 mod release;
 mod sandbox;
 mod steps;

@@ -10,16 +10,22 @@ use crate::steps::{
 };
 use crate::world::Run;
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[track_caller]
-fn shell(_: &Sandbox, line: &str) {
+pub(crate) fn shell(_: &Sandbox, line: &str) -> Run {
     let mut shell = Command::new("/bin/sh");
-    Run::of(shell.args(["-ec", line]).current_dir(HOME)).exits(0);
+    Run::of(
+        shell
+            .args(["-ec", line])
+            .current_dir(HOME)
+            .env("HOME", HOME),
+    )
+    .exits(0)
 }
 
 /// Leaves the release in `~/out`. The other systems' binaries would fail if they were chosen.
-fn package(sandbox: &Sandbox) {
+pub(crate) fn package(sandbox: &Sandbox) {
     let native = format!("linux-{ARCH}");
     for (platform, name) in [
         ("macos-universal", "shellgate"),
@@ -35,6 +41,8 @@ fn package(sandbox: &Sandbox) {
         // Without the mode, as a workflow's artifacts come.
         fs::write(format!("{HOME}/in/{platform}/{name}"), content).unwrap();
     }
+    // Symbols would be most of what is compressed.
+    shell(sandbox, &format!("strip in/{native}/shellgate"));
     shell(sandbox, &format!("{REPOSITORY}/scripts/package in out"));
     shell(sandbox, "cd out; sha256sum --check SHA256SUMS");
 }

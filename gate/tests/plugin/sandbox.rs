@@ -49,6 +49,15 @@ pub(crate) fn run_with_agents(body: impl FnOnce(&Sandbox)) {
     run_with(mount_agents, body);
 }
 
+/// The same as [`run`], with uv.
+pub(crate) fn run_with_uv(body: impl FnOnce(&Sandbox)) {
+    let prepare = |command: &mut Command| {
+        hide_git(command);
+        mount(command, tools::uv(), "/opt/bin/uv");
+    };
+    run_with(prepare, body);
+}
+
 fn run_with(prepare: fn(&mut Command), body: impl FnOnce(&Sandbox)) {
     if env::var_os(INSIDE).is_some() {
         return body(&Sandbox(()));

@@ -43,6 +43,10 @@ pub(crate) fn node() -> PathBuf {
     folder
 }
 
+pub(crate) fn uv() -> PathBuf {
+    require("uv", [repository().join(".tools/uv/bin/uv")])
+}
+
 /// Holds husky and lint-staged.
 pub(crate) fn node_modules() -> PathBuf {
     let folder = repository().join(".tools/hook-managers/node_modules");
