@@ -40,6 +40,8 @@ pub(crate) enum Command {
     Mutants(MutantsOptions),
     /// Audit a gate's commits from the first to HEAD, and track each hole through them
     History(crate::history::Options),
+    /// Say what this machine lacks for the lab, and how to get it
+    Doctor,
 }
 
 #[derive(Args)]

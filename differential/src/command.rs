@@ -8,7 +8,7 @@ use clap::Parser;
 
 use crate::arguments::{self, Arguments, Command, Output};
 use crate::report::{self, Conclusion, Report};
-use crate::{certify, compare, history, merge, mutants, save, walk};
+use crate::{certify, compare, history, merge, mutants, needs, save, walk};
 
 pub(crate) const FINDINGS: u8 = 1;
 const MISUSE: u8 = 2;
@@ -33,8 +33,9 @@ pub fn run() -> ExitCode {
         Command::Certify(options) => certify::run(&options),
         Command::Mutants(options) => mutants::run(&options),
         Command::History(options) => history::run(&options),
+        Command::Doctor => return ExitCode::from(needs::examine()),
     };
-    ExitCode::from(outcome.unwrap_or_else(|failure| {
+    let code = outcome.unwrap_or_else(|failure| {
         let (code, error) = match failure {
             Failure::Misuse(error) => (MISUSE, error),
             Failure::Incomplete(error) => (INCOMPLETE, error),
@@ -45,7 +46,11 @@ pub fn run() -> ExitCode {
             report::printable(&format!("{error:#}"))
         );
         code
-    }))
+    });
+    if code == INCOMPLETE {
+        needs::tell_missing();
+    }
+    ExitCode::from(code)
 }
 
 fn deliver(output: &Output, run: impl FnOnce() -> Result<Report, Failure>) -> Result<u8, Failure> {

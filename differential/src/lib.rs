@@ -18,6 +18,7 @@ cfg_if::cfg_if! {
         mod history;
         mod merge;
         mod mutants;
+        mod needs;
         mod outcome;
         mod pool;
         mod progress;

@@ -12,6 +12,7 @@ mod exact;
 mod gates;
 mod inputs;
 mod mutants;
+mod needs;
 mod policies;
 mod results;
 mod shards;
