@@ -24,7 +24,7 @@ const fn need(program: &'static str, purpose: &'static str, remedy: &'static str
     }
 }
 
-/// A comparison is incomplete without these.
+/// Without these a comparison is incomplete, or executes nothing.
 #[rustfmt::skip]
 const ORACLES: [Need; 4] = [
     need("bwrap", "the sandbox, on Linux only", "sudo apt-get install bubblewrap"),
@@ -76,10 +76,7 @@ pub(crate) fn examine() -> u8 {
     lines.extend(OTHERS.iter().map(|it| it.line("absent")));
     let (summary, code) = match sandbox {
         Some(Ok(_)) => ("This machine can compare gates.", 0),
-        _ => (
-            "A comparison on this machine would be incomplete.",
-            INCOMPLETE,
-        ),
+        _ => ("This machine lacks an oracle.", INCOMPLETE),
     };
     _ = writeln!(io::stdout(), "{}\n{summary}", lines.concat());
     code

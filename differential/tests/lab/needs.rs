@@ -4,7 +4,7 @@ use crate::{LAB, Run, World};
 
 fn without_programs(line: &str) -> Run {
     let world = World::new();
-    world.write_cases(&["ls"]);
+    world.write("cases.jsonl", r#"{"shell": "powershell", "command": "ls"}"#);
     Run::of(world.command(LAB, line).env("PATH", world.path("empty")))
 }
 
@@ -28,5 +28,5 @@ fn the_doctor_starts_the_sandbox() {
 fn an_incomplete_comparison_says_what_to_install() {
     without_programs("compare --cases cases.jsonl --out out")
         .exits(3)
-        .complains("apt-get install bubblewrap");
+        .complains("conda-forge powershell");
 }

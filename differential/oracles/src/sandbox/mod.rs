@@ -32,7 +32,9 @@ impl Sandbox {
     /// If there is no sandbox here: no Linux, no bubblewrap or no user namespaces.
     pub fn probe() -> Result<Self> {
         let sandbox = Self {
-            bubblewrap: find_program("bwrap").context("bubblewrap (bwrap) is not on PATH")?,
+            bubblewrap: find_program("bwrap").context(
+                "bubblewrap (bwrap) is not on PATH; `shellgate-lab doctor` says how to get it",
+            )?,
             image: Image::build()?.into(),
         };
         Container::start(&sandbox, &[]).context("bubblewrap cannot make a sandbox here")?;
