@@ -1,5 +1,7 @@
 //! `shellgate install` from a folder that a package manager may remove.
 
+#![cfg(unix)]
+
 use std::fs;
 use std::process::Command;
 
