@@ -33,6 +33,7 @@ fn the_hook_is_the_plugins_without_a_shell() {
     world.install(&[]);
     let plugin = fs::read(repository().join("hooks/hooks.json")).unwrap();
     let mut expected: Value = serde_json::from_slice(&plugin).unwrap();
+    expected.as_object_mut().unwrap().remove("description");
     for event in ["PreToolUse", "SessionStart"] {
         let hook = &mut expected["hooks"][event][0]["hooks"][0];
         hook["command"] = json!(fs::canonicalize(GATE).unwrap());
