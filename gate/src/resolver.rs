@@ -153,7 +153,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn strip_any<'p>(path: &'p str, prefixes: Names) -> Option<&'p str> {
+fn strip_any(path: &str, prefixes: Names) -> Option<&str> {
     prefixes.iter().find_map(|prefix| {
         let (start, rest) = path.split_at_checked(prefix.len())?;
         start.eq_ignore_ascii_case(prefix).then_some(rest)

@@ -3,7 +3,7 @@
 use super::{Action, Content, Evaluator, Invocation, Plan, Source, ordinary};
 use crate::cause::Cause;
 use crate::names::Names;
-use crate::syntax::Dialect;
+use crate::syntax::{Dialect, split_command_line};
 use crate::text::{Hole, Text};
 use base64::Engine;
 
@@ -306,6 +306,25 @@ fn quote_all(words: &[Text], quote: char) -> Text {
         Text::join([&Text::new(mark, at), &inner, &Text::new(mark, at)], "")
     });
     Text::join(&quoted.collect::<Vec<_>>(), " ")
+}
+
+/// `forfiles` starts a line that begins with `cmd /c` as a rule.
+pub(super) fn forfiles(call: &Invocation<'_>) -> Plan {
+    let is_switch = |it: &Text| matches!(it.as_str().trim_start_matches(['/', '-']), "c" | "C");
+    let line = call.arguments.iter().skip_while(|it| !is_switch(it)).nth(1);
+    let start = line.map(|it| Action::Start(split_command_line(it)));
+    Ok(ordinary(call).into_iter().chain(start).collect())
+}
+
+/// cmd's `path` is short for `set PATH=`.
+pub(super) fn path(call: &Invocation<'_>) -> Plan {
+    let value = Text::join(call.arguments, " ");
+    let set = Action::Set {
+        name: Text::new("PATH", value.origin(0)),
+        value: value.tail(usize::from(value.as_str().starts_with('='))),
+        is_certain: false,
+    };
+    Ok(ordinary(call).into_iter().chain([set]).collect())
 }
 
 /// cmd's `set` takes the rest of its line for the value.

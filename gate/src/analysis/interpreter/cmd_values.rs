@@ -83,7 +83,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn modify(&mut self, value: &Value, modifier: &Modifier) -> Limited<Value> {
-        let mut modified = Vec::new();
+        let mut results = Vec::new();
         for case in value {
             let word = Text::join(&case.words, " ");
             let growth = match modifier {
@@ -97,15 +97,15 @@ impl Interpreter<'_> {
                 Modifier::Field => {
                     let fields = word.split(char::is_whitespace).into_iter();
                     for field in fields.filter(|it| !it.is_empty()) {
-                        push_new(&mut modified, field.into());
+                        push_new(&mut results, field.into());
                     }
                     Some(word.clone())
                 }
             };
             let result = result.map_or_else(|| self.ledger.widen(Hole::Computed, [&word]), Ok)?;
-            push_new(&mut modified, result.into());
+            push_new(&mut results, result.into());
         }
-        Ok(modified)
+        Ok(results)
     }
 
     /// A value that is put into a line before cmd looks for operators, and so may hold commands.

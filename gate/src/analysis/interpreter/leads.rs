@@ -116,7 +116,12 @@ impl Interpreter<'_> {
                 || self.runs_tasks(&program.name)
         };
         let is_shell = |word: &Expr| matches!(word, Expr::Literal(it) if !it.as_str().starts_with('-') && self.runs_files(it.as_str()));
-        if self.dialect != Dialect::Bash
+        // cmd looks for any name but its own commands' in the working folder.
+        let is_no_file = self.dialect == Dialect::Bash
+            || (self.dialect == Dialect::Cmd
+                && self.policy.programs.has(Trait::OnlyPrints, name.as_str())
+                && !self.streams.is_output_used);
+        if !is_no_file
             || !call.environment.is_empty()
             || Program::named_by(name).is_none_or(is_followed)
             || (!self.policy.programs.has(Trait::OnlyPrints, name.as_str())

@@ -31,15 +31,15 @@ impl Header {
     /// Each field that `tokens=1,3-4*` picks goes to the next letter.
     fn letters(&self) -> impl Iterator<Item = char> + use<> {
         let options = Text::join(&self.options, ",").as_str().to_lowercase();
-        let list = options.split_once("tokens").map_or("", |it| it.1);
-        let list = list.split(char::is_alphabetic).next().unwrap_or_default();
+        let picks = options.split_once("tokens").map_or("", |it| it.1);
+        let picks = picks.split(char::is_alphabetic).next().unwrap_or_default();
         let width = |range: &str| {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let (first, last) = (first.parse::<u8>().ok()?, last.parse::<u8>().ok()?);
             Some(usize::from(last.saturating_sub(first)) + 1)
         };
-        let count: usize = list.split([',', '=', '*', ' ']).filter_map(width).sum();
-        let count = count + usize::from(list.contains('*'));
+        let count: usize = picks.split([',', '=', '*', ' ']).filter_map(width).sum();
+        let count = count + usize::from(picks.contains('*'));
         (self.letter..=char::MAX).take(count.clamp(1, MAX_TOKENS))
     }
 }
@@ -151,7 +151,12 @@ impl Reader<'_, '_> {
         let mut options = Vec::new();
         let letter = loop {
             let token = self.token(&[])?;
-            let mut characters = token.as_str().chars();
+            // On a command line `%%i` is a mistake, after which nothing runs.
+            let doubled = token
+                .as_str()
+                .strip_prefix('%')
+                .filter(|it| it.len() == 2 && it.starts_with('%'));
+            let mut characters = doubled.unwrap_or(token.as_str()).chars();
             match (characters.next(), characters.next(), characters.next()) {
                 (None, ..) => return Ok(None),
                 (Some('%'), Some(letter), None) => break letter,
@@ -201,6 +206,10 @@ impl Reader<'_, '_> {
         for mut item in items(&header.set) {
             self.state.budget.spend(root.len() + NODE_COST)?;
             if header.has("/r") {
+                // A plain name is taken in each folder whether or not it is there, first in the top.
+                if !item.as_str().contains(['*', '?']) {
+                    words.push(self.state.operand(&Text::join([&root, &item], "/"))?);
+                }
                 item = Text::join([&root, &Text::new("**", at), &item], "/");
             }
             let word = self.state.operand(&item)?;
