@@ -172,7 +172,8 @@ impl Protection<'_, '_> {
             })
         };
         // An empty value would leave only the folder before it.
-        let is_named = !matches!(split_path(path.as_str()).1, "" | ".");
+        let (above, last) = split_path(path.as_str());
+        let is_named = !matches!(last, "" | ".") && above != "/" && !above.ends_with("//");
         let places = self.paths.spelled_if_entered(path);
         let is_taken = |own| places.iter().any(|it| takes(it, own));
         if is_named && disk.own_program().iter().any(is_taken) {

@@ -202,6 +202,13 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
 }
 
 #[test]
+fn the_hooks_own_binary_is_protected_wherever_it_lies() {
+    let own = env!("CARGO_BIN_EXE_shellgate");
+    World::new().bash(&format!("rm '{own}'")).is("ask");
+    World::new().bash(&format!("rm '{own}.old'")).is("pass");
+}
+
+#[test]
 fn words_that_a_pack_lacks_are_no_mistake() {
     let text = "commands.deny = ['git flow', 'git push --no-thin', 'gt commit', 'kubectx prod']";
     World::new().write(POLICY, text).bash("ls").is("pass");
