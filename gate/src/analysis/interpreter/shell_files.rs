@@ -6,7 +6,7 @@ use super::jobs::Task;
 use super::{Followed, Interpreter, Limited};
 use crate::analysis::disk::Gap;
 use crate::analysis::script::Script;
-use crate::budget::QUICK_WORK;
+use crate::budget::{MAX_WORK, QUICK_WORK};
 use crate::cause::Cause;
 use crate::programs::Evaluator;
 use crate::source::{Location, SourceFile};
@@ -111,7 +111,11 @@ impl Interpreter<'_> {
         file: &Rc<SourceFile>,
         read: impl FnOnce(&mut Self) -> Limited<syntax::Script>,
     ) -> Limited<()> {
-        let _own_work = self.budget.apart(QUICK_WORK);
+        // cmd looks on disk for each name, which is charged even where the answer is known.
+        let _own_work = self.budget.apart(match dialect {
+            Dialect::Batch => MAX_WORK / 2,
+            _ => QUICK_WORK,
+        });
         let key = (file.clone(), dialect);
         let script = match self.caches.scripts.get(&key) {
             Some(script) => script,
