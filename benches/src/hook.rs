@@ -12,6 +12,8 @@ use shellgate_cases::Case;
 use shellgate_lab::gates::Answer;
 use shellgate_lab::host::Host;
 
+use crate::plugin;
+
 /// A child inherits its parent's peak, so a small program must be the one to start the hook.
 const GNU_TIME: &str = "/usr/bin/time";
 
@@ -23,7 +25,10 @@ pub(crate) struct Hook {
 
 impl Hook {
     pub(crate) fn new(command_line: &str) -> Result<Self> {
-        let words = shlex::split(command_line).filter(|it| !it.is_empty());
+        let words = match command_line.strip_prefix("plugin:") {
+            Some(folder) => Some(plugin::hook_words(folder.as_ref())?),
+            None => shlex::split(command_line).filter(|it| !it.is_empty()),
+        };
         let words = words.with_context(|| format!("`{command_line}` is not a command line"))?;
         // It runs in another folder, where these paths would lead nowhere.
         let anchored = |word: String| match Path::new(&word) {

@@ -4,6 +4,7 @@ mod backstop;
 mod growth;
 mod hook;
 mod in_process;
+mod plugin;
 mod processes;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +20,8 @@ use shellgate_lab::reading::{Item, read_cases};
 enum Command {
     /// Time whole hook processes side by side with /bin/true, and give their peak memory
     Hooks {
-        /// The command line of each hook. No shell reads it, and it gets a throw-away home
+        /// The command line of each hook. No shell reads it, and it gets a throw-away home.
+        /// `plugin:FOLDER` is the hook of that plugin, started as Claude Code starts it
         #[arg(value_name = "HOOK", required = true)]
         hooks: Vec<String>,
         /// How many of the commands to take, evenly spaced
