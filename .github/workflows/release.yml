@@ -18,19 +18,19 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # It compares with the previous tag, and carries a walk forward from an earlier commit.
           fetch-depth: 0
       - uses: ./.github/machine
       - name: Fetch the last nightly walk
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: target/walk
           key: walk-${{ github.sha }}
           restore-keys: walk-
       - run: scripts/lab certify --carry target/walk
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: certificate
           path: target/certificate/
@@ -47,7 +47,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - if: runner.os != 'macOS'
         run: scripts/build
@@ -70,7 +70,7 @@ jobs:
           "$gate" doctor
           "$gate" uninstall
           if "$gate" doctor; then exit 1; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: target/dist/
@@ -81,21 +81,21 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: "*-*"
           path: target/binaries
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - uses: ./.github/machine
-      - name: Try the Linux binary with the real client
+      - name: Try the Linux binary and its packages with the real client
         env:
           SHELLGATE_TEST_BINARY: ${{ github.workspace }}/target/binaries/linux-x86_64/shellgate
         run: |
           chmod +x "$SHELLGATE_TEST_BINARY"
           scripts/test --test plugin
       - run: scripts/package target/binaries target/archives
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archives
           path: target/archives/
@@ -107,10 +107,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: archives
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: certificate
           path: certificate
