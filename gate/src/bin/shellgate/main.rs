@@ -39,7 +39,7 @@ const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
     if let Some(program) = backstop::stand_in::name() {
-        return ExitCode::from(backstop::stand_in::run(program));
+        return ExitCode::from(stack::with_enough(move || backstop::stand_in::run(program)));
     }
     crashes::fail_on_abort();
     ExitCode::from(stack::with_enough(run))

@@ -6,7 +6,7 @@ use std::thread;
 const BYTES: usize = 16 << 20;
 
 /// Runs `work` on this thread if its stack is large enough, since another would slow each call.
-pub(crate) fn with_enough(work: fn() -> u8) -> u8 {
+pub(crate) fn with_enough(work: impl FnOnce() -> u8 + Copy + Send + 'static) -> u8 {
     if is_enough() {
         return work();
     }

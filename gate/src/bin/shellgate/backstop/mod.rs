@@ -11,6 +11,7 @@ pub(crate) mod session;
 mod shells;
 pub(crate) mod stand_in;
 pub(crate) mod start;
+mod system;
 
 use std::io;
 use std::path::PathBuf;

@@ -11,6 +11,8 @@ const MAX_DEPTH: usize = 128;
 pub(super) struct Process {
     pub(super) id: u32,
     pub(super) parent: Option<u32>,
+    #[cfg(windows)]
+    pub(super) name: PathBuf,
     pub(super) words: Vec<String>,
     /// Where it may have been started. A script changes its folder, but not its first environment.
     pub(super) folders: Vec<PathBuf>,
@@ -18,13 +20,17 @@ pub(super) struct Process {
 
 /// This process, its parent, and so on as far as the system shows them.
 pub(super) fn lineage() -> impl Iterator<Item = Process> {
+    lineage_of(process::id())
+}
+
+pub(super) fn lineage_of(id: u32) -> impl Iterator<Item = Process> {
     let mut system = System::new().ok();
     let details = ProcessRefreshKind::nothing()
         .without_tasks()
         .with_cmd(UpdateKind::Always)
         .with_cwd(UpdateKind::Always)
         .with_environ(UpdateKind::Always);
-    let mut next = Some(process::id());
+    let mut next = Some(id);
     let parents = std::iter::from_fn(move || {
         let system = system.as_mut()?;
         let id = Pid::from_u32(next?);
@@ -41,6 +47,8 @@ pub(super) fn lineage() -> impl Iterator<Item = Process> {
         Some(Process {
             id: id.as_u32(),
             parent: next,
+            #[cfg(windows)]
+            name: found.name().into(),
             words: words.collect(),
             folders: folders.chain(found.cwd().map(PathBuf::from)).collect(),
         })

@@ -1,13 +1,14 @@
 //! Finds the real program, and becomes it.
 
+use std::env;
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use super::session::{self, Session};
-use super::shells;
+use super::{shells, system};
 use crate::places;
 
 /// What a shell's status says of a program that it cannot start, and of one that is missing.
@@ -67,9 +68,13 @@ impl Real<'_> {
         later
             .chain(first)
             .filter(|it| !session::is_session_folder(it))
-            .map(|it| Path::new(".").join(it).join(self.name))
-            .find(|it| fs::metadata(it).is_ok_and(|it| system::is_other_program(&it)))
+            .map(|it| Path::new(".").join(it).join(file_name(self.name)))
+            .find(|it| system::is_other_program(it))
     }
+}
+
+pub(super) fn file_name(program: &str) -> String {
+    format!("{program}{EXE_SUFFIX}")
 }
 
 /// Returns only if the command cannot be started, with the exit status.
@@ -84,59 +89,5 @@ pub(super) fn cannot_start(program: &Path, error: &io::Error) -> u8 {
     match error.kind() {
         io::ErrorKind::NotFound => MISSING,
         _ => UNUSABLE,
-    }
-}
-
-pub(super) use system::started_from;
-
-#[cfg(unix)]
-mod system {
-    use std::fs::{self, Metadata};
-    use std::os::unix::fs::MetadataExt;
-    use std::os::unix::process::CommandExt;
-    use std::path::PathBuf;
-    use std::process::Command;
-    use std::{env, io};
-
-    pub(super) fn replace(command: &mut Command) -> io::Error {
-        command.exec()
-    }
-
-    pub(super) fn is_other_program(file: &Metadata) -> bool {
-        let own = env::current_exe().and_then(fs::metadata);
-        let is_own = own.is_ok_and(|it| (it.dev(), it.ino()) == (file.dev(), file.ino()));
-        file.is_file() && file.mode() & 0o111 != 0 && !is_own
-    }
-
-    /// The path by which this process was started, with no link followed.
-    #[cfg(target_os = "linux")]
-    pub(crate) fn started_from() -> Option<PathBuf> {
-        rustix::param::linux_execfn().to_str().ok().map(Into::into)
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub(crate) fn started_from() -> Option<PathBuf> {
-        env::current_exe().ok()
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use std::process::{self, Command};
-    use std::{fs, io};
-
-    pub(super) fn replace(command: &mut Command) -> io::Error {
-        match command.status() {
-            Ok(status) => process::exit(status.code().unwrap_or(1)),
-            Err(error) => error,
-        }
-    }
-
-    pub(super) fn is_other_program(file: &fs::Metadata) -> bool {
-        file.is_file()
-    }
-
-    pub(crate) fn started_from() -> Option<std::path::PathBuf> {
-        std::env::current_exe().ok()
     }
 }

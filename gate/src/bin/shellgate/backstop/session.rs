@@ -11,7 +11,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use shellgate::{Policy, backstop};
 
-use super::{git, processes, shells};
+use super::{git, processes, real, shells, system};
 use crate::arguments::Rule;
 use crate::machine::{Folders, Machine};
 use crate::{log, places};
@@ -47,6 +47,9 @@ pub(crate) struct Session {
     pub(super) repository: Option<PathBuf>,
     policy: Option<String>,
     pub(super) folders: Folders,
+    /// git's home folder, if that is not ours, as it may be on Windows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) git_home: Option<PathBuf>,
     /// A digest of each watched variable, since a value may be a secret.
     variables: BTreeMap<String, u64>,
     /// What the agent's client will add to those, by no choice of the model's.
@@ -62,16 +65,18 @@ pub(super) fn digest(value: impl Hash) -> u64 {
 
 /// The watched variables of this process.
 fn watched() -> impl Iterator<Item = (String, String)> {
-    env::vars_os().filter_map(|(name, value)| {
+    system::variables().filter_map(|(name, value)| {
         let name = name.into_string().ok()?;
         backstop::is_watched(&name).then(|| (name, value.to_string_lossy().into_owned()))
     })
 }
 
 pub(super) fn is_session_folder(folder: &Path) -> bool {
-    folder
-        .parent()
-        .is_some_and(|it| it.ends_with("shellgate/backstop"))
+    // On Windows and macOS, any letter case leads there.
+    let mut above = folder.iter().rev().skip(1);
+    ["backstop", "shellgate"]
+        .iter()
+        .all(|name| above.next().is_some_and(|it| it.eq_ignore_ascii_case(name)))
 }
 
 impl Session {
@@ -94,6 +99,7 @@ impl Session {
             processes: processes::lineage().map(|it| it.id).collect(),
             repository: git::repository_at(&project),
             folders: Folders::given().with_project(&project),
+            git_home: system::git_home().filter(|it| places::home().ok().as_ref() != Some(it)),
             project,
             policy,
             variables: watched().map(|it| (it.0, digest(it.1))).collect(),
@@ -119,8 +125,7 @@ impl Session {
                 shells::startup(self)?.as_bytes(),
             )?;
             backstop::programs().try_for_each(|name| {
-                let link = tempfile::Builder::new().make_in(&self.folder, system::link_to_self)?;
-                Ok(link.into_temp_path().persist(self.folder.join(name))?)
+                system::link_to_self(&self.folder, &self.folder.join(real::file_name(name)))
             })
         };
         save().map_err(places::at(&self.folder))
@@ -214,18 +219,4 @@ fn remove(is_due: impl Fn(&Path) -> bool) -> io::Result<()> {
         .map(|it| it.path())
         .filter(|it| is_due(it));
     due.try_for_each(|it| fs::remove_dir_all(&it).map_err(places::at(&it)))
-}
-
-#[cfg(unix)]
-mod system {
-    pub(super) fn link_to_self(link: &std::path::Path) -> std::io::Result<()> {
-        std::os::unix::fs::symlink(std::env::current_exe()?, link)
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    pub(super) fn link_to_self(_link: &std::path::Path) -> std::io::Result<()> {
-        Err(std::io::Error::other("the backstop needs Linux or macOS"))
-    }
 }

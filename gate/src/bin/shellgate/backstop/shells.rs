@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use shellgate::backstop;
 
 use super::session::{Origin, Session};
+use super::system;
 use crate::places;
 
 /// Names the file that each bash reads before its script, after any profile.
@@ -41,8 +42,8 @@ fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-fn text_of(path: &Path) -> io::Result<&str> {
-    let text = places::utf8("the backstop", path)?;
+fn text_of(path: &Path) -> io::Result<String> {
+    let text = system::for_bash(places::utf8("the backstop", path)?);
     if text.contains(':') {
         return Err(io::Error::other("PATH cannot hold a folder with a colon"));
     }
@@ -67,7 +68,7 @@ pub(super) fn startup(session: &Session) -> io::Result<String> {
         let earlier = earlier.replace('"', "\\\"");
         _ = writeln!(text, "if [ -e \"{earlier}\" ]; then . \"{earlier}\"; fi");
     }
-    let folder = quoted(text_of(&session.folder)?);
+    let folder = quoted(&text_of(&session.folder)?);
     _ = writeln!(
         text,
         "{{ if shopt -q login_shell; then PATH={folder}:$PATH; fi; }} 2>/dev/null"
@@ -81,7 +82,7 @@ pub(super) fn startup(session: &Session) -> io::Result<String> {
 /// For the shell of an agent's tool, bash or zsh, which evaluates each command at its top level.
 /// No child sees the function, and a script that the shell sources lies deeper in its stack.
 pub(super) fn for_tool(session: &Session) -> io::Result<String> {
-    let folder = quoted(text_of(&session.folder)?);
+    let folder = quoted(&text_of(&session.folder)?);
     let (startup, name) = (quoted(&startup_value(session)), session.name());
     let mut text = format!(
         r#"

@@ -1,7 +1,6 @@
 //! What this binary does under a guarded program's name: it judges the call, and becomes the real
 //! program or refuses. A crash is a refusal too, since nothing else starts the real one.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, iter};
@@ -12,7 +11,7 @@ use shellgate::{Shell, Verdict, decide};
 use super::git::alias::Meaning;
 use super::real::{self, Real};
 use super::session::{self, Session};
-use super::{exemptions, git};
+use super::{exemptions, git, system};
 use crate::hosts::{self, Action};
 use crate::log::{self, Entry};
 use crate::machine::PLATFORM;
@@ -25,9 +24,9 @@ const REFUSED: u8 = 128;
 pub(crate) fn name() -> Option<&'static str> {
     let first = PathBuf::from(env::args_os().next().unwrap_or_default());
     // A caller may put any name in the first argument. The hook is spared the question.
-    let started_from = (!first.ends_with("shellgate")).then(real::started_from)?;
-    let is_named = |name| first.ends_with(name) || started_from.iter().any(|it| it.ends_with(name));
-    backstop::programs().find(|it| is_named(*it))
+    let started_from = (!first.ends_with("shellgate")).then(system::started_from)?;
+    let paths = || iter::once(&first).chain(&started_from);
+    backstop::programs().find(|name| paths().any(|it| system::is_named(it, name)))
 }
 
 /// What the caller is told, and what the log keeps.
@@ -41,7 +40,6 @@ struct Request<'a> {
 }
 
 pub(crate) fn run(program: &'static str) -> u8 {
-    let given: Vec<OsString> = env::args_os().skip(1).collect();
     let own_folder = own_folder();
     let own_folder = own_folder.as_deref();
     // A caller may have found us through its own PATH, and have given us another.
@@ -56,29 +54,29 @@ pub(crate) fn run(program: &'static str) -> u8 {
         own_folder,
     };
 
-    let arguments = given.iter().map(|it| it.to_string_lossy().into_owned());
-    let arguments: Vec<String> = arguments.collect();
-    let Some(call) = Call::new(program, &arguments) else {
-        return REFUSED;
-    };
-    let request = Request {
-        program,
-        arguments: &arguments,
-        call,
-        // In a folder that has been removed, a call can still name another.
-        folder: env::current_dir().unwrap_or_else(|_| "/".into()),
-    };
-    // Every session judges, so that one inside another can only tighten.
-    for session in &sessions {
-        if let Err(refusal) = request.judge(session, &real) {
-            let Refusal(reason, entry) = *refusal;
-            _ = log::append_in(session.log_folder(), &entry.of_backstop());
-            return refuse(&reason);
+    for arguments in &system::readings() {
+        let Some(call) = Call::new(program, arguments) else {
+            return REFUSED;
+        };
+        let request = Request {
+            program,
+            arguments,
+            call,
+            // In a folder that has been removed, a call can still name another.
+            folder: env::current_dir().unwrap_or_else(|_| "/".into()),
+        };
+        // Every session judges, so that one inside another can only tighten.
+        for session in &sessions {
+            if let Err(refusal) = request.judge(session, &real) {
+                let Refusal(reason, entry) = *refusal;
+                _ = log::append_in(session.log_folder(), &entry.of_backstop());
+                return refuse(&reason);
+            }
         }
     }
     match real.command() {
         Ok(mut command) => {
-            command.args(given);
+            system::pass_arguments(&mut command);
             real::become_process(command)
         }
         Err(error) => real::cannot_start(program.as_ref(), &error),
@@ -89,7 +87,7 @@ pub(crate) fn run(program: &'static str) -> u8 {
 fn own_folder() -> Option<PathBuf> {
     const MAX_LINKS: usize = 8;
     let next = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
-    let paths = iter::successors(real::started_from(), next).take(MAX_LINKS);
+    let paths = iter::successors(system::started_from(), next).take(MAX_LINKS);
     let mut folders = paths
         .filter_map(|it| it.parent().map(Path::to_owned))
         .peekable();

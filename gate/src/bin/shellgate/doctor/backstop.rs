@@ -23,25 +23,14 @@ pub(crate) fn try_backstop(
 ) -> io::Result<bool> {
     let mut works = true;
     for program in backstop::programs() {
-        let run = |line: String| {
-            let mut shell = Command::new("bash");
-            // The inner shell stands for any program that the agent starts.
-            shell
-                .args(["-c", r#". "$0" && sh -c "$1" "${0%/*}""#])
-                .arg(script)
-                .arg(line);
-            run_hook(shell, "", SECONDS, None, answer)
-        };
-        let ask = |arguments| run(format!("{program} {arguments}"));
+        let ask = |arguments| run(system::call(script, program, arguments)?);
         let forbidden = format!("{program} {FORBIDDEN}");
         if matches!(
             decide(policy, &Request::new(Shell::Bash, &forbidden)),
             Verdict::Pass(_)
         ) {
             // What such a policy denies would do harm, should it reach the real program.
-            let is_ours =
-                format!(r#"case $(command -v {program}) in "$0"/*) ;; *) exit 1 ;; esac"#);
-            if matches!(run(is_ours)?, Answer::Pass) {
+            if system::is_found_first(script, program)? {
                 report.ok(&format!("it is the `{program}` that programs find"));
             } else {
                 report.problem(&format!("programs find another `{program}` before it"));
@@ -63,6 +52,10 @@ pub(crate) fn try_backstop(
     Ok(works)
 }
 
+fn run(command: Command) -> io::Result<Answer> {
+    run_hook(command, "", SECONDS, None, answer)
+}
+
 fn answer(status: ExitStatus, _output: &str, errors: &str) -> Answer {
     let reason = errors.lines().next().unwrap_or_default().to_owned();
     if status.success() {
@@ -71,5 +64,55 @@ fn answer(status: ExitStatus, _output: &str, errors: &str) -> Answer {
         Answer::Deny(reason)
     } else {
         Answer::Failed(reason)
+    }
+}
+
+#[cfg(unix)]
+mod system {
+    use super::{Answer, Command, Path, io, run};
+
+    fn shell(script: &Path, line: &str) -> Command {
+        let mut shell = Command::new("bash");
+        // The inner shell stands for any program that the agent starts.
+        shell.args(["-c", r#". "$0" && sh -c "$1" "${0%/*}""#]);
+        shell.arg(script).arg(line);
+        shell
+    }
+
+    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Windows")]
+    pub(super) fn call(script: &Path, program: &str, arguments: &str) -> io::Result<Command> {
+        Ok(shell(script, &format!("{program} {arguments}")))
+    }
+
+    pub(super) fn is_found_first(script: &Path, program: &str) -> io::Result<bool> {
+        let line = format!(r#"case $(command -v {program}) in "$0"/*) ;; *) exit 1 ;; esac"#);
+        Ok(matches!(run(shell(script, &line))?, Answer::Pass))
+    }
+}
+
+/// The `bash` on PATH may be missing, or be WSL's. So we put the session's folder on PATH ourselves.
+#[cfg(windows)]
+mod system {
+    use std::path::PathBuf;
+    use std::{env, fs};
+
+    use super::{Command, Path, io};
+    use crate::backstop::search_path;
+
+    fn folder(script: &Path) -> io::Result<PathBuf> {
+        let first = fs::read_dir(script.with_file_name("shellgate").join("backstop"))?.next();
+        Ok(first.ok_or(io::ErrorKind::NotFound)??.path())
+    }
+
+    pub(super) fn call(script: &Path, program: &str, arguments: &str) -> io::Result<Command> {
+        let folders = [folder(script)?].into_iter().chain(search_path());
+        let mut command = Command::new(program);
+        command.env("PATH", env::join_paths(folders).map_err(io::Error::other)?);
+        command.args(arguments.split(' '));
+        Ok(command)
+    }
+
+    pub(super) fn is_found_first(script: &Path, program: &str) -> io::Result<bool> {
+        Ok(folder(script)?.join(format!("{program}.exe")).is_file())
     }
 }

@@ -1,13 +1,14 @@
 //! Where a call works, going by its options and variables, and whether that is in the project.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use shellgate::backstop::Call;
 
 use super::config;
 use super::project::Project;
 use super::repository::{Repository, real_path};
+use crate::backstop::system;
 use crate::places;
 
 pub(super) struct Place<'a> {
@@ -96,7 +97,8 @@ impl<'a> Place<'a> {
     /// Whether `--global` means the user's own file. A test suite points it at another.
     pub(super) fn has_users_settings(&self) -> bool {
         let file = path_in("GIT_CONFIG_GLOBAL").or_else(|| {
-            let [home, other] = config::global_files(&path_in("HOME")?, path_in("XDG_CONFIG_HOME"));
+            let [home, other] =
+                config::global_files(&system::git_home()?, path_in("XDG_CONFIG_HOME"));
             Some(if other.exists() && !home.exists() {
                 other
             } else {
@@ -109,7 +111,14 @@ impl<'a> Place<'a> {
     /// Whether an address leads to a repository on this machine that is not the project's.
     pub(super) fn is_scratch_remote(&self, address: &str) -> bool {
         let path = address.strip_prefix("file://").unwrap_or(address);
-        let first = path.split('/').next().unwrap_or_default();
+        let rest = match Path::new(path).components().next() {
+            Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::Disk(_)) => path.get(2..),
+            // A share is another machine, which even a look would call.
+            Some(Component::Prefix(_)) => return false,
+            _ => Some(path),
+        };
+        let first = rest.and_then(|it| it.split(path::is_separator).next());
+        let first = first.unwrap_or_default();
         let tree = self.repositories().last().and_then(Repository::work_tree);
         let base = tree.unwrap_or_else(|| self.folder.clone());
         let targets = [base.join(path), base.join(format!("{path}.git"))];
@@ -117,7 +126,7 @@ impl<'a> Place<'a> {
         // git expands a tilde, and decodes the escapes in an address.
         let is_plain = !first.contains([':', '~']) && (path == address || !path.contains('%'));
         is_plain
-            && target.map_or(path.starts_with('/'), |it| {
+            && target.map_or(Path::new(path).is_absolute(), |it| {
                 !self.project.holds(it) && !self.project.has_remote(it)
             })
     }

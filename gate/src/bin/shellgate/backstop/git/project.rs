@@ -10,10 +10,8 @@ use ignore::gitignore::GitignoreBuilder;
 use super::config;
 use super::repository::{Repository, read, real_path};
 use crate::backstop::session::Session;
+use crate::backstop::system::CLOCK_TICK;
 use crate::places;
-
-/// Files get their times from a clock that lags by up to this much.
-const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Project<'a>(pub(super) &'a Session);
 
@@ -70,10 +68,8 @@ impl Project<'_> {
 
     /// Whether it is the system's or the user's file of settings, or one that the user's includes.
     pub(super) fn is_users_settings(&self, path: &Path) -> bool {
-        let (path, home) = (
-            real_path(path),
-            self.0.folders.get("HOME").unwrap_or_default(),
-        );
+        let home = self.0.git_home.clone().or(self.0.folders.get("HOME"));
+        let (path, home) = (real_path(path), home.unwrap_or_default());
         let includes = |file: &Path| {
             config::values(&read(file).unwrap_or_default(), "path").any(|it| {
                 let included = it

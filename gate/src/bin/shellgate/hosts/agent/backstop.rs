@@ -25,9 +25,7 @@ pub(super) fn examine(
 ) -> io::Result<()> {
     report.heading("Backstop");
     let why_not = agent.bridge.as_ref().map(|it| it.why_not(agent, found));
-    if !cfg!(unix) {
-        report.warning("not in force, as it needs Linux or macOS");
-    } else if !shellgate::backstop::is_on(policy) {
+    if !shellgate::backstop::is_on(policy) {
         report.fact("the policy turns it off, with `backstop = false`");
     } else if agent.wiring.starts_backstop() || why_not == Some(None) {
         try_session(agent, found, policy, report)?;

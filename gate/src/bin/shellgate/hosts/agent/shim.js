@@ -1,6 +1,7 @@
 const GATE = ["shellgate", "hook"]; // not installed
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { delimiter } from "node:path";
 
 /**
  * The gate's output. A denial throws its reason, and so does any failure.
@@ -28,6 +29,6 @@ function backstop(cwd, path) {
   sessions.set(cwd, session);
   if (!session) return {};
   const { folder, startup } = JSON.parse(session);
-  return { PATH: path ? `${folder}:${path}` : folder, BASH_ENV: startup };
+  return { PATH: path ? folder + delimiter + path : folder, BASH_ENV: startup };
 }
 export { askGate, backstop }; // not installed

@@ -18,10 +18,6 @@ pub(super) fn examine(
     report: &mut Report,
 ) -> io::Result<()> {
     report.heading("Backstop");
-    if !cfg!(unix) {
-        report.warning("not in force, as it needs Linux or macOS");
-        return Ok(());
-    }
     let mut is_in_force = false;
     for hook in starters {
         is_in_force |= works(hook, layers, report)?;
