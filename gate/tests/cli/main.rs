@@ -24,7 +24,7 @@ use std::{fs, thread};
 use world::Run;
 
 fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    // Without HOME, the command would look up the real one, for its policy and its log.
+    // Without a home, the command would look up the real one, for its policy and its log.
     let home = tempfile::tempdir().unwrap();
     outcome(gate(home.path()).args(arguments), input)
 }
@@ -32,8 +32,7 @@ fn shellgate(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
 const BINARY: &str = env!("CARGO_BIN_EXE_shellgate");
 
 fn gate(home: &Path) -> Command {
-    let mut command = Command::new(BINARY);
-    command.env_clear().env("HOME", home);
+    let mut command = world::at_home(BINARY, home);
     // The checkout may hold a developer's own settings.
     command.current_dir(home);
     command.env(world::MANAGED_VARIABLE, home.join("managed"));

@@ -1,7 +1,8 @@
 //! Tests of the repository as a Claude Code plugin, of `shellgate install` with the real client, and
 //! of the backstop. Run them through `scripts/test`, which installs the tools they need.
 
-#![cfg(unix)]
+// The sandbox is bubblewrap.
+#![cfg(target_os = "linux")]
 #![allow(
     clippy::indexing_slicing,
     clippy::panic,

@@ -4,14 +4,19 @@
 
 mod advice;
 mod loading;
+#[cfg(target_os = "linux")]
 mod lost_work;
+#[cfg(target_os = "linux")]
 mod real_git;
+#[cfg(target_os = "linux")]
 mod real_help;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod scripts;
 mod tools;
+#[path = "../setup/world.rs"]
+mod world;
 
-use std::fs;
 use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
@@ -20,30 +25,33 @@ use serde_json::{Value, json};
 
 const POLICY: &str = "home/.config/shellgate/policy.toml";
 
-/// A throw-away `home` and `project`.
-struct World(tempfile::TempDir);
-
 #[derive(Debug)]
 struct Answer {
     verdict: String,
     reason: String,
 }
 
+/// A throw-away `home` and `project`.
+struct World(world::World);
+
 impl World {
     fn new() -> Self {
-        let world = Self(tempfile::tempdir().unwrap());
-        fs::create_dir(world.path("project")).unwrap();
-        world
+        Self(world::World::named("world", &["project"]))
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path(name)
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        self.0.write(name, content);
         self
+    }
+
+    fn gate(&self) -> Command {
+        let mut gate = world::at_home(env!("CARGO_BIN_EXE_shellgate"), self.path("home"));
+        gate.env(world::MANAGED_VARIABLE, self.path("managed"));
+        gate
     }
 
     fn bash(&self, command: &str) -> Answer {
@@ -53,12 +61,9 @@ impl World {
     /// The paths that `check` says it left unread.
     fn unread(&self, command: &str) -> Vec<PathBuf> {
         let check = |arguments: &[&str]| {
-            let mut gate = Command::new(env!("CARGO_BIN_EXE_shellgate"));
-            let gate = gate.arg("check").args(arguments).arg(command).env_clear();
-            let gate = gate
-                .current_dir(self.path("project"))
-                .env("HOME", self.path("home"))
-                .env("SHELLGATE_MANAGED_SETTINGS", self.path("managed"));
+            let mut gate = self.gate();
+            gate.arg("check").args(arguments).arg(command);
+            gate.current_dir(self.path("project"));
             String::from_utf8(gate.output().unwrap().stdout).unwrap()
         };
         let (record, report) = (check(&["--json"]), check(&[]));
@@ -81,12 +86,11 @@ impl World {
         let call = json!({ "tool_name": tool, "tool_input": input, "cwd": self.path(folder) });
         write!(payload, "{call}").unwrap();
         payload.rewind().unwrap();
-        let output = Command::new(env!("CARGO_BIN_EXE_shellgate"))
+        let output = self
+            .gate()
             .arg("hook")
             .args(arguments)
-            .current_dir(&self.0)
-            .env_clear()
-            .env("HOME", self.path("home"))
+            .current_dir(&self.0.root)
             .env("CLAUDE_PROJECT_DIR", self.path("project"))
             .stdin(payload)
             .output()

@@ -1,9 +1,6 @@
 //! What `corpus/disk.jsonl` cannot hold: links, special files, encodings and sizes.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::os::unix::fs::symlink;
-use std::process::Command;
 
 use serde_json::json;
 use shellgate::{Policy, Request, Shell, Verdict, decide};
@@ -34,27 +31,26 @@ fn a_denial_names_the_chain_the_line_and_the_call() {
     assert!(reason.contains(chain), "{reason}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_to_git_is_git() {
     let world = World::new();
     world.write("bin/git", "\0");
-    symlink(world.path("bin/git"), world.path("project/vcs")).unwrap();
-    symlink("loop", world.path("project/loop")).unwrap();
+    world.0.link("project/vcs", world.path("bin/git"));
+    world.0.link("project/loop", "loop");
     world.bash("./vcs push").is("deny");
     world.bash("./loop").is("pass");
 }
 
 /// Each would otherwise end in the watchdog's denial.
+#[cfg(unix)]
 #[test]
 fn special_and_huge_files_are_not_waited_for() {
     let world = World::new();
     for name in ["fifo", "Makefile", "package.json"] {
-        let made = Command::new("mkfifo")
-            .arg(world.path("project").join(name))
-            .status();
-        assert!(made.unwrap().success());
+        world.0.make_fifo(&format!("project/{name}"));
     }
-    File::create(world.path("project/huge"))
+    std::fs::File::create(world.path("project/huge"))
         .unwrap()
         .set_len(1 << 36)
         .unwrap();

@@ -1,7 +1,5 @@
 //! The tools that run no shell text.
 
-use std::os::unix::fs::symlink;
-
 use serde_json::json;
 use shellgate::{Grant, Policy, Request, Shell, Verdict, decide};
 
@@ -30,18 +28,17 @@ fn writes_are_judged_by_their_path() {
         .says("is not text");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_does_not_hide_the_policy() {
     let world = World::new();
     world
         .write("dotfiles/rule", "")
         .write("home/.config/shellgate/x", "");
-    symlink(world.path("dotfiles/rule"), world.path(POLICY)).unwrap();
-    symlink(
-        world.path("home/.config/shellgate"),
-        world.path("project/here"),
-    )
-    .unwrap();
+    world.0.link(POLICY, world.path("dotfiles/rule"));
+    world
+        .0
+        .link("project/here", world.path("home/.config/shellgate"));
     world.bash("echo > ../dotfiles/rule").is("deny");
     world.bash("echo > here/new").is("deny");
     world.bash("echo > ../dotfiles/other").is("pass");

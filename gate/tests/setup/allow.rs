@@ -1,7 +1,6 @@
 //! `shellgate allow`.
 
 use std::fs;
-use std::io::Read;
 use std::process::Stdio;
 
 use crate::{GATE, POLICY, Run, World};
@@ -100,6 +99,7 @@ fn the_encoding_stays() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_file_is_replaced_in_one_step_behind_its_link() {
     let world = World::new();
@@ -108,7 +108,7 @@ fn the_file_is_replaced_in_one_step_behind_its_link() {
     let mut reader = fs::File::open(world.path(POLICY)).unwrap();
     world.run(&["allow", LEASE]).exits(0);
     let mut seen = String::new();
-    reader.read_to_string(&mut seen).unwrap();
+    std::io::Read::read_to_string(&mut reader, &mut seen).unwrap();
     assert_eq!(seen, "# mine\n");
     assert!(world.path(POLICY).is_symlink() && world.read(POLICY).contains(LEASE));
     assert_eq!(
@@ -171,7 +171,7 @@ fn a_bad_file_is_left_alone() {
         assert_eq!(fs::read(world.path(POLICY)).unwrap(), content);
     }
     let world = World::new();
-    world.write_with_mode(POLICY, "", 0o444);
+    world.write_read_only(POLICY, "");
     world.run(&["allow", LEASE]).assert(2, "read-only");
     assert_eq!(world.read(POLICY), "");
 }

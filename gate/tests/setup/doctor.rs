@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, repository, settings};
+use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, settings};
 
 const MANAGED: &str = "managed/managed-settings.json";
 const PROTECTED: &str = "is protected";
@@ -29,14 +29,16 @@ impl World {
     }
 
     /// Puts a program at `name` that runs `behaviour`, and returns a hook that calls it.
+    #[cfg(unix)]
     fn fake_gate(&self, name: &str, behaviour: &str) -> Value {
-        self.link(name, repository().join("gate/tests/setup/fake-gate"));
+        self.link(name, crate::repository().join("gate/tests/setup/fake-gate"));
         self.write("home/behaviour", behaviour);
         json!({ "type": "command", "command": self.path(name), "args": ["hook"] })
     }
 
+    #[cfg(unix)]
     fn add_plugin(&self, root: &str) {
-        self.link(&format!("{root}/hooks"), repository().join("hooks"));
+        self.link(&format!("{root}/hooks"), crate::repository().join("hooks"));
         self.link(&format!("{root}/libexec/shellgate"), GATE);
         self.write(USER, r#"{"enabledPlugins": {"shellgate@team": true}}"#);
     }
@@ -95,6 +97,7 @@ fn below_a_repositorys_root_only_its_local_settings_count() {
     doctor().assert(0, PROTECTED);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_hook_in_shell_form_is_tried() {
     let world = World::new();
@@ -182,6 +185,7 @@ fn switches_and_broken_settings_are_noticed() {
     doctor("0").assert(0, PROTECTED);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_variable_that_diverts_the_hook_is_noticed() {
     let world = World::new();
@@ -265,11 +269,13 @@ fn a_hook_that_the_host_cannot_heed_does_not_count() {
 }
 
 /// A line of shell that prints this decision.
+#[cfg(unix)]
 fn answer(decision: &str) -> String {
     let fields = json!({ "hookEventName": "PreToolUse", "permissionDecision": decision });
     format!("echo '{}'", json!({ "hookSpecificOutput": fields }))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_denial_counts_whatever_the_exit_code_but_only_with_its_event() {
     let denial = answer("deny");
@@ -289,6 +295,7 @@ fn a_denial_counts_whatever_the_exit_code_but_only_with_its_event() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_gate_that_answers_wrongly_is_a_problem() {
     for (behaviour, finding) in [
@@ -306,6 +313,7 @@ fn a_gate_that_answers_wrongly_is_a_problem() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_gate_that_hangs_is_given_up() {
     let world = World::new();
@@ -316,6 +324,7 @@ fn a_gate_that_hangs_is_given_up() {
     world.doctor().assert(1, "gives no answer in 0.1 s");
 }
 
+#[cfg(unix)]
 #[test]
 fn other_peoples_programs_are_not_run() {
     let world = World::installed();
@@ -341,6 +350,7 @@ fn other_peoples_programs_are_not_run() {
     assert!(world.path("home/ran").exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_downloaded_plugin_is_tried_in_its_copy() {
     let world = World::new();
@@ -365,6 +375,7 @@ fn a_downloaded_plugin_is_tried_in_its_copy() {
     world.doctor().assert(1, "is disabled in");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_policy_that_lets_git_run_is_tried_on_something_else() {
     let world = World::installed();

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, repository, settings};
+use crate::{GATE, LOCAL, PROJECT, Run, USER, World, settings};
 
 const DIFFER: &str = "the policies differ";
 
@@ -30,6 +30,7 @@ fn the_hooks_policy_decides_in_silence() {
     Run::of(world.command(GATE, &["check", "--batch"]).stdin(line)).prints(r#""verdict":"pass""#);
 }
 
+#[cfg(unix)]
 #[test]
 fn another_policy_is_obeyed_and_named() {
     let world = World::new();
@@ -40,10 +41,13 @@ fn another_policy_is_obeyed_and_named() {
     };
     assert_eq!(check().stderr, "");
     world.install(&[]);
-    check().complains(DIFFER).complains(USER).complains(POLICY);
+    check()
+        .complains(DIFFER)
+        .complains(USER)
+        .complains(crate::POLICY);
 
-    world.write(POLICY, "");
-    world.link("project/same.toml", world.path(POLICY));
+    world.write(crate::POLICY, "");
+    world.link("project/same.toml", world.path(crate::POLICY));
     assert_eq!(
         world.run(&["check", "--policy", "same.toml", "ls"]).stderr,
         ""
@@ -77,10 +81,11 @@ fn a_hook_that_would_not_run_does_not_count() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_plugin_uses_the_users_own_policy() {
     let world = World::new();
-    world.link("plugin/hooks", repository().join("hooks"));
+    world.link("plugin/hooks", crate::repository().join("hooks"));
     world.write(USER, r#"{"enabledPlugins": {"shellgate@team": true}}"#);
     let record =
         json!({ "plugins": { "shellgate@team": [{ "installPath": world.path("plugin") }] } });
@@ -110,6 +115,7 @@ fn a_projects_hook_holds_in_the_folders_of_its_repository() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn unreadable_settings_are_only_a_warning() {
     let world = World::new();

@@ -1,7 +1,6 @@
 //! `shellgate install` and `shellgate uninstall`.
 
 use std::fs;
-use std::io::Read;
 
 use serde_json::{Value, json};
 
@@ -36,7 +35,7 @@ fn the_hook_is_the_plugins_without_a_shell() {
     expected.as_object_mut().unwrap().remove("description");
     for event in ["PreToolUse", "SessionStart"] {
         let hook = &mut expected["hooks"][event][0]["hooks"][0];
-        hook["command"] = json!(fs::canonicalize(GATE).unwrap());
+        hook["command"] = json!(crate::world::real_path(GATE));
         hook["args"] = json!(["hook"]);
     }
     assert_eq!(world.json(USER), expected);
@@ -225,13 +224,17 @@ fn a_file_that_is_not_understood_is_left_alone() {
 #[test]
 fn a_fifo_or_a_read_only_file_is_left_alone() {
     let world = World::new();
-    world.make_fifo(USER);
-    world.run(&["install"]).assert(2, "not a regular file");
-    world.write_with_mode(PROJECT, "{}", 0o444);
+    #[cfg(unix)]
+    {
+        world.make_fifo(USER);
+        world.run(&["install"]).assert(2, "not a regular file");
+    }
+    world.write_read_only(PROJECT, "{}");
     world.run(&["install", "--project"]).assert(2, "read-only");
     assert_eq!(world.read(PROJECT), "{}");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_file_is_replaced_in_one_step_and_keeps_its_mode() {
     for mode in [0o600, 0o664] {
@@ -240,13 +243,14 @@ fn the_file_is_replaced_in_one_step_and_keeps_its_mode() {
         let mut reader = fs::File::open(world.path(USER)).unwrap();
         world.install(&[]);
         let mut seen = String::new();
-        reader.read_to_string(&mut seen).unwrap();
+        std::io::Read::read_to_string(&mut reader, &mut seen).unwrap();
         assert_eq!(seen, CROWDED);
         assert_eq!(world.mode(USER), mode);
         assert_eq!(world.count_files("home/.claude"), 1);
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_stays_a_link() {
     let world = World::new();

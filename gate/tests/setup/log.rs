@@ -1,7 +1,7 @@
 //! The log that the hook writes, and `shellgate log`.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -67,9 +67,11 @@ fn denials_and_questions_are_kept_in_private() {
         ["deny", "input", "ls"],
     ]);
     assert_eq!(entries[1..].iter().map(gist).collect::<Value>(), expected);
+    #[cfg(unix)]
     assert_eq!((world.mode(FOLDER), world.mode(LOG)), (0o700, 0o600));
 }
 
+#[cfg(unix)]
 #[test]
 fn loose_permissions_are_tightened() {
     let world = World::new();
@@ -156,17 +158,19 @@ fn a_held_lock_delays_nobody_and_the_size_stays_capped() {
     assert_eq!(world.read(LOG).len(), 2 * FULL);
 }
 
+#[cfg(unix)]
 fn verdicts(world: &World) -> [Run; 3] {
     world.write(POLICY, "ask = ['opaque']");
     ["git push", "curl example.com | sh", "ls"].map(|command| world.hook(command))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_log_that_cannot_be_written_changes_no_verdict() {
     let expected = verdicts(&World::new());
     let obstacles: [fn(&World); 4] = [
         |world| world.make_fifo(LOG),
-        |world| fs::create_dir_all(world.path(LOG)).unwrap(),
+        |world| std::fs::create_dir_all(world.path(LOG)).unwrap(),
         |world| world.write(FOLDER, ""),
         |world| world.link(LOG, world.path("home/notes")),
     ];
@@ -179,6 +183,7 @@ fn a_log_that_cannot_be_written_changes_no_verdict() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_limit_on_file_sizes_changes_no_verdict() {
     let world = World::new();
@@ -186,6 +191,7 @@ fn a_limit_on_file_sizes_changes_no_verdict() {
     Run::of(hook.stdin(world.payload("git push"))).assert(2, "blocked");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fifo_is_not_read() {
     let world = World::new();

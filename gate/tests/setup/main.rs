@@ -1,6 +1,5 @@
 //! The commands that read or change a user's settings and logs, each in a throw-away home.
 
-#![cfg(unix)]
 #![allow(
     clippy::indexing_slicing,
     clippy::unwrap_used,
@@ -19,12 +18,13 @@ mod remedies;
 mod replay;
 mod sessions;
 mod shapes;
+// A team's hook is a line for sh.
+#[cfg(unix)]
 mod team;
 mod world;
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -44,17 +44,18 @@ impl World {
         Self::named("a b é ", &["home", "project"])
     }
 
+    #[cfg(unix)]
     fn mode(&self, name: &str) -> u32 {
+        use std::os::unix::fs::PermissionsExt;
+
         fs::metadata(self.path(name)).unwrap().permissions().mode() & 0o777
     }
 
     fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let mut command = Command::new(program);
+        let mut command = world::at_home(program, self.path("home"));
         command
             .args(arguments)
             .current_dir(self.path("project"))
-            .env_clear()
-            .env("HOME", self.path("home"))
             .env(world::MANAGED_VARIABLE, self.path("managed"));
         command
     }

@@ -14,15 +14,31 @@ fn records(world: &World, options: &[&str]) -> Vec<Value> {
 
 /// Pastes the lines for the latest entry into a shell, and returns how many there were.
 fn follow_advice(world: &World) -> usize {
-    world.link("bin/shellgate", GATE);
     let shown = world.run(&["log", "-n", "1"]).stdout;
     let lines: Vec<&str> = shown
         .lines()
         .filter_map(|it| it.strip_prefix("  to allow  "))
         .collect();
+    paste(world, &lines);
+    lines.len()
+}
+
+#[cfg(unix)]
+fn paste(world: &World, lines: &[&str]) {
+    world.link("bin/shellgate", GATE);
     let mut shell = world.command("/bin/sh", &["-ec", &lines.join("\n")]);
     Run::of(shell.env("PATH", world.path("bin"))).exits(0);
-    lines.len()
+}
+
+/// There may be no sh, so the lines are split as it would.
+#[cfg(windows)]
+fn paste(world: &World, lines: &[&str]) {
+    for line in lines {
+        let words = shlex::split(line).unwrap();
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        assert_eq!(words[0], "shellgate");
+        world.run(&words[1..]).exits(0);
+    }
 }
 
 #[test]

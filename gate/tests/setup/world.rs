@@ -3,7 +3,8 @@
 
 #![allow(dead_code, reason = "no suite needs all of it")]
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
@@ -12,6 +13,24 @@ use tempfile::TempDir;
 
 /// Keeps the gate away from this machine's managed settings.
 pub(crate) const MANAGED_VARIABLE: &str = "SHELLGATE_MANAGED_SETTINGS";
+
+/// Windows ignores `HOME`, and without this variable a program finds the user's real profile.
+pub(crate) const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+
+/// A command with a throw-away home, and no other variable than the system insists on.
+pub(crate) fn at_home(program: impl AsRef<OsStr>, home: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().env(HOME_VARIABLE, home.as_ref());
+    command.envs(env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
+    command
+}
+
+/// The real path as a user would write it.
+pub(crate) fn real_path(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref().canonicalize().unwrap();
+    let plain = path.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
+    plain.map_or_else(|| path.clone(), Into::into)
+}
 
 pub(crate) struct World {
     /// By its real path.
@@ -23,7 +42,7 @@ impl World {
     /// It holds these empty folders, under a name that starts with `prefix`.
     pub(crate) fn named(prefix: &str, folders: &[&str]) -> Self {
         let folder = TempDir::with_prefix(prefix).unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = real_path(&folder);
         for name in folders {
             fs::create_dir(root.join(name)).unwrap();
         }
@@ -34,7 +53,7 @@ impl World {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.root.join(name)
+        self.root.join(name.replace('/', MAIN_SEPARATOR_STR))
     }
 
     /// The path, once its folder is there.
@@ -45,6 +64,13 @@ impl World {
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.prepare(name), content).unwrap();
+    }
+
+    pub(crate) fn write_read_only(&self, name: &str, content: &str) {
+        self.write(name, content);
+        let mut permissions = fs::metadata(self.path(name)).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
     }
 
     #[cfg(unix)]
@@ -64,6 +90,7 @@ impl World {
         std::os::unix::fs::symlink(target, self.prepare(name)).unwrap();
     }
 
+    #[cfg(unix)]
     pub(crate) fn make_fifo(&self, name: &str) {
         Run::of(Command::new("mkfifo").arg(self.prepare(name))).exits(0);
     }
@@ -82,10 +109,9 @@ impl World {
 
     /// It starts at the root, and gets no variable of ours but `PATH`.
     pub(crate) fn isolated(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear();
+        let mut command = at_home(program, self.path("home"));
+        command.current_dir(&self.root);
         command.env("PATH", env::var_os("PATH").unwrap());
-        command.env("HOME", self.path("home"));
         command
     }
 
@@ -179,7 +205,13 @@ impl Run {
     }
 }
 
+/// The text with `/` in its paths, as on Linux.
+pub(crate) fn with_slashes(text: &str) -> String {
+    text.replace(MAIN_SEPARATOR_STR, "/")
+}
+
 #[track_caller]
 pub(crate) fn assert_holds(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
+    let holds = with_slashes(text).contains(&with_slashes(part));
+    assert!(holds, "no {part:?} in:\n{text}");
 }

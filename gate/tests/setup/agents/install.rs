@@ -96,19 +96,22 @@ fn installing_twice_changes_nothing_and_uninstalling_leaves_nothing() {
 fn the_rest_of_a_file_keeps_its_bytes_and_its_mode() {
     for (agent, text) in THEIRS {
         let (world, file) = (World::new(), user_file(agent));
-        world.write_with_mode(&file, text, 0o640);
+        world.write(&file, text);
+        #[cfg(unix)]
+        world.set_mode(&file, 0o640);
         world.install(&["--agent", agent]);
         let installed = world.read(&file);
         let is_kept = |line: &str| installed.contains(line);
         assert!(
-            installed.contains(GATE) && text.lines().all(is_kept),
+            (cfg!(windows) || installed.contains(GATE))
+                && installed.contains("shellgate")
+                && text.lines().all(is_kept),
             "{installed}"
         );
         world.run(&["uninstall", "--agent", agent]).exits(0);
-        assert_eq!(
-            (world.read(&file).as_str(), world.mode(&file)),
-            (text, 0o640)
-        );
+        assert_eq!(world.read(&file), text);
+        #[cfg(unix)]
+        assert_eq!(world.mode(&file), 0o640);
     }
 }
 
@@ -139,7 +142,9 @@ fn all_takes_the_agents_that_are_found_and_goes_on_past_a_broken_one() {
     world.write("home/.codex/hooks.json", "{");
     world.write("home/.claude/CLAUDE.md", "");
     world.write("home/.gemini/GEMINI.md", "");
-    world.write_with_mode("bin/pi", "", 0o755);
+    world.write("bin/pi", "");
+    #[cfg(unix)]
+    world.set_mode("bin/pi", 0o755);
     let run = |command| {
         Run::of(
             world
