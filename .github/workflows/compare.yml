@@ -20,9 +20,10 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: ./.github/rust
       - run: cargo build --release --locked --package shellgate-lab
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: lab
           path: target/release/shellgate-lab
@@ -36,11 +37,11 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4, 5, 6, 7, 8]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # A gate given as rev:REV is built from the history.
           fetch-depth: 0
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: lab
       - uses: ./.github/machine
@@ -55,7 +56,7 @@ jobs:
           chmod +x shellgate-lab
           scripts/with-tools ./shellgate-lab compare --old "$OLD" --generate "$GENERATE" --seed "$SEED" \
             --shard "$SHARD" --out report || [ $? -eq 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: report/report.json
@@ -64,7 +65,7 @@ jobs:
     needs: shard
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
       - name: Merge
         run: |
           chmod +x lab/shellgate-lab
@@ -72,7 +73,7 @@ jobs:
       - name: Show the report
         if: ${{ !cancelled() && hashFiles('report/report.md') != '' }}
         run: cat report/report.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

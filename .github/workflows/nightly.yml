@@ -17,15 +17,15 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/machine
       - run: scripts/lab walk --coverage --out target/walk
       - name: Save the walk and its coverage for pushes and releases
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: target/walk
           key: walk-${{ github.sha }}-${{ github.run_id }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: walk

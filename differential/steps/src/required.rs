@@ -20,6 +20,7 @@ pub(crate) const STRAIGHT_SCRIPTS: &[StraightScript] = &[
             "cargo run --quiet --locked --package shellgate-steps",
             "cargo fmt --all --check",
             "cargo clippy --workspace --all-targets --locked -- -D warnings",
+            "scripts/lint-platforms",
             ".tools/javascript/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 gate/src packaging",
             ".tools/javascript/node_modules/.bin/tsc --project .ci/tsconfig.json",
             "scripts/check-install",
@@ -105,6 +106,10 @@ pub(crate) const WORKFLOWS: &[Workflow] = &[
         filter: None,
         jobs: &[
             running("ci", &[".ci/run"]),
+            running(
+                "native",
+                &["scripts/with-tools cargo test --locked --package shellgate --no-fail-fast"],
+            ),
             running(
                 "walk",
                 &["scripts/lab walk --carry target/walk --spot --out target/push"],
