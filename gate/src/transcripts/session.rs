@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
-use std::path::Path;
 
 use super::json_lines::Record;
 use super::{Logged, codex};
@@ -41,9 +40,10 @@ impl Session {
     /// A call's own folder starts in the session's.
     pub(super) fn folder_of(&self, own: Option<String>) -> Option<String> {
         match (&self.folder, own.filter(|it| !it.is_empty())) {
-            (Some(folder), Some(own)) if !is_of_windows(&own) => {
-                Some(Path::new(folder).join(own).to_string_lossy().into_owned())
-            }
+            // The log may come from another system than this one.
+            (Some(folder), Some(own)) if !is_of_windows(&own) && !own.starts_with('/') => Some(
+                format!("{}/{own}", folder.strip_suffix('/').unwrap_or(folder)),
+            ),
             (folder, own) => own.or_else(|| folder.clone()),
         }
     }

@@ -47,7 +47,7 @@ fn swap(path: &Path, limit: u64, old: Option<&[u8]>, new: Option<&[u8]>) -> io::
         return Ok(false);
     }
     match staged {
-        Some((new, target)) => _ = new.persist(target)?,
+        Some((new, target)) => system::rename(new, &target)?,
         None => fs::remove_file(path)?,
     }
     Ok(true)
@@ -65,7 +65,7 @@ fn stage(path: &Path, content: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
         .make_in(folder, |path| File::create_new(path))?;
     // Before the text goes in, as settings can hold keys.
     if let Some(old) = old {
-        keep_owner(new.as_file(), &old)?;
+        system::keep_owner(new.as_file(), &old)?;
         new.as_file().set_permissions(old.permissions())?;
     }
     new.write_all(content)?;
@@ -73,13 +73,12 @@ fn stage(path: &Path, content: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
     Ok((new, target))
 }
 
-/// Keeps our other processes from the file until it is dropped. The lock is on the folder, since
-/// the file gets replaced. Where a folder cannot be locked, as on Windows, there is none.
+/// Keeps our other processes from the file until it is dropped. The lock is for the folder, since
+/// the file gets replaced. Where the system refuses it, there is none.
 fn lock(path: &Path) -> Option<File> {
     let target = target(path).ok()?;
     fs::create_dir_all(target.parent()?).ok()?;
-    let folder = File::open(target.parent()?).ok()?;
-    folder.lock().ok().map(|()| folder)
+    system::lock(target.parent()?).ok()
 }
 
 /// A rename would replace a read-only file without a word.
@@ -103,21 +102,66 @@ fn target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links form a loop"))
 }
 
-/// Under `sudo` the new file would be root's.
 #[cfg(unix)]
-fn keep_owner(new: &File, old: &Metadata) -> io::Result<()> {
+mod system {
     use std::os::unix::fs::{MetadataExt, fchown};
 
-    let made = new.metadata()?;
-    if (made.uid(), made.gid()) == (old.uid(), old.gid()) {
-        return Ok(());
+    use super::{File, Metadata, NamedTempFile, Path, io};
+
+    pub(super) fn lock(folder: &Path) -> io::Result<File> {
+        let folder = File::open(folder)?;
+        folder.lock().map(|()| folder)
     }
-    fchown(new, Some(old.uid()), Some(old.gid()))
+
+    pub(super) fn rename(new: NamedTempFile, target: &Path) -> io::Result<()> {
+        Ok(new.persist(target).map(drop)?)
+    }
+
+    /// Under `sudo` the new file would be root's.
+    pub(super) fn keep_owner(new: &File, old: &Metadata) -> io::Result<()> {
+        let made = new.metadata()?;
+        if (made.uid(), made.gid()) == (old.uid(), old.gid()) {
+            return Ok(());
+        }
+        fchown(new, Some(old.uid()), Some(old.gid()))
+    }
 }
 
-#[cfg(not(unix))]
-fn keep_owner(_new: &File, _old: &Metadata) -> io::Result<()> {
-    Ok(())
+#[cfg(windows)]
+mod system {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::time::Duration;
+    use std::{fs, thread};
+
+    use super::{File, Metadata, NamedTempFile, Path, io};
+
+    /// Windows refuses what collides with another process's open file, and has no way to wait.
+    fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+        const PAUSE: Duration = Duration::from_millis(20);
+        const MAX_PAUSES: usize = 250;
+        let mut tries = (0..MAX_PAUSES).map(|_| attempt().inspect_err(|_| thread::sleep(PAUSE)));
+        tries.find(Result::is_ok).unwrap_or_else(&attempt)
+    }
+
+    /// A folder cannot be locked, so this is a file that nobody else can open, and that goes with us.
+    pub(super) fn lock(folder: &Path) -> io::Result<File> {
+        const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+        let mut options = File::options();
+        options.write(true).create(true);
+        options.share_mode(0).custom_flags(DELETE_ON_CLOSE);
+        patiently(|| options.open(folder.join(".shellgate-lock")))
+    }
+
+    pub(super) fn rename(new: NamedTempFile, target: &Path) -> io::Result<()> {
+        let new = new.into_temp_path();
+        patiently(|| fs::rename(&new, target))
+    }
+
+    /// A new file gets the rights of its folder.
+    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
+    pub(super) fn keep_owner(_new: &File, _old: &Metadata) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[cfg(test)]

@@ -75,7 +75,10 @@ impl Draft {
         Policy::load(Some(path), &self.over(files)).map_err(|error| {
             // The line that it names is in no file yet.
             let error = error.to_string();
-            let problem = error.strip_prefix(path).and_then(|it| it.split_once(": "));
+            let named = path.replace(std::path::MAIN_SEPARATOR, "/");
+            let problem = error
+                .strip_prefix(&named)
+                .and_then(|it| it.split_once(": "));
             io::Error::other(escape(problem.map_or(&error, |(_, problem)| problem)))
         })
     }

@@ -11,6 +11,12 @@ pub(crate) struct Project {
     repository: Option<PathBuf>,
 }
 
+/// Windows puts a prefix before a real path, which that of a folder that is gone lacks.
+fn plain(path: &Path) -> &Path {
+    let rest = path.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
+    rest.map_or(path, Path::new)
+}
+
 impl Project {
     pub(crate) fn at(folder: &Path) -> Self {
         let folder = places::real_path(folder);
@@ -28,8 +34,8 @@ impl Project {
     pub(crate) fn holds(&self, began: &str) -> bool {
         let began = places::recorded_folder(Some(began)).map_or(began.into(), places::real_path);
         match &self.repository {
-            Some(root) => began.starts_with(root),
-            None => began == self.folder,
+            Some(root) => plain(&began).starts_with(plain(root)),
+            None => plain(&began) == plain(&self.folder),
         }
     }
 
