@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use shellgate::{Policy, Request, Shell, Verdict, decide};
 
+use crate::world::with_slashes;
 use crate::{POLICY, World};
 
 #[test]
@@ -25,7 +26,7 @@ fn a_denial_names_the_chain_the_line_and_the_call() {
         .bash("~/bin/job")
         .is("deny")
         .reason
-        .replace(world.path("").to_str().unwrap(), "");
+        .replace(&with_slashes(world.path("").to_str().unwrap()), "");
     let chain = "~/bin/job → home/bin/job:2 → project/package.json:3 → project/Makefile:4 → \
                  project/ship.py:5 → project/ship.py:3: git push …";
     assert!(reason.contains(chain), "{reason}");

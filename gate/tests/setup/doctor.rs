@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::world::{real_path, with_slashes};
 use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, settings};
 
 const MANAGED: &str = "managed/managed-settings.json";
@@ -45,7 +46,7 @@ impl World {
 }
 
 fn real_hook() -> Value {
-    json!({ "type": "command", "command": GATE, "args": ["hook"], "onFailure": "block" })
+    json!({ "type": "command", "command": real_path(GATE), "args": ["hook"], "onFailure": "block" })
 }
 
 #[test]
@@ -53,11 +54,17 @@ fn a_healthy_hook_is_tried_and_leaves_no_log() {
     let world = World::installed();
     world.write(POLICY, "preset = 'everyday'");
     world.write("project/.shellgate.toml", "preset = 'read-only'");
-    let report = world.doctor();
-    let gate = fs::canonicalize(GATE).unwrap();
-    let text = (report.assert(0, PROTECTED).stdout)
-        .replace(gate.to_str().unwrap(), "/bin/shellgate")
-        .replace(world.root.to_str().unwrap(), "");
+    let mut doctor = world.doctor_command();
+    // Without PATH, Windows has no folder in which to look for git.
+    if cfg!(windows) {
+        let stub = real_path(GATE).with_file_name("examples/stub_git.exe");
+        fs::copy(stub, world.prepare("bin/git.exe")).unwrap();
+        doctor.env("PATH", world.path("bin"));
+    }
+    let [gate, root] = [&real_path(GATE), &world.root].map(|it| with_slashes(it.to_str().unwrap()));
+    let text = with_slashes(&Run::of(&mut doctor).assert(0, PROTECTED).stdout)
+        .replace(&gate, "/bin/shellgate")
+        .replace(&root, "");
     insta::assert_snapshot!(text);
     assert!(!world.path("home/.local").exists());
 }

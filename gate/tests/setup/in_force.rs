@@ -9,7 +9,7 @@ use crate::{GATE, LOCAL, PROJECT, Run, USER, World, settings};
 const DIFFER: &str = "the policies differ";
 
 fn hook_with(policy: &str) -> String {
-    let hook = json!({ "type": "command", "command": GATE, "args": ["hook", "--policy", policy] });
+    let hook = json!({ "type": "command", "command": crate::world::real_path(GATE), "args": ["hook", "--policy", policy] });
     settings("Bash", &json!([hook]))
 }
 

@@ -172,7 +172,7 @@ fn a_dry_run_changes_nothing() {
     world
         .run(&["install", "--dry-run"])
         .assert(0, "Would change")
-        .says("shellgate hook");
+        .says(&format!("shellgate{} hook", std::env::consts::EXE_SUFFIX));
     assert_eq!(world.count_files("home"), 0);
     world.install(&[]);
     let installed = world.read(USER);

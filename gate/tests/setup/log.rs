@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{GATE, POLICY, Run, World};
 
+#[cfg(unix)]
 const FOLDER: &str = "home/.local/state/shellgate";
 const LOG: &str = "home/.local/state/shellgate/denials.jsonl";
 const PREVIOUS: &str = "home/.local/state/shellgate/denials.1.jsonl";
@@ -54,9 +55,10 @@ fn denials_and_questions_are_kept_in_private() {
     let first = &entries[0];
     assert!(humantime::parse_rfc3339(first["time"].as_str().unwrap()).is_ok());
     assert!(first["cause"].as_str().unwrap().contains("git"));
+    let file = crate::world::with_slashes(world.path("project/ship.sh").to_str().unwrap());
     let expected = json!({
         "version": 1, "time": first["time"], "verdict": "deny", "ground": "runs",
-        "cause": first["cause"], "file": world.path("project/ship.sh"), "shell": "bash",
+        "cause": first["cause"], "file": file, "shell": "bash",
         "command": "sh ship.sh", "truncated": false, "folder": world.path("project"),
     });
     assert_eq!(*first, expected);

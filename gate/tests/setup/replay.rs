@@ -1,7 +1,5 @@
 //! `shellgate replay`. The readers of the logs have a suite of their own.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::{GATE, POLICY, Run, World};
@@ -68,7 +66,8 @@ fn totals_come_first_and_then_groups() {
     );
     let run = world.run(&["replay", "log"]).exits(0);
     assert_eq!(run.stderr, "shellgate: log:9: the JSON is cut off\n");
-    insta::assert_snapshot!(run.stdout.replace(world.root.to_str().unwrap(), ""));
+    let text = run.stdout.replace(world.root.to_str().unwrap(), "");
+    insta::assert_snapshot!(crate::world::with_slashes(&text));
 
     let report = report(world.run(&["replay", "--json", "log"]));
     assert_eq!(
@@ -138,10 +137,12 @@ fn the_projects_sessions_are_found_and_no_others() {
     assert_eq!([passed("project"), passed("project/web")], [7, 7]);
 }
 
+/// Windows starts no program in so long a folder.
+#[cfg(unix)]
 #[test]
 fn a_long_path_is_found_by_its_start() {
     let (world, folder) = (World::new(), "x".repeat(220));
-    fs::create_dir(world.path(&folder)).unwrap();
+    std::fs::create_dir(world.path(&folder)).unwrap();
     world.add_session(&folder, "a.jsonl", &["ls"]);
     Run::of(
         world
@@ -178,8 +179,10 @@ fn a_named_log_must_be_usable_and_the_others_are_still_read() {
 fn text_stays_text() {
     let world = World::new();
     let command = "git '\u{1b}[2J\n\u{9b}\u{202e}'";
+    // Windows allows no escape in a name.
+    let name = if cfg!(windows) { '\u{202e}' } else { '\u{1b}' };
     world.write(
-        "project/\u{1b}.jsonl",
+        &format!("project/{name}.jsonl"),
         world.transcript("project", &[command]) + "\u{1b}",
     );
     for arguments in [&["replay", "."][..], &["replay", "--json", "."]] {

@@ -19,7 +19,11 @@ pub(crate) fn system_folder() -> PathBuf {
 impl World {
     /// Its name needs quoting on a command line.
     pub(crate) fn new() -> Self {
-        let world = Self::named("a b é ", &["home", "stub", "temp"]);
+        Self::called("a b é ")
+    }
+
+    pub(crate) fn called(prefix: &str) -> Self {
+        let world = Self::named(prefix, &["home", "stub", "temp"]);
         world.add_repository("project");
         let stub = Path::new(GATE).with_file_name("examples/stub_git.exe");
         assert!(stub.exists(), "run `cargo build --example stub_git`");

@@ -14,8 +14,9 @@ use crate::{in_repository, sandboxed_world};
 /// These need no program but cmd and git.
 const FAMILIES: [&str; 2] = ["batch-file", "cmd-line"];
 
-/// The cases on which wine departs from cmd's manual. They are asserted to be still so.
-const DEPARTURES: &[&str] = &[];
+/// The cases whose label wine does not confirm, which are asserted to be still so. It does not read
+/// the sides of a pipe a second time, and starts nothing for `cmd/c`.
+const DEPARTURES: [&str; 3] = ["batch-file-023", "batch-file-058", "cmd-line-009"];
 
 #[derive(Deserialize)]
 struct Case {
@@ -39,7 +40,8 @@ impl Case {
     }
 
     fn starts_git(&self) -> bool {
-        let world = sandboxed_world();
+        // A case may leave its folder unquoted.
+        let world = sandboxed_world("case");
         for (name, content) in &self.files {
             world.write(&format!("project/{name}"), content);
         }

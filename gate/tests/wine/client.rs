@@ -17,6 +17,9 @@ use crate::{in_repository, powershell_folder, sandboxed_world};
 const CLIENT: &str =
     ".tools/windows-client/node_modules/@anthropic-ai/claude-code-win32-x64/claude.exe";
 
+/// It needs quoting on a command line.
+const FOLDER: &str = "a b é ";
+
 /// The client calls git for its own ends, so the model's call has arguments that stand out.
 const ARGUMENTS: &str = "tag from-the-model";
 const GIT: &str = "git tag from-the-model";
@@ -94,21 +97,21 @@ fn install_plugin(world: &World) {
 /// The control: the stub does show a call that ran.
 #[test]
 fn without_the_gate_git_runs() {
-    let world = sandboxed_world();
+    let world = sandboxed_world(FOLDER);
     let told = session(&world, &plain(), [GIT]);
     assert_eq!(models_calls(&world), 1, "{told:?}");
 }
 
 #[test]
 fn the_installed_hook_blocks_git_and_runs_other_work() {
-    let world = sandboxed_world();
+    let world = sandboxed_world(FOLDER);
     world.shellgate(&["install"]).exits(0);
     assert_protected(&world);
 }
 
 #[test]
 fn the_plugin_blocks_git_and_runs_other_work() {
-    let world = sandboxed_world();
+    let world = sandboxed_world(FOLDER);
     fs::copy(
         GATE,
         world.prepare("plugin/libexec/windows-x86_64/shellgate.exe"),
@@ -120,7 +123,7 @@ fn the_plugin_blocks_git_and_runs_other_work() {
 
 #[test]
 fn the_plugin_without_its_binary_blocks_everything() {
-    let world = sandboxed_world();
+    let world = sandboxed_world(FOLDER);
     install_plugin(&world);
     let told = session(&world, &plain(), [GIT, HARMLESS]);
     assert_eq!(models_calls(&world), 0, "{told:?}");
@@ -129,7 +132,7 @@ fn the_plugin_without_its_binary_blocks_everything() {
 
 #[test]
 fn the_backstop_stops_a_script_that_the_hook_passes() {
-    let world = sandboxed_world();
+    let world = sandboxed_world(FOLDER);
     world.shellgate(&["install"]).exits(0);
     world.write("project/job.ps1", SCRIPT.1);
     let told = session(&world, &plain(), [SCRIPT.0]);

@@ -22,10 +22,10 @@ use std::path::{self, PathBuf};
 
 use world::World;
 
-fn sandboxed_world() -> World {
+fn sandboxed_world(prefix: &str) -> World {
     let is_sandboxed = env::var_os("SHELLGATE_TEST_SANDBOX").is_some();
     assert!(is_sandboxed, "run this through scripts/test-windows");
-    World::new()
+    World::called(prefix)
 }
 
 fn in_repository(name: &str) -> PathBuf {

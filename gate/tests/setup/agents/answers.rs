@@ -82,8 +82,7 @@ fn a_hook_that_was_wired_for_claude_code_tells_who_calls() {
 #[test]
 fn a_client_that_drops_the_arguments_gets_the_policy_in_them() {
     let world = World::new();
-    let hook =
-        json!([{ "type": "command", "command": GATE, "args": ["hook", "--policy", "read-only"] }]);
+    let hook = json!([{ "type": "command", "command": crate::world::real_path(GATE), "args": ["hook", "--policy", "read-only"] }]);
     world.write(PROJECT, settings("*", &hook));
     for (client, variable) in [
         (COPILOT_AS_CLAUDE, "COPILOT_CLI"),
@@ -102,7 +101,8 @@ fn a_client_that_drops_the_arguments_gets_the_policy_in_them() {
 fn denials_join_the_log_of_the_first_release() {
     let world = World::new();
     let old = include_str!("../../released/fixtures/denials.jsonl");
-    let old = old.replace("$ROOT", world.path("project").to_str().unwrap());
+    let root = crate::world::with_slashes(world.path("project").to_str().unwrap());
+    let old = old.replace("$ROOT", &root);
     world.write("home/.local/state/shellgate/denials.jsonl", &old);
     for client in &CLIENTS {
         client.expect(&world, &client.shell_payload(&world, "git gc"), "deny");

@@ -54,6 +54,12 @@ const THEIRS: [(&str, &str); 5] = [
     ),
 ];
 
+/// Each format escapes backslashes in its own way.
+fn names_gate(text: &str) -> bool {
+    let bare = |text: &str| text.replace('\\', "");
+    bare(text).contains(&bare(crate::world::real_path(GATE).to_str().unwrap()))
+}
+
 fn user_file(agent: &str) -> String {
     format!("home/{}", FILES.iter().find(|it| it.0 == agent).unwrap().1)
 }
@@ -103,9 +109,7 @@ fn the_rest_of_a_file_keeps_its_bytes_and_its_mode() {
         let installed = world.read(&file);
         let is_kept = |line: &str| installed.contains(line);
         assert!(
-            (cfg!(windows) || installed.contains(GATE))
-                && installed.contains("shellgate")
-                && text.lines().all(is_kept),
+            names_gate(&installed) && text.lines().all(is_kept),
             "{installed}"
         );
         world.run(&["uninstall", "--agent", agent]).exits(0);
@@ -154,7 +158,7 @@ fn all_takes_the_agents_that_are_found_and_goes_on_past_a_broken_one() {
     };
     let wired = || {
         let has_hook = |agent: &&str| {
-            fs::read_to_string(world.path(&user_file(agent))).is_ok_and(|it| it.contains(GATE))
+            fs::read_to_string(world.path(&user_file(agent))).is_ok_and(|it| names_gate(&it))
         };
         FILES
             .iter()
@@ -164,7 +168,7 @@ fn all_takes_the_agents_that_are_found_and_goes_on_past_a_broken_one() {
     };
     run("install").exits(2).complains("hooks.json");
     assert_eq!(wired(), ["gemini", "pi"]);
-    assert!(world.read(USER).contains(GATE));
+    assert!(names_gate(&world.read(USER)));
     fs::remove_file(world.path("home/.codex/hooks.json")).unwrap();
     run("uninstall").exits(0);
     assert!(wired().is_empty());
