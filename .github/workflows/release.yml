@@ -48,7 +48,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
-      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: ./.github/rust
       - if: runner.os != 'macOS'
         run: scripts/build
       - name: Build for both kinds of Mac
@@ -86,7 +86,6 @@ jobs:
         with:
           pattern: "*-*"
           path: target/binaries
-      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - uses: ./.github/machine
       - name: Try the Linux binary and its packages with the real client
         env:
