@@ -1,6 +1,7 @@
 //! The agents other than Claude Code, on payloads in the forms that their clients send. No client runs.
 
 mod answers;
+#[cfg(unix)]
 mod bridge;
 mod calls;
 mod install;

@@ -159,6 +159,9 @@ impl Bridge {
 
     /// Why the shell tool of a session that starts here would not be behind the backstop.
     pub(super) fn why_not(&self, agent: &Agent, found: &Found<'_>) -> Option<String> {
+        if !cfg!(unix) {
+            return Some(format!("{VARIABLE} does not reach the shell on Windows"));
+        }
         let folder = &found.user_folder;
         let (path, script) = (folder.join(self.file), folder.join(SCRIPT));
         let text = install::read(&path).map(Option::unwrap_or_default);
