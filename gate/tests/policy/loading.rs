@@ -203,7 +203,8 @@ fn a_mistake_in_a_pattern_or_a_key_gets_its_line_and_the_likely_fix() {
 
 #[test]
 fn the_hooks_own_binary_is_protected_wherever_it_lies() {
-    let own = env!("CARGO_BIN_EXE_shellgate");
+    let own = crate::world::real_path(env!("CARGO_BIN_EXE_shellgate"));
+    let own = own.display();
     World::new().bash(&format!("rm '{own}'")).is("ask");
     World::new().bash(&format!("rm '{own}.old'")).is("pass");
 }
