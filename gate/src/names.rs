@@ -23,7 +23,14 @@ pub(crate) struct Rows(pub(crate) &'static str);
 
 impl Rows {
     pub(crate) fn iter(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.0.lines().filter_map(|line| line.split_once('\t'))
+        // Each hook reads the rows that its policy names, and `lines` takes several times as long.
+        let (text, mut start) = (self.0, 0);
+        let mut marks = memchr::memchr2_iter(b'\t', b'\n', text.as_bytes());
+        std::iter::from_fn(move || {
+            let (tab, end) = (marks.next()?, marks.next()?);
+            let key = text.get(std::mem::replace(&mut start, end + 1)..tab)?;
+            Some((key, text.get(tab + 1..end)?))
+        })
     }
 }
 

@@ -65,8 +65,8 @@ impl Pack {
         before: &'a [String],
     ) -> impl Iterator<Item = &'static str> + 'a {
         let first = before.is_empty().then(|| self.subcommands.iter());
-        let rows = self.commands.iter();
-        let rows = rows.filter(move |(key, _)| key.split_whitespace().eq(before));
+        let wanted = before.join(" ");
+        let rows = self.commands.iter().filter(move |it| it.0 == wanted);
         first.into_iter().flatten().chain(rows.map(|it| it.1))
     }
 
@@ -116,9 +116,9 @@ impl Pack {
         subcommand: &str,
     ) -> impl Iterator<Item = &'static str> + use<> {
         let group = self.synonyms.iter().find(|(key, group)| {
-            Names(group).contains(subcommand)
-                && key.split_whitespace().count() == before.len()
-                && overlap(key.split_whitespace(), before)
+            key.split_ascii_whitespace().count() == before.len()
+                && overlap(key.split_ascii_whitespace(), before)
+                && Names(group).iter().any(|it| it == subcommand)
         });
         group.into_iter().flat_map(|it| Names(it.1).iter())
     }

@@ -93,9 +93,11 @@ fn names(list: &[String]) -> Names {
 }
 
 fn rows(lists: &Lists) -> Rows {
-    let pairs = lists
-        .iter()
-        .flat_map(|(key, list)| list.iter().map(move |it| format!("{key}\t{it}\n")));
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let pairs = lists.iter().flat_map(|(key, list)| {
+        list.iter()
+            .map(move |it| format!("{}\t{}\n", words(key), words(it)))
+    });
     Rows(pairs.collect::<String>().leak())
 }
 

@@ -68,7 +68,7 @@ impl Pattern {
 }
 
 fn subcommands_in(call: &str) -> impl Iterator<Item = &str> {
-    call.split_whitespace()
+    call.split_ascii_whitespace()
         .take_while(|it| !it.starts_with('-'))
 }
 
