@@ -22,6 +22,12 @@ impl Names {
 pub(crate) struct Rows(pub(crate) &'static str);
 
 impl Rows {
+    pub(crate) fn contains(self, key: &str, value: &str) -> bool {
+        let row = format!("\n{key}\t{value}\n");
+        let is_first = row.get(1..).is_some_and(|it| self.0.starts_with(it));
+        !value.contains('\n') && (is_first || self.0.contains(&row))
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         // Each hook reads the rows that its policy names, and `lines` takes several times as long.
         let (text, mut start) = (self.0, 0);

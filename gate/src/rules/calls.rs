@@ -120,7 +120,7 @@ impl Guarded {
     /// The strictest entry of `deny` or `ask` that lists the call.
     pub(crate) fn listing(&self, arguments: &[Text], doubt: Doubt) -> Option<&Form> {
         let mut forms = self
-            .forms
+            .forms()
             .iter()
             .filter(|it| it.listing != Listing::Protect);
         forms.find(|it| it.matches(self.pack, arguments, doubt))
@@ -188,7 +188,7 @@ impl Guarded {
             .take_while(|it| it.is_known())
             .map(Text::as_str)
         {
-            let is_known = self.pack.after(&subcommands).any(|it| it == word);
+            let is_known = self.pack.has_subcommand(&subcommands, word);
             if !(is_known || (subcommands.is_empty() && !word.starts_with('-'))) {
                 break;
             }

@@ -1,9 +1,10 @@
 //! The programs that a policy speaks of: which names start one, and where a text mentions one.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::packs::Pack;
-use super::patterns::{Doubt, Form, Listing};
+use super::patterns::{Doubt, Form, Listing, Pattern};
 use super::policy::Preset;
 use crate::program_name::program_name;
 use crate::text::{Hole, Text};
@@ -23,13 +24,28 @@ pub(crate) struct Guarded {
     pub(crate) pack: &'static Pack,
     pub(crate) preset: Preset,
     /// The calls that are denied or asked about, the denied ones first.
-    pub(crate) forms: Vec<Form>,
+    pub(super) listed: Vec<(Pattern, Listing)>,
+    /// Most commands do not name the program, and are spared working these out.
+    pub(super) forms: OnceLock<Vec<Form>>,
 }
 
 impl Guarded {
     /// Whether each call needs a shape. Otherwise only the listed ones are stopped.
     pub(crate) fn needs_shape(&self) -> bool {
         self.preset != Preset::Any
+    }
+
+    pub(crate) fn has_lists(&self) -> bool {
+        !self.listed.is_empty()
+    }
+
+    /// Each way to make a listed call, the denied ones first.
+    pub(crate) fn forms(&self) -> &[Form] {
+        let forms = self
+            .listed
+            .iter()
+            .flat_map(|it| it.0.forms(self.pack, it.1));
+        self.forms.get_or_init(|| forms.collect())
     }
 
     pub(crate) fn is_main(&self) -> bool {
@@ -91,7 +107,7 @@ impl Guarded {
         let arguments = self
             .pack
             .with_helper(&program_name(name.as_str()), arguments);
-        let mut forms = self.forms.iter();
+        let mut forms = self.forms().iter();
         let form = forms.find(|it| it.matches(self.pack, &arguments, Doubt::Misses))?;
         Some((form, text.len() - rest.len()))
     }
@@ -145,7 +161,7 @@ impl Guard {
     pub(crate) fn spelled<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let listed = self
             .programs()
-            .filter(|it| !it.needs_shape() && !it.forms.is_empty());
+            .filter(|it| !it.needs_shape() && it.has_lists());
         listed.flat_map(move |program| {
             program.letters(text).filter_map(move |at| {
                 // After an escape such as `\n`, a word begins although a letter stands before it.

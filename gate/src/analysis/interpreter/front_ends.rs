@@ -103,7 +103,7 @@ impl Interpreter<'_> {
             .policy
             .guard
             .programs()
-            .filter(|it| it.needs_shape() || !it.forms.is_empty());
+            .filter(|it| it.needs_shape() || it.has_lists());
         for pack in programs
             .map(|it| it.pack)
             .filter(|it| it.libraries.iter().any(&is_used))

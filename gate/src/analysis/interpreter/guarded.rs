@@ -88,7 +88,7 @@ impl<'a> Interpreter<'a> {
     ) -> Limited<Result<Option<Ruling<'a>>, Refusal>> {
         let (pack, policy) = (program.pack, self.policy);
         let size: usize = arguments.iter().map(|it| it.len() + NODE_COST).sum();
-        self.budget.spend(program.forms.len() * size / 8)?;
+        self.budget.spend(program.forms().len() * size / 8)?;
         let doubt = if self.is_lenient() {
             Doubt::Misses
         } else {
@@ -184,7 +184,7 @@ impl<'a> Interpreter<'a> {
                 .into_iter()
                 .try_for_each(|it| self.ledger.refuse(it))?;
         }
-        if !program.needs_shape() && !program.forms.is_empty() {
+        if !program.needs_shape() && program.has_lists() {
             self.follow_alias(program, words)?;
         }
         for script in repositories::Call::new(pack, arguments).scripts() {

@@ -73,7 +73,7 @@ impl<'a> Ledger<'a> {
     /// Refuses a listed call that is spelled over several arguments of a program which might run it.
     pub(crate) fn refuse_spelled_calls(&mut self, arguments: &[Text]) -> Limited<()> {
         let guard = &self.policy.guard;
-        if self.is_lenient || guard.programs().all(|it| it.forms.is_empty()) {
+        if self.is_lenient || guard.programs().all(|it| !it.has_lists()) {
             return Ok(());
         }
         let line = Text::join(arguments, " ");

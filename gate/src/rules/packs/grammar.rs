@@ -70,6 +70,11 @@ impl Pack {
         first.into_iter().flatten().chain(rows.map(|it| it.1))
     }
 
+    pub(crate) fn has_subcommand(&self, before: &[String], word: &str) -> bool {
+        (before.is_empty() && self.subcommands.contains(word))
+            || self.commands.contains(&before.join(" "), word)
+    }
+
     pub(crate) fn shapes(&self) -> impl Iterator<Item = &'static Shape> + use<> {
         self.presets.iter().flat_map(|it| it.shapes)
     }

@@ -28,6 +28,15 @@ pub(crate) struct Form {
 }
 
 impl Pattern {
+    /// A push that spells this branch.
+    pub(crate) fn of_push(subcommand: &str, branch: &str) -> Self {
+        Self {
+            written: branch.to_owned(),
+            operands: vec![format!("{branch}|+{branch}|*:{branch}|*heads/{branch}")],
+            ..Self::of(&[subcommand])
+        }
+    }
+
     fn form(&self, pack: &Pack, listing: Listing) -> Form {
         let with_synonyms = |(at, word): (usize, &String)| {
             let others = pack.synonyms_of(self.subcommands.get(..at).unwrap_or_default(), word);
@@ -46,7 +55,8 @@ impl Pattern {
     /// The pattern itself, and what becomes of it with each of the pack's equal forms put in.
     pub(crate) fn forms(&self, pack: &Pack, listing: Listing) -> Vec<Form> {
         let own = self.form(pack, listing);
-        let rows = pack.equal_forms.iter();
+        // A push's options make no difference to the branch that it spells.
+        let rows = (pack.equal_forms.iter()).filter(|_| listing != Listing::Protect);
         let rows = rows.filter(|(call, _)| overlap(subcommands_in(call), &own.subcommands));
         let equal = rows.map(|(call, equal)| {
             let (call, mut form) = (
@@ -88,16 +98,6 @@ pub(crate) fn stands_for<'a>(
 }
 
 impl Form {
-    pub(crate) fn of_push(subcommand: &str, branch: &str) -> Self {
-        Self {
-            listing: Listing::Protect,
-            written: branch.to_owned(),
-            subcommands: vec![subcommand.to_owned()],
-            options: Vec::new(),
-            operands: vec![format!("{branch}|+{branch}|*:{branch}|*heads/{branch}")],
-        }
-    }
-
     pub(crate) fn matches(&self, pack: &Pack, arguments: &[Text], doubt: Doubt) -> bool {
         if arguments.split_last().is_some_and(|(last, before)| {
             is_help(pack, last.as_str())

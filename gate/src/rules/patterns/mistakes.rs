@@ -78,9 +78,9 @@ impl Pattern {
 
     fn wrong_subcommand(&self, pack: &Pack) -> Option<(&str, &'static str)> {
         self.subcommands.iter().enumerate().find_map(|(at, word)| {
-            let known = || pack.after(self.subcommands.get(..at).unwrap_or_default());
-            let is_new = word.len() > 2 && known().all(|it| it != word);
-            let meant = is_new.then(|| closest(&word.to_lowercase(), known(), 1))?;
+            let before = self.subcommands.get(..at).unwrap_or_default();
+            let is_new = word.len() > 2 && !pack.has_subcommand(before, word);
+            let meant = is_new.then(|| closest(&word.to_lowercase(), pack.after(before), 1))?;
             Some((word.as_str(), meant?))
         })
     }
@@ -88,7 +88,7 @@ impl Pattern {
     /// An option without its dashes, or a subcommand without the one before it.
     fn cut_short(&self, pack: &Pack) -> Option<(&str, String)> {
         let (last, before) = self.subcommands.split_last()?;
-        if pack.after(before).any(|it| it == last) {
+        if pack.has_subcommand(before, last) {
             return None;
         } else if before.is_empty() {
             let mut rows = pack.commands.iter().filter(|it| it.1 == last);

@@ -59,9 +59,19 @@ impl Policy {
         };
         loader.tighten(&mut settings)?;
 
-        own_paths.append(&mut loader.pack_paths);
+        let mut missing = Vec::new();
+        // Where there is no folder of packs, one look tells where each would be.
+        if let Some(folder) = loader.pack_folder.filter(|_| !loader.pack_files.is_empty()) {
+            let named = |folder: Path| loader.pack_files.iter().map(move |it| folder.join(it));
+            if files.find(&folder).is_some() {
+                own_paths.extend(named(folder));
+            } else {
+                missing.extend(named(real_path(files, &folder)).chain(named(folder)));
+            }
+        }
         // The file may be a link into a folder of dotfiles.
         own_paths.extend(own_paths.clone().iter().map(|it| real_path(files, it)));
+        own_paths.append(&mut missing);
         Ok(Self {
             own_paths,
             origins: loader.origins,
@@ -97,7 +107,7 @@ struct Loader<'a> {
     origins: Vec<String>,
     /// Where the user's own packs are, and the files that were looked for there.
     pack_folder: Option<Path>,
-    pack_paths: Vec<Path>,
+    pack_files: Vec<String>,
 }
 
 impl<'a> Loader<'a> {
@@ -112,7 +122,7 @@ impl<'a> Loader<'a> {
             working_folder,
             origins: Vec::new(),
             pack_folder: None,
-            pack_paths: Vec::new(),
+            pack_files: Vec::new(),
         }
     }
 
@@ -134,8 +144,9 @@ impl<'a> Loader<'a> {
             .as_ref()
             .filter(|_| name != packs::MAIN.name)
         {
-            let path = folder.join(&format!("{name}.toml"));
-            self.pack_paths.push(path.clone());
+            let file = format!("{name}.toml");
+            let path = folder.join(&file);
+            self.pack_files.push(file);
             if let Some(bytes) = self.bytes(&path)? {
                 return located(&path, &bytes, |text| packs::own::read(name, text)).map(Some);
             }

@@ -6,6 +6,7 @@ mod load;
 mod settings;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
@@ -13,7 +14,7 @@ use crate::path::Path;
 use crate::programs::Table;
 use crate::rules::guard::{Guard, Guarded};
 use crate::rules::packs;
-use crate::rules::patterns::{self, Form, Listing};
+use crate::rules::patterns::{self, Listing, Pattern};
 use crate::rules::shapes::{self, OwnShape, Permit, Shape, ShapeEntry, Source};
 pub use errors::PolicyError;
 pub(crate) use errors::{Fault, from_versioned_toml, require};
@@ -154,8 +155,8 @@ impl Policy {
         for program in self.guard.programs() {
             let preset = program.pack.presets.get(program.preset as usize);
             let rule = preset.map(|it| it.rule).filter(|it| !it.is_empty());
-            let has_lists = !program.forms.is_empty()
-                || self.opened.iter().any(|it| it.program() == program.name);
+            let has_lists =
+                program.has_lists() || self.opened.iter().any(|it| it.program() == program.name);
             sentences.extend(rule.map(|it| {
                 if has_lists {
                     format!("{it} Their policy lists exceptions.")
@@ -208,7 +209,7 @@ impl Policy {
             Preset::Any => self
                 .guard
                 .programs()
-                .any(|it| it.is_main() && !it.forms.is_empty()),
+                .any(|it| it.is_main() && it.has_lists()),
             _ => self
                 .opened
                 .iter()
@@ -247,28 +248,25 @@ fn guard(settings: &Settings) -> Guard {
             .into_iter()
             .chain(settings.packs.iter().copied());
         let pack = packs.find(|it| it.name == name).unwrap_or(&packs::NONE);
-        let mut forms = Vec::new();
+        let mut listed = Vec::new();
         for (list, listing) in [
             (&commands.deny, Listing::Deny),
             (&commands.ask, Listing::Ask),
         ] {
             let own = list.iter().filter(|it| it.program == name);
-            forms.extend(own.flat_map(|it| it.forms(pack, listing)));
+            listed.extend(own.map(|it| (it.clone(), listing)));
         }
         for subcommand in pack.effects.pushing.iter() {
-            forms.extend(
-                settings
-                    .protect
-                    .iter()
-                    .map(|it| Form::of_push(subcommand, it)),
-            );
+            let pushes = settings.protect.iter();
+            listed.extend(pushes.map(|it| (Pattern::of_push(subcommand, it), Listing::Protect)));
         }
-        forms.sort_by_key(|it| it.listing);
+        listed.sort_by_key(|it| it.1);
         programs.push(Guarded {
             name: name.to_owned(),
             pack,
             preset: settings.preset_of(name),
-            forms,
+            listed,
+            forms: OnceLock::new(),
         });
     }
     Guard(programs)
