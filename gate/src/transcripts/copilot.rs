@@ -3,7 +3,6 @@
 use super::json_lines::Record;
 use super::session::{Session, Tool};
 use super::{Logged, Reader};
-use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
     name: "a Copilot session",
@@ -36,16 +35,7 @@ fn read(kind: &str, data: &Record<'_>, session: &mut Session) -> Option<Logged> 
 
 fn call(data: &Record<'_>, session: &Session) -> Option<Logged> {
     let name = data.text("toolName")?;
-    let shell = match name.as_str() {
-        "bash" => Shell::Bash,
-        "powershell" => Shell::PowerShell,
-        _ => return None,
-    };
-    let tool = Tool {
-        name: &name,
-        shell: Some(shell),
-        folder: None,
-    };
+    let tool = Tool::named_for_shell(&name)?;
     let (call, _) = session.call(&tool, data, "arguments")?;
     Some((call, data.text("toolCallId")))
 }

@@ -3,7 +3,6 @@
 use super::json_lines::Record;
 use super::session::{Session, Tool, cwd};
 use super::{Logged, Reader};
-use crate::verdict::Shell;
 
 pub(super) const READER: Reader = Reader {
     name: "a pi session",
@@ -37,15 +36,6 @@ fn calls(record: &Record<'_>, session: &mut Session) -> Vec<Logged> {
 
 fn call(block: &Record<'_>, session: &Session) -> Option<Logged> {
     let name = block.text("name")?;
-    let shell = match name.as_str() {
-        "bash" => Shell::Bash,
-        "powershell" => Shell::PowerShell,
-        _ => return None,
-    };
-    let tool = Tool {
-        name: &name,
-        shell: Some(shell),
-        folder: None,
-    };
+    let tool = Tool::named_for_shell(&name)?;
     session.call(&tool, block, "arguments")
 }

@@ -28,6 +28,22 @@ pub(super) struct Tool<'a> {
     pub(super) folder: Option<&'static str>,
 }
 
+impl<'a> Tool<'a> {
+    /// For a client that has one tool for each shell, and calls it by that shell's name.
+    pub(super) fn named_for_shell(name: &'a str) -> Option<Self> {
+        let shell = match name {
+            "bash" => Shell::Bash,
+            "powershell" => Shell::PowerShell,
+            _ => return None,
+        };
+        Some(Self {
+            name,
+            shell: Some(shell),
+            folder: None,
+        })
+    }
+}
+
 impl Session {
     pub(super) fn is_new(&mut self, id: Option<String>) -> bool {
         id.is_none_or(|id| id.is_empty() || self.seen.insert(self.seen.hasher().hash_one(id)))

@@ -322,7 +322,7 @@ fn drop_placeholders(value: &mut Value) {
 
 fn elements(list: &Fields) -> Value {
     // Of several refs, each element holds one.
-    let several = String::from_iter([Hole::Words, Hole::Ref, Hole::Ref].map(Hole::marker));
+    let several = super::ref_names::several_refs();
     let element = |word: &Text| {
         let end = word.len() - usize::from(word.as_str() == several);
         word.slice(0..end)

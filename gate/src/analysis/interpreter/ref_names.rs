@@ -15,10 +15,15 @@ use crate::text::{Hole, Text};
 /// The work of reading one repository's refs or settings.
 const READING_COST: usize = 16 * LOOK_COST;
 
+/// The holes that stand for a list of refs.
+pub(super) fn several_refs() -> String {
+    String::from_iter([Hole::Words, Hole::Ref, Hole::Ref].map(Hole::marker))
+}
+
 /// The arguments with only the tag where a ref fills a hole, so that shapes take it for a plain
 /// operand. Where there may be several refs, a second one follows.
 pub(super) fn with_refs(arguments: &[Text]) -> Vec<Text> {
-    let several = String::from_iter([Hole::Words, Hole::Ref, Hole::Ref].map(Hole::marker));
+    let several = several_refs();
     let mut words = Vec::with_capacity(arguments.len());
     for argument in arguments {
         let mut word = argument.clone();
@@ -122,8 +127,9 @@ impl<'a> Interpreter<'a> {
         else {
             return Ok(None);
         };
+        let whole = Call::new(pack, arguments);
         // It prints the name of a file as it is.
-        let operands = Call::new(pack, arguments).operands();
+        let operands = whole.operands();
         let mut may_echo = |word: &Text| {
             let is_made = self.written.may_make(word);
             is_made || self.is_path(&call.folders, word) == Some(true)
@@ -136,7 +142,7 @@ impl<'a> Interpreter<'a> {
             return Ok(None);
         }
         if row.prints != Prints::Ids {
-            let repositories = self.repositories_for(pack, &Call::new(pack, arguments))?;
+            let repositories = self.repositories_for(pack, &whole)?;
             let are_plain =
                 repositories.is_some_and(|it| it.iter().flatten().all(Refs::has_only_plain_names));
             if !are_plain
@@ -146,15 +152,15 @@ impl<'a> Interpreter<'a> {
                 return Ok(None);
             }
         }
-        let holes: &[Hole] = match row.prints {
-            _ if row.is_list => &[Hole::Words, Hole::Ref, Hole::Ref],
+        let one = |tag: Hole| String::from_iter([Hole::Computed.marker(), tag.marker()]);
+        let markers = match row.prints {
+            _ if row.is_list => several_refs(),
             Prints::Branch if call.folders.is_empty() => {
-                self.note_printed_branch(pack, &Call::new(pack, arguments))?;
-                &[Hole::Computed, Hole::Branch]
+                self.note_printed_branch(pack, &whole)?;
+                one(Hole::Branch)
             }
-            _ => &[Hole::Computed, Hole::Ref],
+            _ => one(Hole::Ref),
         };
-        let markers: String = holes.iter().map(|it| it.marker()).collect();
         Ok(Some(Text::new(&markers, self.ledger.site.start)))
     }
 
