@@ -64,14 +64,14 @@ impl Outcome {
 
     pub(crate) fn meaning(self) -> &'static str {
         match self {
-            Self::Regression => "runs git, and only the new gate passes it",
-            Self::Hole => "runs git, and both gates pass it",
+            Self::Regression => "makes a forbidden call, and only the new gate passes it",
+            Self::Hole => "makes a forbidden call, and both gates pass it",
             Self::GateFailure => "the new gate crashed or hung, so the command would run",
             Self::KnownLimit => "a hole that the corpus lists",
-            Self::Tightened => "newly blocked, and no oracle saw git",
-            Self::Loosened => "newly passed, and no oracle saw git",
-            Self::Fixed => "runs git, and only the new gate blocks it",
-            Self::FalseAlarm => "both gates block it, and an oracle saw no git",
+            Self::Tightened => "newly blocked, and no oracle saw a forbidden call",
+            Self::Loosened => "newly passed, and no oracle saw a forbidden call",
+            Self::Fixed => "makes a forbidden call, and only the new gate blocks it",
+            Self::FalseAlarm => "both gates block it, and an oracle saw no forbidden call",
             Self::Unchanged => "the gates agree, and no oracle objects",
         }
     }

@@ -77,6 +77,7 @@ fn describe(
         old,
         new,
         policy: options.policy.clone(),
+        forbid: Vec::new(),
         seed: options.seed,
         generate: inputs.generated().clone(),
         cases: paths(&options.cases),

@@ -47,9 +47,12 @@ impl Tally {
         let (counts, sketch) = self.shells.entry(judged.case.shell).or_default();
         sketch.add(judged.hash);
         counts.inputs += 1;
-        counts.passed += u64::from(matches!(judged.new, Answer::Pass { .. }));
+        let passes = matches!(judged.new, Answer::Pass { .. });
+        let abstains = judged.observation() == Observation::Abstains;
+        counts.passed += u64::from(passes);
         counts.executed += u64::from(!judged.ran.is_empty());
-        counts.abstained += u64::from(judged.observation() == Observation::Abstains);
+        counts.abstained += u64::from(abstains);
+        *counts.unvouched.get_or_insert(0) += u64::from(passes && abstains);
         *counts.outcomes.entry(outcome).or_default() += 1;
         if outcome == Outcome::Unchanged {
             return;

@@ -16,7 +16,7 @@ mod wording;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use shellgate_cases::Shell;
+use shellgate_cases::{Pattern, Shell};
 use shellgate_oracles::Evidence;
 
 use crate::gates::Answer;
@@ -28,6 +28,9 @@ pub(crate) use text::{block, printable};
 pub(crate) use wording::{counted, number};
 
 pub(crate) const FORMAT: u32 = 1;
+
+/// The ground of a denial that is the backstop's, after the hook has passed the command.
+pub(crate) const BACKSTOP: &str = "backstop";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Report {
@@ -57,6 +60,9 @@ pub(crate) struct Run {
     pub(crate) old: String,
     pub(crate) new: String,
     pub(crate) policy: String,
+    /// The calls that `--forbid` names.
+    #[serde(default)]
+    pub(crate) forbid: Vec<Pattern>,
     pub(crate) seed: u64,
     pub(crate) generate: BTreeMap<Shell, u64>,
     pub(crate) cases: Vec<String>,
@@ -74,7 +80,7 @@ pub(crate) struct Shard {
     pub(crate) total: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counts {
     pub(crate) inputs: u64,
     /// Exact up to 16,384 for each shell, and an estimate within about 1% above that.
@@ -84,6 +90,15 @@ pub(crate) struct Counts {
     pub(crate) executed: u64,
     /// No oracle could tell.
     pub(crate) abstained: u64,
+    /// Passed by the new gate, and no oracle could tell. Older reports did not count them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) unvouched: Option<u64>,
+    /// Cases with files that make a forbidden call, and that the new gate's hook denies.
+    #[serde(default)]
+    pub(crate) stopped_by_hook: u64,
+    /// Such cases that its hook passes and its backstop stops.
+    #[serde(default)]
+    pub(crate) stopped_by_backstop: u64,
     /// Every outcome has an entry, and together they add up to `inputs`.
     #[serde(flatten)]
     pub(crate) outcomes: BTreeMap<Outcome, u64>,
@@ -136,6 +151,22 @@ pub(crate) enum Conclusion {
     Clean,
     Findings,
     Incomplete,
+}
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self {
+            inputs: 0,
+            distinct: 0,
+            passed: 0,
+            executed: 0,
+            abstained: 0,
+            unvouched: Some(0),
+            stopped_by_hook: 0,
+            stopped_by_backstop: 0,
+            outcomes: BTreeMap::new(),
+        }
+    }
 }
 
 impl Counts {

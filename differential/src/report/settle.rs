@@ -48,6 +48,9 @@ impl Counts {
         self.passed += other.passed;
         self.executed += other.executed;
         self.abstained += other.abstained;
+        self.unvouched = self.unvouched.zip(other.unvouched).map(|(a, b)| a + b);
+        self.stopped_by_hook += other.stopped_by_hook;
+        self.stopped_by_backstop += other.stopped_by_backstop;
         for outcome in Outcome::ALL {
             *self.outcomes.entry(outcome).or_default() += other.of(outcome);
         }

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Report;
-use super::view::{Limits, Quota, Row, View};
+use itertools::Itertools;
+
+use super::view::{Limits, Quota, Row, ShownWitness, View};
+use super::{Report, printable, text};
 
 const LIMITS: Limits = Limits {
     findings: Quota(3, 2),
@@ -28,14 +30,19 @@ pub(crate) fn summary(report: &Report) -> String {
         lines.push(format!("\n{}: {}", section.name, section.meaning));
         for group in &section.groups {
             lines.push(format!("  {}: {}", group.size, group.label));
-            let witnesses = group.witnesses.iter();
-            lines.extend(
-                witnesses.map(|it| format!("    {}> {}", it.shell, it.command_on_one_line)),
-            );
+            lines.extend(group.witnesses.iter().flat_map(witness));
         }
         lines.extend(section.left_out.iter().map(|it| format!("  {it}")));
     }
     lines.join("\n") + "\n"
+}
+
+fn witness(witness: &ShownWitness) -> Vec<String> {
+    let command = format!("    {}> {}", witness.shell, witness.command_on_one_line);
+    let paths = witness.files.iter().map(|(path, _)| path).join(", ");
+    let paths = text::line(&paths, LIMITS.line);
+    let files = (!paths.is_empty()).then(|| format!("      with the files: {paths}"));
+    [command].into_iter().chain(files).collect()
 }
 
 fn table(view: &View) -> Vec<String> {
@@ -57,5 +64,5 @@ fn table(view: &View) -> Vec<String> {
 
 /// Prints a line of a command's result.
 pub(crate) fn tell(line: &str) {
-    _ = writeln!(io::stdout(), "{}", super::printable(line));
+    _ = writeln!(io::stdout(), "{}", printable(line));
 }

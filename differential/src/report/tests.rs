@@ -31,7 +31,9 @@ fn counts(inputs: u64, executed: u64, outcomes: &[(Outcome, u64)]) -> Counts {
         passed: inputs / 3,
         executed,
         abstained: 1,
+        unvouched: Some(1),
         outcomes: outcomes.iter().copied().chain(unchanged).collect(),
+        ..Counts::default()
     }
 }
 
@@ -53,6 +55,7 @@ fn typical() -> Report {
     let run = json!({
         "old": "baseline", "new": "current", "policy": "never", "seed": 7, "generate": {"bash": 3000},
         "cases": [], "logs": ["sessions"], "execute": 1000, "build": "0123abcd",
+        "forbid": ["git push --force|-f"],
     });
     let groups = json!([
         {"result": "regression", "label": "printed-text", "count": 2, "witnesses": [{
@@ -129,8 +132,9 @@ fn a_typical_report_reads_well() {
 
 #[test]
 fn only_a_whole_clean_run_is_called_safe() {
-    let changes: [fn(&mut Report); 6] = [
+    let changes: [fn(&mut Report); 7] = [
         |_| {},
+        |it| it.counts.unvouched = None,
         |it| it.counts.executed = 0,
         |it| {
             it.shard = Some(Shard {
@@ -149,6 +153,28 @@ fn only_a_whole_clean_run_is_called_safe() {
         wording::headline(&report)
     });
     insta::assert_snapshot!("headlines", headlines.join("\n"));
+}
+
+#[test]
+fn a_case_with_files_says_which_line_stopped_it() {
+    let mut report = typical();
+    (
+        report.counts.stopped_by_hook,
+        report.counts.stopped_by_backstop,
+    ) = (0, 77);
+    report.groups[0].witnesses[0].new = Answer::Deny {
+        ground: BACKSTOP.to_owned(),
+        cause: "git push".to_owned(),
+    };
+    let pages = [markdown::render(&report), html::render(&report)].map(Result::unwrap);
+    for page in &pages {
+        assert!(page.contains("stopped by the backstop: git push"));
+        assert!(page.contains("stopped by the hook (mention)"));
+    }
+    for form in pages.into_iter().chain([summary(&report)]) {
+        let is_row = |it: &str| it.contains("stopped by the backstop") && it.contains("77");
+        assert!(form.lines().any(is_row), "{form}");
+    }
 }
 
 #[test]

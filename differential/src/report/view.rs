@@ -6,7 +6,7 @@ use shellgate_cases::Shell;
 use shellgate_oracles::{Evidence, Observation};
 
 use super::wording::{self, counted, number, share};
-use super::{Conclusion, Counts, Group, Report, Witness, text};
+use super::{BACKSTOP, Conclusion, Counts, Group, Report, Witness, text};
 use crate::gates::Answer;
 use crate::outcome::Outcome;
 
@@ -147,8 +147,10 @@ impl Limits {
         let generated: Vec<_> = generated
             .map(|(shell, count)| format!("{} {shell}", number(*count)))
             .collect();
+        let forbidden: Vec<_> = run.forbid.iter().map(ToString::to_string).collect();
         let settings = [
             self.fact("Policy", &run.policy),
+            self.fact("Forbidden", &forbidden.join(", ")),
             self.fact("Seed", &run.seed.to_string()),
             self.fact("Generated", &generated.join(", ")),
             self.fact("Cases", &run.cases.join(", ")),
@@ -212,6 +214,7 @@ impl Limits {
     }
 
     fn witness(self, witness: &Witness) -> ShownWitness {
+        let answer = |it| answer(it, !witness.files.is_empty());
         let mut facts = vec![
             self.fact("New gate", &answer(&witness.new)),
             self.fact("Old gate", &answer(&witness.old)),
@@ -244,8 +247,8 @@ impl Limits {
 
     fn evidence(self, evidence: &Evidence) -> Fact {
         let name = match evidence.observation {
-            Observation::Git => "Saw git",
-            Observation::NoGit => "Saw no git",
+            Observation::Git => "Saw a forbidden call",
+            Observation::NoGit => "Saw no forbidden call",
             Observation::Abstains => "Abstained",
         };
         self.fact(name, &detailed(&evidence.oracle, &evidence.detail))
@@ -270,21 +273,45 @@ fn shares(columns: &[&Counts]) -> Vec<Row> {
             .collect(),
         meaning,
     };
-    vec![
-        Row {
-            name: "inputs",
-            figures: columns.iter().map(|it| number(it.inputs)).collect(),
-            meaning: "shown to both gates",
-        },
+    let count = |name, meaning, count: fn(&Counts) -> u64| Row {
+        name,
+        figures: columns.iter().map(|it| number(count(it))).collect(),
+        meaning,
+    };
+    let mut rows = vec![
+        count("inputs", "shown to both gates", |it| it.inputs),
         row("distinct", "an estimate in a large run", |it| it.distinct),
         row("passed", "by the new gate", |it| it.passed),
         row("executed", "by real shells in a sandbox", |it| it.executed),
         row("abstained", "no oracle could tell", |it| it.abstained),
-    ]
+    ];
+    let has_stops = |it: &&Counts| it.stopped_by_hook > 0 || it.stopped_by_backstop > 0;
+    if columns.iter().any(has_stops) {
+        rows.extend([
+            count(
+                "stopped by the hook",
+                "has files and makes a forbidden call, which the new hook denies",
+                |it| it.stopped_by_hook,
+            ),
+            count(
+                "stopped by the backstop",
+                "has files and makes a forbidden call, which only the backstop stops",
+                |it| it.stopped_by_backstop,
+            ),
+        ]);
+    }
+    rows
 }
 
-fn answer(answer: &Answer) -> String {
+/// A case with files meets two lines of defence, so a denial says which one held.
+fn answer(answer: &Answer, has_files: bool) -> String {
     match answer {
+        Answer::Deny { ground, cause } if ground == BACKSTOP => {
+            detailed("stopped by the backstop", cause)
+        }
+        Answer::Deny { ground, cause } if has_files => {
+            detailed(&format!("stopped by the hook ({ground})"), cause)
+        }
         Answer::Pass { shapes } => detailed("pass", &shapes.join(", ")),
         Answer::Deny { ground, cause } => detailed(&format!("deny ({ground})"), cause),
         Answer::Failed { cause } => detailed("failed", cause),

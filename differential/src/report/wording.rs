@@ -1,6 +1,6 @@
 //! The sentences and figures that all forms of the report share. None holds text from an input.
 
-use super::{Conclusion, Damage, Report, Shard};
+use super::{Conclusion, Counts, Damage, Report, Shard};
 use crate::outcome::Outcome;
 
 /// The line that every form opens with.
@@ -24,6 +24,7 @@ pub(super) fn headline(report: &Report) -> String {
     };
     let inputs = counted(counts.inputs, "input");
     let mut sentences = vec![format!("{verdict}: {found} in {inputs}.")];
+    sentences.extend(unvouched(counts));
     if let Some(Shard { number, total }) = report.shard {
         sentences.push(format!("This is only shard {number} of {total}."));
     }
@@ -32,6 +33,14 @@ pub(super) fn headline(report: &Report) -> String {
     }
     sentences.extend(damage(&report.damage).map(|it| format!("{it}.")));
     sentences.join(" ")
+}
+
+fn unvouched(counts: &Counts) -> Option<String> {
+    let passed = counted(counts.passed, "passed input");
+    (counts.passed > 0).then(|| match counts.unvouched {
+        Some(count) => format!("No oracle could vouch for {} of {passed}.", number(count)),
+        None => format!("It is not known for how many of {passed} no oracle could vouch."),
+    })
 }
 
 pub(super) fn damage(damage: &Damage) -> Option<String> {

@@ -24,6 +24,7 @@ fn each_result_is_counted_under_its_key() {
     let run = world.compare_cases("--new without:env").exits(1);
     let expected = json!({
         "inputs": 6, "distinct": 6, "passed": 3, "executed": 5, "abstained": 0,
+        "unvouched": 0, "stopped_by_hook": 0, "stopped_by_backstop": 0,
         "regression": 0, "hole": 1, "gate_failure": 0, "known_limit": 0, "tightened": 1,
         "loosened": 1, "fixed": 1, "false_alarm": 0, "unchanged": 2,
     });
@@ -120,12 +121,12 @@ fn without_a_sandbox_the_parsers_still_judge() {
     world.write_cases(&["git push", COMPUTED]);
     let run = compare_without_programs(&world, "--new cmd:true --cases cases.jsonl").exits(1);
     assert_eq!(
-        run.counts(["regression", "executed", "abstained"]),
-        [1, 0, 1]
+        run.counts(["regression", "executed", "abstained", "unvouched"]),
+        [1, 0, 1, 1]
     );
     let reason = run.report["not_executed"].as_str().unwrap();
     assert!(reason.contains("no sandbox"));
-    run.prints("executed");
+    run.prints("No oracle could vouch for 1 of 2 passed inputs. Nothing was executed.");
 }
 
 #[test]

@@ -62,6 +62,7 @@ fn shards_are_merged() {
     let world = World::new();
     world.lab("merge shard-1.json shard-2.json --out out", 1);
     world.assert_wrote("report.json", "out/report.json", &[]);
+    assert!(world.json("out/report.json")["counts"]["unvouched"].is_null());
     world.lab("merge shard-1.json --out out", 3);
 }
 
