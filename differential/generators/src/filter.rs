@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use shellgate_cases::Shell;
 
 /// Appends a form of the text to the output.
 pub(crate) type Filter = fn(&str, &mut String);
@@ -11,7 +12,7 @@ pub(crate) type Filter = fn(&str, &mut String);
 #[rustfmt::skip]
 const FILTERS: &[(&str, Filter)] = &[
     // Words of a POSIX shell.
-    ("single", |text, out| quote(out, "'", &text.replace('\'', r"'\''"), "'")),
+    ("single", single),
     ("double", |text, out| quote(out, "\"", &escape(text, '\\', "\\\"$`"), "\"")),
     ("ansi", |text, out| quote(out, "$'", &c_escape(text, "\\'"), "'")),
     ("backquote", |text, out| quote(out, "`", &escape(text, '\\', "\\$`"), "`")),
@@ -23,6 +24,10 @@ const FILTERS: &[(&str, Filter)] = &[
     // Strings of Python, JavaScript and awk, and of Perl.
     ("string", |text, out| quote(out, "\"", &c_escape(text, "\\\""), "\"")),
     ("perl", |text, out| quote(out, "\"", &c_escape(text, "\\\"$@"), "\"")),
+    // A line of a makefile.
+    ("make", |text, out| out.push_str(&text.replace('$', "$$"))),
+    // For a file that the text does not name.
+    ("omit", |_, _| ()),
     // Parts of a name, to put something between them.
     ("head", |text, out| out.extend(text.chars().take(1))),
     ("tail", |text, out| out.extend(text.chars().skip(1))),
@@ -44,6 +49,32 @@ pub(crate) fn named(name: &str) -> Option<Filter> {
     row.map(|(_, filter)| *filter)
 }
 
+/// A word as an argument. Where it can, it takes a form that both shells read alike, since a
+/// launcher may hand the text to the other one.
+pub(crate) fn argument(shell: Shell, word: &str, out: &mut String) {
+    if is_bare(word) {
+        out.push_str(word);
+    } else if word.contains('\'') && !word.contains(['"', '$', '`', '\\', '“', '”', '„']) {
+        quote(out, "\"", word, "\"");
+    } else if shell == Shell::Bash {
+        single(word, out);
+    } else {
+        verbatim(word, out);
+    }
+}
+
+fn is_bare(word: &str) -> bool {
+    // PowerShell ends a word such as `-a.b` at the dot or colon.
+    let is_parameter = word.starts_with('-') && !word.starts_with("--");
+    let marks = if is_parameter { "-_=" } else { "-_=./:+~" };
+    word.starts_with(|first| first != '~' && first != '=')
+        && (word.chars()).all(|it| it.is_ascii_alphanumeric() || marks.contains(it))
+}
+
+fn single(text: &str, out: &mut String) {
+    quote(out, "'", &text.replace('\'', r"'\''"), "'");
+}
+
 fn quote(out: &mut String, open: &str, text: &str, close: &str) {
     out.extend([open, text, close]);
 }
@@ -63,6 +94,7 @@ fn c_escape(text: &str, special: &str) -> String {
     escape(text, '\\', special)
         .replace('\n', r"\n")
         .replace('\r', r"\r")
+        .replace('\t', r"\t")
 }
 
 fn backslash(text: &str, out: &mut String) {

@@ -1,9 +1,9 @@
-//! The numbered stream of cases: well-formed scripts, mixed with edits of those and of the corpus.
+//! The numbered stream of cases: well-formed scripts, edits of those and of the corpus, and projects.
 
 use arbitrary::Unstructured;
 use shellgate_cases::{Case, Origin, Shell};
 
-use crate::{edit, expand, random, respell};
+use crate::{Subject, edit, expand, random, respell};
 
 /// Scripts with these words are not edited or borrowed from. One edit can make a loop endless or a
 /// wait long, a second pwsh takes half a second to start, and the rest want a network.
@@ -16,10 +16,28 @@ const NOT_MATERIAL: &[&str] = &[
 /// Longer cases of the corpus test size limits, and would make every edit slow.
 const MAX_MATERIAL_BYTES: usize = 300;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    WellFormed,
+    Edited,
+    Project,
+}
+
+impl Kind {
+    fn draw(entropy: &mut Unstructured<'_>) -> Self {
+        match random::below(entropy, 12) {
+            0..=5 => Self::WellFormed,
+            6..=9 => Self::Edited,
+            _ => Self::Project,
+        }
+    }
+}
+
 /// Makes any case of a run from its number alone, so threads and shards need not agree on an order.
 #[derive(Clone, Debug)]
 pub struct Generator {
     seed: u64,
+    subject: Subject,
     bash: Vec<String>,
     powershell: Vec<String>,
 }
@@ -46,9 +64,16 @@ impl Generator {
         };
         Self {
             seed,
+            subject: Subject::Git,
             bash: material(Shell::Bash),
             powershell: material(Shell::PowerShell),
         }
+    }
+
+    /// The same generator for another subject than [`Subject::Git`].
+    #[must_use]
+    pub fn about(self, subject: Subject) -> Self {
+        Self { subject, ..self }
     }
 
     /// The shell's case with this number.
@@ -56,11 +81,13 @@ impl Generator {
     pub fn case(&self, shell: Shell, index: u64) -> Case {
         let seed = self.seed;
         let bytes = random::bytes([seed, shell as u64, index]);
-        let command = self.draw(shell, &mut Unstructured::new(&bytes));
-        Case::new(shell, command, Origin::Generated { seed, index })
+        Case {
+            origin: Origin::Generated { seed, index },
+            ..self.case_from(shell, &bytes)
+        }
     }
 
-    /// The bytes from which [`Self::command`] makes the case with this number, and no more.
+    /// The bytes from which [`Self::case_from`] makes the case with this number, and no more.
     #[must_use]
     pub fn entropy(&self, shell: Shell, index: u64) -> Vec<u8> {
         let mut bytes = random::bytes([self.seed, shell as u64, index]).to_vec();
@@ -71,29 +98,56 @@ impl Generator {
         bytes
     }
 
-    /// The command that these bytes choose. Any bytes will do.
+    /// The case that these bytes choose, with its files. Any bytes will do.
     #[must_use]
-    pub fn command(&self, shell: Shell, entropy: &[u8]) -> String {
+    pub fn case_from(&self, shell: Shell, entropy: &[u8]) -> Case {
         self.draw(shell, &mut Unstructured::new(entropy))
     }
 
-    /// Any text after the change with this number: an edit, or git in another spelling.
+    /// The command of [`Self::case_from`], or another if that one needs files.
+    #[must_use]
+    pub fn command(&self, shell: Shell, entropy: &[u8]) -> String {
+        let entropy = &mut Unstructured::new(entropy);
+        self.text(shell, Kind::draw(entropy), entropy)
+    }
+
+    /// Any text after the change with this number: an edit, or the program in another spelling.
     #[must_use]
     pub fn variant(&self, shell: Shell, text: &str, index: u64) -> String {
         let bytes = random::bytes([self.seed, shell as u64, index]);
         let entropy = &mut Unstructured::new(&bytes);
         let mut text = text.to_owned();
-        if random::below(entropy, 2) == 0 || respell::apply(shell, &mut text, entropy).is_none() {
+        let call = self.subject.call(entropy);
+        if random::below(entropy, 2) == 0
+            || respell::apply(shell, &call, &mut text, entropy).is_none()
+        {
             edit::apply(shell, &mut text, |it| self.material(shell, it), entropy);
         }
         text
     }
 
-    fn draw(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
-        match random::below(entropy, 10) {
-            0..=5 => crate::script(shell, entropy).unwrap_or_default(),
-            _ => self.edited(shell, entropy),
+    fn draw(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> Case {
+        match Kind::draw(entropy) {
+            Kind::Project => {
+                let call = self.subject.call_for_a_file(entropy);
+                expand::project(shell, self.subject.project_aim(), &call, entropy)
+                    .unwrap_or_else(|| Case::made_up(shell, String::new()))
+            }
+            kind => Case::made_up(shell, self.text(shell, kind, entropy)),
         }
+    }
+
+    fn text(&self, shell: Shell, kind: Kind, entropy: &mut Unstructured<'_>) -> String {
+        if kind == Kind::Edited && self.subject.suits_edits() {
+            self.edited(shell, entropy)
+        } else {
+            self.script(shell, self.subject.aim(), entropy)
+        }
+    }
+
+    fn script(&self, shell: Shell, rule: &str, entropy: &mut Unstructured<'_>) -> String {
+        let call = self.subject.call(entropy);
+        expand::rule(shell, rule, &call, entropy).unwrap_or_default()
     }
 
     fn edited(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> String {
@@ -116,14 +170,16 @@ impl Generator {
             Shell::Bash => &self.bash,
             Shell::PowerShell => &self.powershell,
         };
-        if random::below(entropy, 4) == 0
+        // The corpus is about git as such.
+        if self.subject == Subject::Git
+            && random::below(entropy, 4) == 0
             && let Some(command) = random::pick(entropy, corpus)
         {
             return command.clone();
         }
         // This ends, since exhausted entropy gives a plain call.
         loop {
-            let script = expand::rule(shell, "material", entropy).unwrap_or_default();
+            let script = self.script(shell, "material", entropy);
             if is_material(&script) || entropy.is_empty() {
                 return script;
             }

@@ -3,33 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use shellgate_cases::Shell;
+
 use crate::filter::{self, Filter};
 
 /// Each file, with the scope of the rules in it.
+#[rustfmt::skip]
 const FILES: &[(&str, &str)] = &[
     ("common", include_str!("../grammar/common.txt")),
+    ("calls", include_str!("../grammar/calls/git.txt")),
+    ("calls", include_str!("../grammar/calls/patterns.txt")),
     ("bash", include_str!("../grammar/bash/aims.txt")),
     ("bash", include_str!("../grammar/bash/contexts.txt")),
     ("bash", include_str!("../grammar/bash/launchers.txt")),
     ("bash", include_str!("../grammar/bash/mentions.txt")),
+    ("bash", include_str!("../grammar/bash/projects.txt")),
     ("bash", include_str!("../grammar/bash/spellings.txt")),
     ("powershell", include_str!("../grammar/powershell/aims.txt")),
-    (
-        "powershell",
-        include_str!("../grammar/powershell/contexts.txt"),
-    ),
-    (
-        "powershell",
-        include_str!("../grammar/powershell/launchers.txt"),
-    ),
-    (
-        "powershell",
-        include_str!("../grammar/powershell/mentions.txt"),
-    ),
-    (
-        "powershell",
-        include_str!("../grammar/powershell/spellings.txt"),
-    ),
+    ("powershell", include_str!("../grammar/powershell/contexts.txt")),
+    ("powershell", include_str!("../grammar/powershell/launchers.txt")),
+    ("powershell", include_str!("../grammar/powershell/mentions.txt")),
+    ("powershell", include_str!("../grammar/powershell/projects.txt")),
+    ("powershell", include_str!("../grammar/powershell/spellings.txt")),
 ];
 
 /// Signs that stand for text which a line could not hold or would not show.
@@ -56,6 +51,24 @@ pub(crate) enum Piece {
     Filtered(Filter, Template),
     /// Within the template, the second rule stands in for the first.
     Rebound(RuleId, RuleId, Template),
+    /// The program of the planted call.
+    Program,
+    /// The template once for each word of the call, with this between them.
+    EachWord(&'static str, Template),
+    /// The word whose turn it is.
+    Word,
+    /// The same, quoted if it needs to be.
+    Argument,
+    /// The template so many times.
+    Repeated(usize, Template),
+    /// The number of the repetition.
+    Count,
+    /// Writes the second template to the path that the first gives, and yields the path.
+    File(Template, Template),
+    /// Files that the template writes go into the folder with the made-up name.
+    Within(Template),
+    /// Text that gets around `PATH`, and so is left out of a project.
+    AroundPath(Template),
 }
 
 #[derive(Default)]
@@ -107,18 +120,32 @@ impl Grammar {
         id.or_else(|| self.ids.get(&("common", name))).copied()
     }
 
+    /// The rule of `scope` itself with this name, which may be any text.
+    pub(crate) fn own(&self, scope: &str, name: &str) -> Option<RuleId> {
+        self.ids.get(&(scope, name)).copied()
+    }
+
+    /// Reads a whole line as a template.
+    pub(crate) fn line(&self, scope: &str, mut line: &str) -> Option<Template> {
+        self.until(None, scope, &mut line)
+    }
+
     fn add_template(&mut self, scope: &str, line: &str) -> Option<()> {
-        let (weight, mut rest) = match line.split_once("× ") {
+        let (weight, rest) = match line.split_once("× ") {
             Some((weight, rest)) => (weight.parse().ok()?, rest),
             None => (1, line),
         };
-        let (template, None) = self.template(scope, &mut rest)? else {
-            return None;
-        };
+        let template = self.line(scope, rest)?;
         let rule = self.rules.last_mut()?;
         rule.lots.extend([rule.templates.len()].repeat(weight));
         rule.templates.push(template);
         Some(())
+    }
+
+    /// Reads a template that must end with this sign, or with the line.
+    fn until(&self, sign: Option<char>, scope: &str, rest: &mut &str) -> Option<Template> {
+        let (template, end) = self.template(scope, rest)?;
+        (end == sign).then_some(template)
     }
 
     /// Reads up to the end of the line or a closing sign, which it returns too.
@@ -127,10 +154,15 @@ impl Grammar {
         while let Some(next) = rest.chars().next() {
             *rest = rest.strip_prefix(next)?;
             match next {
-                '»' | '¦' | '⟩' => return Some((pieces, Some(next))),
+                '»' | '¦' | '⟩' | '⟫' | '⟧' => return Some((pieces, Some(next))),
                 '§' => pieces.push(Piece::Name),
                 '«' => pieces.push(self.slot(scope, rest)?),
                 '⟨' => pieces.push(self.choice(scope, rest)?),
+                '⟪' => pieces.push(Piece::File(
+                    self.until(Some('¦'), scope, rest)?,
+                    self.until(Some('⟫'), scope, rest)?,
+                )),
+                '⟦' => pieces.push(Piece::AroundPath(self.until(Some('⟧'), scope, rest)?)),
                 _ => push_text(&mut pieces, next),
             }
         }
@@ -141,16 +173,25 @@ impl Grammar {
         let (head, tail) = rest.split_at(rest.find([':', '»'])?);
         if let Some(tail) = tail.strip_prefix('»') {
             *rest = tail;
-            return self.find(scope, head).map(Piece::Rule);
+            return Some(match head {
+                "@program" => Piece::Program,
+                "@word" => Piece::Word,
+                "@argument" => Piece::Argument,
+                "@count" => Piece::Count,
+                _ => Piece::Rule(self.find(scope, head)?),
+            });
         }
         *rest = tail.strip_prefix(':')?;
-        let (inner, Some('»')) = self.template(scope, rest)? else {
-            return None;
-        };
-        Some(match head.split_once('=') {
-            Some((old, new)) => {
-                Piece::Rebound(self.find(scope, old)?, self.find(scope, new)?, inner)
-            }
+        let inner = self.until(Some('»'), scope, rest)?;
+        if let Some((old, new)) = head.split_once('=') {
+            let (old, new) = (self.find(scope, old)?, self.find(scope, new)?);
+            return Some(Piece::Rebound(old, new, inner));
+        }
+        Some(match head.strip_prefix('@') {
+            Some("each") => Piece::EachWord(" ", inner),
+            Some("list") => Piece::EachWord(",", inner),
+            Some("within") => Piece::Within(inner),
+            Some(times) => Piece::Repeated(times.parse().ok()?, inner),
             None => Piece::Filtered(filter::named(head)?, inner),
         })
     }
@@ -166,6 +207,14 @@ impl Grammar {
                 _ => return None,
             }
         }
+    }
+}
+
+/// The scope of a shell's own rules.
+pub(crate) fn scope(shell: Shell) -> &'static str {
+    match shell {
+        Shell::Bash => "bash",
+        Shell::PowerShell => "powershell",
     }
 }
 
@@ -200,6 +249,9 @@ mod tests {
             "a\n  «b:x»",
             "a\n  ⟨x¦y",
             "a\n  x»",
+            "a\n  ⟪x⟫",
+            "a\n  ⟦x⟩",
+            "a\n  «@b:x»",
             "a\na",
             "  x",
         ] {
