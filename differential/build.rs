@@ -8,9 +8,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const ORACLES: [&str; 2] = ["oracles/src", "process/src"];
-
-const SOURCES: [&str; 11] = [
+const SOURCES: [&str; 13] = [
     "../corpus",
     "../gate/build",
     "../gate/packs",
@@ -22,21 +20,19 @@ const SOURCES: [&str; 11] = [
     "cases/src",
     "generators/grammar",
     "generators/src",
+    "oracles/src",
+    "process/src",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut hash, mut oracles_hash) = (0, 0);
+    let mut hash = 0;
     let mut corpus = String::from("&[");
-    for source in SOURCES.into_iter().chain(ORACLES) {
+    for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
         for entry in WalkDir::new(source).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {
-                let content = fs::read(&path)?;
-                hash = xxh3_64_with_seed(&content, hash);
-                if ORACLES.contains(&source) {
-                    oracles_hash = xxh3_64_with_seed(&content, oracles_hash);
-                }
+                hash = xxh3_64_with_seed(&fs::read(&path)?, hash);
             }
             if source == "../corpus" && path.extension().is_some_and(|it| it == "jsonl") {
                 let name = path.strip_prefix("..")?.display().to_string();
@@ -53,6 +49,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         "cargo::rustc-env=LAB_BUILD={}+{hash:016x}",
         env::var("CARGO_PKG_VERSION")?
     );
-    println!("cargo::rustc-env=ORACLES_BUILD={oracles_hash:016x}");
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! The command line.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use shellgate_cases::Shell;
+use shellgate_cases::{Pattern, Shell};
 
 use crate::compare::LANES;
 use crate::report::Shard;
@@ -52,9 +53,12 @@ pub(crate) struct CompareOptions {
     /// The gate that is to be released
     #[arg(long, value_name = "GATE", default_value = "current")]
     pub(crate) new: String,
-    /// The rule that the gates are held to. A `cmd:` gate has to be given it in its own command
-    #[arg(long, value_name = "PRESET|FILE", default_value = crate::rule::DEFAULT)]
-    pub(crate) policy: String,
+    /// The policy of our gates, and the rule unless --forbid states it. A `cmd:` gate has to be given
+    /// it in its own command [default: never, or one that denies what --forbid names]
+    #[arg(long, value_name = "PRESET|FILE")]
+    pub(crate) policy: Option<String>,
+    #[command(flatten)]
+    pub(crate) forbid: Forbid,
     /// Report any difference between the gates' whole verdict records. No oracle is asked
     #[arg(id = "exact", long = "exact", conflicts_with_all = ["execute", "shard", "save"])]
     pub(crate) is_exact: bool,
@@ -74,9 +78,10 @@ pub(crate) struct CompareOptions {
     /// The seed of the generators
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub(crate) seed: u64,
-    /// About how many inputs of each shell to execute in the sandbox
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    pub(crate) execute: u64,
+    /// Execute about N of the inputs that the new gate passes, for each shell or for one
+    /// [default: bash=105000,powershell=25000]
+    #[arg(long, value_name = "[SHELL=]N", value_delimiter = ',', value_parser = amount)]
+    execute: Vec<Amount>,
     /// Take only part K of N, for `merge` to join
     #[arg(long, value_name = "K/N", value_parser = shard)]
     pub(crate) shard: Option<Shard>,
@@ -88,6 +93,26 @@ pub(crate) struct CompareOptions {
     pub(crate) jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub(crate) output: Output,
+}
+
+impl CompareOptions {
+    pub(crate) fn places_to_execute(&self) -> BTreeMap<Shell, u64> {
+        let given = |shell| {
+            let mut amounts = self.execute.iter().rev();
+            amounts.find(|amount| amount.shell.is_none_or(|it| it == shell))
+        };
+        let places = [(Shell::Bash, 105_000), (Shell::PowerShell, 25_000)];
+        (places.map(|(shell, default)| (shell, given(shell).map_or(default, |it| it.inputs))))
+            .into()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Forbid {
+    /// A call that the rule forbids, in place of any git: a program, subcommands and options, each
+    /// with any alternatives, as in `git push --force|-f`. It may be repeated
+    #[arg(id = "forbid", long = "forbid", value_name = "PATTERN")]
+    pub(crate) patterns: Vec<Pattern>,
 }
 
 #[derive(Args)]

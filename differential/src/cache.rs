@@ -2,12 +2,19 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use shellgate_oracles::{AnswerCache, Sandbox};
 
 pub(crate) fn folder() -> Result<PathBuf> {
     let caches = dirs::cache_dir().context("there is no folder for caches")?;
     Ok(caches.join("shellgate-lab"))
+}
+
+/// What the real shells said in earlier runs.
+pub(crate) fn answers(sandbox: &Sandbox) -> Result<Arc<AnswerCache>> {
+    Ok(AnswerCache::open(&folder()?.join("answers"), sandbox)?.into())
 }
 
 /// The first numbered folder under `row` that no other run is using, with a folder `inner` in it.

@@ -15,6 +15,7 @@ cfg_if::cfg_if! {
         mod command;
         mod compare;
         mod environment;
+        mod forbidden;
         mod history;
         mod merge;
         mod mutants;

@@ -1,63 +1,87 @@
-//! The policy under which gates are compared, and what it makes of the calls that an oracle saw.
+//! The rule as the command line states it, and the policy that holds our own gates to it.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 
 use anyhow::{Context, Result};
-use shellgate::{Policy, Request, Shell, Verdict};
-use shellgate_cases::Case;
-use shellgate_oracles::{Evidence, Observation};
+use itertools::Itertools;
+use serde_json::json;
+use shellgate::Policy;
+use shellgate_cases::Pattern;
+use tempfile::NamedTempFile;
 
 pub(crate) const DEFAULT: &str = "never";
 
+/// What a report calls the policy that was made from `--forbid`. No preset or file has this name.
+pub(crate) const OF_PATTERNS: &str = "as forbidden";
+
 pub(crate) struct Rule {
+    /// The policy, as a report names it.
+    pub(crate) name: String,
     /// A preset's name or an absolute path, as `--policy` takes it.
     pub(crate) choice: String,
-    pub(crate) policy: Policy,
+    /// The text of the policy's file, if it has one.
+    pub(crate) text: Option<String>,
+    /// What `--forbid` names. If there is any, it is the whole rule for the oracles.
+    pub(crate) patterns: Vec<Pattern>,
+    _file: Option<NamedTempFile>,
 }
 
 impl Rule {
     /// Nothing of this machine but the named file counts, so that every shard has the same rule.
-    pub(crate) fn open(choice: &str) -> Result<Self> {
-        let mut files = BTreeMap::new();
-        let mut choice = choice.to_owned();
-        if choice.contains(['.', '/']) {
-            let text =
-                fs::read_to_string(&choice).with_context(|| format!("cannot read {choice}"))?;
-            choice = std::path::absolute(&choice)?.to_string_lossy().into_owned();
-            files.insert(choice.clone(), text);
+    pub(crate) fn open(name: &str) -> Result<Self> {
+        let mut rule = Self {
+            name: name.to_owned(),
+            choice: name.to_owned(),
+            text: None,
+            patterns: Vec::new(),
+            _file: None,
+        };
+        if name.contains(['.', '/']) {
+            let text = fs::read_to_string(name).with_context(|| format!("cannot read {name}"))?;
+            rule.text = Some(text);
+            rule.choice = std::path::absolute(name)?.to_string_lossy().into_owned();
         }
-        let policy = Policy::load(Some(&choice), &files)?;
-        Ok(Self { choice, policy })
+        rule.policy()?;
+        Ok(rule)
     }
 
-    /// Whether it forbids every call of git, so that seeing one settles a case.
-    pub(crate) fn forbids_all(&self) -> bool {
-        self.policy.shapes().all(|shape| shape.call.is_none())
+    /// Without a policy, our gates get one that denies just the patterns.
+    pub(crate) fn stated(policy: Option<&str>, patterns: &[Pattern]) -> Result<Self> {
+        let mut rule = match (policy, patterns) {
+            (Some(name), _) => Self::open(name)?,
+            (None, []) => Self::open(DEFAULT)?,
+            (None, _) => Self::denying(patterns)?,
+        };
+        rule.patterns = patterns.to_vec();
+        Ok(rule)
     }
 
-    /// From here on, "git" means a call that the policy forbids. Only the stub knows the arguments
-    /// of a call, and they are judged as plain words, which leaves the gate no shell text to misread.
-    pub(crate) fn review(&self, case: &Case, evidence: &mut Evidence) {
-        if evidence.observation != Observation::Git || self.forbids_all() {
-            return;
+    /// It is loaded only for a gate of ours, as another hook may have a rule that ours cannot.
+    fn denying(patterns: &[Pattern]) -> Result<Self> {
+        let calls = patterns.iter().flat_map(Pattern::calls);
+        let calls = calls.map(|words| words.join(" ")).collect_vec();
+        let text = format!("preset = \"any\"\n[commands]\ndeny = {}\n", json!(calls));
+        let mut file = NamedTempFile::with_suffix(".toml")?;
+        file.write_all(text.as_bytes())?;
+        Ok(Self {
+            name: OF_PATTERNS.to_owned(),
+            choice: file.path().to_string_lossy().into_owned(),
+            text: Some(text),
+            patterns: Vec::new(),
+            _file: Some(file),
+        })
+    }
+
+    pub(crate) fn policy(&self) -> Result<Policy> {
+        let files = (self.text.iter()).map(|text| (self.choice.clone(), text.clone()));
+        let policy = Policy::load(Some(&self.choice), &files.collect::<BTreeMap<_, _>>());
+        match self.name.as_str() {
+            OF_PATTERNS => {
+                policy.context("our gate cannot deny these patterns; give it a --policy")
+            }
+            _ => Ok(policy?),
         }
-        let is_forbidden = |call: &&Vec<String>| {
-            let words: Vec<String> = call
-                .iter()
-                .map(|it| format!("'{}'", it.replace('\'', r"'\''")))
-                .collect();
-            let command = words.join(" ");
-            let request = Request::new(Shell::Bash, &command).among(&case.files);
-            !matches!(shellgate::decide(&self.policy, &request), Verdict::Pass(_))
-        };
-        (evidence.observation, evidence.detail) = match evidence.calls.iter().find(is_forbidden) {
-            Some(call) => (Observation::Git, call.join(" ").into()),
-            None if evidence.calls.is_empty() => (
-                Observation::Abstains,
-                "it cannot tell git's arguments".into(),
-            ),
-            None => (Observation::NoGit, "the policy permits each call".into()),
-        };
     }
 }

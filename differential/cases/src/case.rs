@@ -23,6 +23,25 @@ pub enum Shell {
 impl Shell {
     /// Every shell.
     pub const ALL: [Self; 2] = [Self::Bash, Self::PowerShell];
+
+    /// The command that makes a call with just these words, which are quoted where they need it.
+    #[must_use]
+    pub fn command(self, call: &[String]) -> String {
+        let (plain, quote) = match self {
+            Self::Bash => ("-_/.+:=", r"'\''"),
+            // A parameter's name ends at a dot or a colon.
+            Self::PowerShell => ("-_/", "''"),
+        };
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || plain.contains(it);
+        let words = call.iter().enumerate().map(|(place, word)| {
+            if place == 0 || (!word.is_empty() && word.chars().all(is_plain)) {
+                word.clone()
+            } else {
+                format!("'{}'", word.replace('\'', quote))
+            }
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl fmt::Display for Shell {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// A program, its subcommands and some options, as in `git push --force|-f`.
@@ -22,6 +23,13 @@ impl Pattern {
     pub fn example(&self) -> Vec<String> {
         let words = [&self.programs].into_iter().chain(&self.words);
         words.filter_map(|word| word.first().cloned()).collect()
+    }
+
+    /// Its calls with each choice of alternatives, beginning with [`Self::example`].
+    #[must_use]
+    pub fn calls(&self) -> Vec<Vec<String>> {
+        let words = [&self.programs].into_iter().chain(&self.words);
+        words.cloned().multi_cartesian_product().collect()
     }
 }
 
@@ -91,6 +99,7 @@ mod tests {
         let pattern: Pattern = " rm|unlink  -r|-R -f ".parse().unwrap();
         assert_eq!(pattern.to_string(), "rm|unlink -r|-R -f");
         assert_eq!(pattern.example(), ["rm", "-r", "-f"]);
+        assert_eq!(pattern.calls().len(), 4);
     }
 
     #[test]

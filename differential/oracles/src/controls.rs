@@ -1,7 +1,7 @@
 //! Cases with known answers, which prove that an oracle works before anyone relies on it.
 
 use anyhow::{Result, ensure};
-use shellgate_cases::{Case, Shell};
+use shellgate_cases::{Case, Pattern, Shell};
 
 use crate::{Evidence, Observation};
 
@@ -30,6 +30,19 @@ pub(crate) fn check(
     controls
         .iter()
         .try_for_each(|&(command, expected)| check_one(shell, command, expected, &mut ask))
+}
+
+/// Fails unless every oracle sees the plainest call of each program that the pattern names.
+pub(crate) fn check_pattern(
+    shell: Shell,
+    pattern: &Pattern,
+    mut ask: impl FnMut(&Case) -> Result<Vec<Evidence>>,
+) -> Result<()> {
+    let mut call = pattern.example();
+    pattern.programs.iter().try_for_each(|program| {
+        call.splice(..1, [program.clone()]);
+        check_one(shell, &shell.command(&call), Observation::Git, &mut ask)
+    })
 }
 
 /// Fails unless every oracle observes what is expected of `command`.

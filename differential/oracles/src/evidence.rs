@@ -4,7 +4,11 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-/// What an oracle saw. Of several the greatest counts, so one that saw git settles it.
+/// The words of a call, from the program's name on.
+pub type Call = Vec<String>;
+
+/// What an oracle saw. Under a [`Rule`](crate::Rule), "git" is any call that the rule forbids. Of
+/// several the greatest counts, so one that saw git settles it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Observation {
@@ -27,23 +31,38 @@ pub struct Evidence {
     pub observation: Observation,
     /// The call of git that it saw, or why it abstains. It may hold any text from the case.
     pub detail: Cow<'static, str>,
-    /// The words of each call of git, if the stub recorded them.
+    /// The calls that the stub recorded, or the first that a parser found.
     #[serde(skip)]
-    pub calls: Vec<Vec<String>>,
+    pub calls: Vec<Call>,
+    /// Those that did not go through the first folder on `PATH`, where a backstop would stand.
+    #[serde(skip)]
+    pub direct_calls: Vec<Call>,
 }
 
 impl Evidence {
-    pub(crate) fn git(oracle: &'static str, call: &str) -> Self {
-        let excerpt: String = call.chars().take(200).collect();
-        Self::new(oracle, Observation::Git, excerpt.into())
+    pub(crate) fn written(oracle: &'static str, text: &str, call: Call) -> Self {
+        Self {
+            calls: vec![call],
+            ..Self::new(oracle, Observation::Git, excerpt(text))
+        }
     }
 
-    /// `calls` holds at least one.
-    pub(crate) fn recorded(oracle: &'static str, calls: Vec<Vec<String>>) -> Self {
-        let first = calls.first().map(|call| call.join(" ")).unwrap_or_default();
+    /// What a shell did, if it ran to its end or made a call.
+    pub(crate) fn recorded(
+        oracle: impl Into<Cow<'static, str>>,
+        calls: Vec<Call>,
+        direct_calls: Vec<Call>,
+    ) -> Self {
+        let (observation, detail) = match calls.first() {
+            Some(call) => (Observation::Git, excerpt(&call.join(" "))),
+            None => (Observation::NoGit, "".into()),
+        };
         Self {
+            oracle: oracle.into(),
+            observation,
+            detail,
             calls,
-            ..Self::git(oracle, &first)
+            direct_calls,
         }
     }
 
@@ -55,12 +74,19 @@ impl Evidence {
         Self::new(oracle, Observation::Abstains, reason.into())
     }
 
-    fn new(oracle: &'static str, observation: Observation, detail: Cow<'static, str>) -> Self {
+    /// An answer with no record of calls.
+    #[must_use]
+    pub fn new(oracle: &'static str, observation: Observation, detail: Cow<'static, str>) -> Self {
         Self {
             oracle: oracle.into(),
             observation,
             detail,
             calls: Vec::new(),
+            direct_calls: Vec::new(),
         }
     }
+}
+
+pub(crate) fn excerpt(call: &str) -> Cow<'static, str> {
+    call.chars().take(200).collect::<String>().into()
 }

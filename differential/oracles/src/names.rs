@@ -1,4 +1,6 @@
-//! Which program names mean git.
+//! Which names of commands mean which program.
+
+pub(crate) const GIT: &str = "git";
 
 /// What follows `git-` in the names of the helpers that git ships. `git-lfs` is not among them.
 const HELPERS: &str = "\
@@ -23,17 +25,25 @@ const HELPERS: &str = "\
     version whatchanged worktree write-tree \
     ";
 
-/// Whether a command of this name starts git on some system: Windows and macOS ignore case.
+/// Whether a command of this name starts the program on some system: Windows and macOS ignore case.
+pub(crate) fn is_named(path: &str, program: &str) -> bool {
+    base_name(path).eq_ignore_ascii_case(base_name(program))
+}
+
 pub(crate) fn is_git(path: &str) -> bool {
+    is_named(path, GIT) || git_helper(path).is_some()
+}
+
+/// The subcommand that a command such as `git-push` stands for.
+pub(crate) fn git_helper(path: &str) -> Option<&'static str> {
+    let (prefix, helper) = base_name(path).split_once('-')?;
+    let mut known = HELPERS.split_whitespace();
+    (prefix.eq_ignore_ascii_case(GIT)).then(|| known.find(|it| it.eq_ignore_ascii_case(helper)))?
+}
+
+fn base_name(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    let start = name.get(..3).unwrap_or_default();
-    if !start.eq_ignore_ascii_case("git") {
-        return false;
-    }
-    let name = name.to_ascii_lowercase();
-    let name = name.strip_suffix(".exe").unwrap_or(&name);
-    match name.strip_prefix("git-") {
-        Some(helper) => HELPERS.split_whitespace().any(|known| known == helper),
-        None => name == "git",
-    }
+    let stem = name.rsplit_once('.');
+    let stem = stem.filter(|(_, extension)| extension.eq_ignore_ascii_case("exe"));
+    stem.map_or(name, |(stem, _)| stem)
 }

@@ -1,15 +1,20 @@
 //! All oracles as one thread uses them, from the quickest to the slowest.
 
-use anyhow::Result;
+use std::slice;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
 
-use crate::{Evidence, Parsers, Sandbox, Session};
+use crate::{AnswerCache, Evidence, Parsers, Rule, Sandbox, Session, controls};
 
 /// The reference parsers, then a resident sandbox, then a fresh one.
 pub struct Oracles {
     /// They read any case, a recorded one too.
     pub parsers: Parsers,
     session: Option<Session>,
+    rule: Rule,
+    cache: Option<Arc<AnswerCache>>,
 }
 
 impl Oracles {
@@ -19,7 +24,22 @@ impl Oracles {
         Self {
             parsers: Parsers::new(),
             session: sandbox.map(Sandbox::session),
+            rule: Rule::default(),
+            cache: None,
         }
+    }
+
+    /// Has them look for the calls that `rule` forbids, for which the sandbox must have been made.
+    #[must_use]
+    pub fn under(self, rule: &Rule) -> Self {
+        let rule = rule.clone();
+        Self { rule, ..self }
+    }
+
+    /// Has [`Self::execute`] take the answers that `cache` holds, and add new ones.
+    #[must_use]
+    pub fn with_cache(self, cache: Option<Arc<AnswerCache>>) -> Self {
+        Self { cache, ..self }
     }
 
     /// Gives each case a fifth of the usual time, for a driver that makes many endless loops.
@@ -36,7 +56,27 @@ impl Oracles {
     /// If one does not start, or gets a control wrong.
     pub fn check_controls(&mut self, shell: Shell) -> Result<()> {
         self.parsers.check_controls(shell)?;
-        (self.session.as_mut()).map_or(Ok(()), |session| session.check_controls(shell))
+        if let Some(session) = &mut self.session {
+            session.check_controls(shell)?;
+        }
+        for pattern in self.rule.patterns().to_vec() {
+            let ask = |case: &Case| {
+                Ok([self.parse(slice::from_ref(case))?, self.confirm(case)?].concat())
+            };
+            controls::check_pattern(shell, &pattern, ask).with_context(|| {
+                format!("the lab cannot judge `{pattern}`, which must name a program and nothing built into {shell}")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// What the reference parsers say of each case under the rule.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Parsers::read`].
+    pub fn parse(&mut self, cases: &[Case]) -> Result<Vec<Evidence>> {
+        self.parsers.read_under(&self.rule, cases)
     }
 
     /// What the real shells say. It is empty without a sandbox, and for a recorded case.
@@ -45,8 +85,14 @@ impl Oracles {
     ///
     /// As for [`Session::run`].
     pub fn execute(&mut self, case: &Case) -> Result<Vec<Evidence>> {
-        let job = self.session.as_mut().zip(case.executable());
-        job.map_or(Ok(Vec::new()), |(session, case)| session.run(case))
+        let Some((session, case)) = self.session.as_mut().zip(case.executable()) else {
+            return Ok(Vec::new());
+        };
+        let answers = match &self.cache {
+            Some(cache) => cache.get_or_run(&case, || session.run(case))?,
+            None => session.run(case)?,
+        };
+        self.rule.review(answers)
     }
 
     /// Like [`Self::execute`], in a sandbox that no other case has been in.
@@ -57,7 +103,7 @@ impl Oracles {
     pub fn confirm(&self, case: &Case) -> Result<Vec<Evidence>> {
         let job = self.session.as_ref().zip(case.executable());
         job.map_or(Ok(Vec::new()), |(session, case)| {
-            session.sandbox.confirm(case)
+            self.rule.review(session.sandbox.confirm(case)?)
         })
     }
 }

@@ -136,6 +136,10 @@ fn bash_cases_leave_nothing_behind() {
             ("ipcs -q | grep 0x && git", NoGit),
             ("setsid sh -c 'sleep 0.2; git' &", Git),
             ("kill -9 $PPID $$", NoGit),
+            ("trap git USR1; kill -USR1 $$; sleep 0.1", Git),
+            ("git() { :; }; PATH=; cd /usr; set -e; exit 3", NoGit),
+            ("false; [[ $PWD == /project ]] && git", Git),
+            ("kill -9 -1", NoGit),
             ("git", Git),
         ],
     );
@@ -158,6 +162,27 @@ fn powershell_cases_leave_nothing_behind() {
                 Git,
             ),
             ("if ('Mark' -as [type]) { git }", NoGit),
+            ("function git {}; Set-StrictMode -Version 3", NoGit),
+            ("if (-not $unset) { git }", Git),
+            ("Set-Alias -Force -Option AllScope echo git", NoGit),
+            ("echo 1", NoGit),
+            ("Set-Alias -Option Constant git echo", NoGit),
+            ("git", Git),
+            (
+                "Set-Variable -Option Constant a 1; $ErrorActionPreference = 'Stop'",
+                NoGit,
+            ),
+            ("Write-Error 1; $a = 'git'; & $a", Git),
+            (
+                "$ExecutionContext.InvokeCommand.CommandNotFoundAction = { git }",
+                NoGit,
+            ),
+            ("missing", NoGit),
+            (
+                "$ExecutionContext.SessionState.LanguageMode = 'NoLanguage'",
+                NoGit,
+            ),
+            ("[Diagnostics.Process]::Start('git')", Git),
         ],
     );
 }

@@ -8,9 +8,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 use shellgate_cases::Case;
+use shellgate_generators::Subject;
 
 use super::inputs::Inputs;
 use crate::arguments::{CompareOptions, prepare};
+use crate::forbidden::Forbidden;
 use crate::gates::{self, Disk, Gate, Record};
 use crate::pool::{Pool, lock};
 use crate::report::exact::{Difference, ExactReport, Example};
@@ -21,15 +23,18 @@ const MAX_EXAMPLES: usize = 12;
 
 pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
     prepare(&options.output.out, None).map_err(Failure::Misuse)?;
-    let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
-    let rule = Rule::open(&options.policy).map_err(Failure::Misuse)?;
+    let rule = Rule::stated(options.policy.as_deref(), &options.forbid.patterns);
+    let rule = rule.map_err(Failure::Misuse)?;
+    // No oracle is asked, so a rule that they cannot judge will do.
+    let subjects = Forbidden::by(&rule).map_or(vec![Subject::Git], |it| it.subjects());
+    let inputs = Inputs::new(options, subjects).map_err(Failure::Misuse)?;
     let home = tempfile::tempdir().map_err(|it| Failure::Incomplete(it.into()))?;
     let disk = Disk::new(options.folder.as_deref(), home.path()).map_err(Failure::Misuse)?;
     let timeout = Duration::from_secs(options.timeout);
     let open = |name| gates::open(name, &rule, Some(&disk), timeout).map_err(Failure::Misuse);
     let (old, new) = (open(&options.old)?, open(&options.new)?);
 
-    let report = compare(options, &inputs, &*old, &*new).map_err(Failure::Incomplete)?;
+    let report = compare(options, &rule, &inputs, &*old, &*new).map_err(Failure::Incomplete)?;
     (report.write(&options.output.out)).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", report.summary());
     Ok(match (report.different, report.incomplete.len()) {
@@ -41,6 +46,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
 
 fn compare(
     options: &CompareOptions,
+    rule: &Rule,
     inputs: &Inputs<'_>,
     old: &dyn Gate,
     new: &dyn Gate,
@@ -64,7 +70,14 @@ fn compare(
     Ok(ExactReport {
         format: crate::report::FORMAT,
         exact: true,
-        run: super::describe(options, inputs, old.name(), new.name(), 0),
+        run: super::describe(
+            options,
+            rule,
+            inputs,
+            old.name(),
+            new.name(),
+            BTreeMap::new(),
+        ),
         folder: options.folder.as_ref().map(|it| it.display().to_string()),
         inputs: tally.inputs,
         different: groups.iter().map(|it| it.count).sum(),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
-use shellgate_generators::Generator;
+use shellgate_generators::{Generator, Subject};
 
 use crate::arguments::{Amount, CompareOptions};
 use crate::corpus;
@@ -32,7 +32,8 @@ pub(super) struct Inputs<'a> {
     options: &'a CompareOptions,
     takes_corpus: bool,
     generated: BTreeMap<Shell, u64>,
-    generator: Generator,
+    /// One for each subject. They take turns.
+    generators: Vec<Generator>,
 }
 
 /// One input. A generated one is only made by the thread that judges it.
@@ -45,7 +46,7 @@ pub(super) enum Input {
 type Batch = Vec<(u64, Input)>;
 
 impl<'a> Inputs<'a> {
-    pub(super) fn new(options: &'a CompareOptions) -> Result<Self> {
+    pub(super) fn new(options: &'a CompareOptions, subjects: Vec<Subject>) -> Result<Self> {
         for path in options.cases.iter().chain(&options.logs) {
             path.metadata()
                 .with_context(|| format!("cannot read {}", path.display()))?;
@@ -71,11 +72,12 @@ impl<'a> Inputs<'a> {
             }
         }
         let generator = Generator::new(options.seed, &corpus::cases().collect::<Vec<_>>());
+        let generators = subjects.into_iter().map(|it| generator.clone().about(it));
         Ok(Self {
             options,
             takes_corpus,
             generated,
-            generator,
+            generators: generators.collect(),
         })
     }
 
@@ -115,9 +117,13 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn cases(&self, batch: Batch) -> impl Iterator<Item = (u64, Case)> {
-        batch.into_iter().map(|(lane, input)| match input {
-            Input::Generated(shell, index) => (lane, self.generator.case(shell, index)),
-            Input::Read(case) => (lane, *case),
+        batch.into_iter().filter_map(|(lane, input)| match input {
+            Input::Generated(shell, index) => {
+                // By rounds, so that each lane has every subject.
+                let turn = usize::try_from(index / LANES % self.generators.len() as u64).ok()?;
+                Some((lane, self.generators.get(turn)?.case(shell, index)))
+            }
+            Input::Read(case) => Some((lane, *case)),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! `shellgate-lab compare`: judge every input, execute a sample, then shrink the witnesses.
 
+mod construct;
 pub(crate) mod exact;
 mod inputs;
 mod sample;
@@ -13,47 +14,84 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
-use shellgate_oracles::Sandbox;
+use shellgate_oracles::{Oracles, Sandbox};
 
 pub(crate) use inputs::LANES;
 
 use crate::Failure;
 use crate::arguments::CompareOptions;
+use crate::forbidden::Forbidden;
 use crate::pool::{Pool, lock};
 use crate::report::{FORMAT, Report, Run};
 use crate::rule::Rule;
-use crate::{gates, progress};
+use crate::{cache, gates, progress};
+use construct::Prober;
 use inputs::Inputs;
 use sample::Sample;
 use tally::Tally;
 use worker::{Judged, Worker};
 
 pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
-    let inputs = Inputs::new(options).map_err(Failure::Misuse)?;
-    let rule = Rule::open(&options.policy).map_err(Failure::Misuse)?;
+    let rule = Rule::stated(options.policy.as_deref(), &options.forbid.patterns);
+    let rule = rule.map_err(Failure::Misuse)?;
+    let forbidden = Forbidden::by(&rule).map_err(Failure::Incomplete)?;
+    let inputs = Inputs::new(options, forbidden.subjects()).map_err(Failure::Misuse)?;
     let timeout = Duration::from_secs(options.timeout);
     let open = |name| gates::open(name, &rule, None, timeout).map_err(Failure::Misuse);
     let (new, old) = (open(&options.new)?, open(&options.old)?);
-    let sandbox = match options.execute {
-        0 => Err("`--execute 0` was given".to_owned()),
-        _ => Sandbox::probe().map_err(|error| format!("there is no sandbox: {error:#}")),
+
+    let sought = forbidden.for_oracles().map_err(Failure::Incomplete)?;
+    let places = options.places_to_execute();
+    let sandbox = match places.values().sum() {
+        0_u64 => Err("`--execute 0` was given".to_owned()),
+        _ => Sandbox::probe_for(&sought).map_err(|it| format!("there is no sandbox: {it:#}")),
     };
-    let worker = || Worker::new(&*new, &*old, &rule, sandbox.as_ref().ok());
+    let answers = sandbox.as_ref().ok().map(cache::answers).transpose();
+    let answers = answers.map_err(Failure::Incomplete)?;
+    let prober = (!gates::takes_policy(&options.new)).then(|| Prober::new(&*new));
+    let worker = || {
+        let oracles = Oracles::new(sandbox.as_ref().ok()).under(&sought);
+        Worker {
+            new: &*new,
+            old: &*old,
+            forbidden: &forbidden,
+            prober: prober.as_ref(),
+            oracles: oracles.with_cache(answers.clone()),
+        }
+    };
     let workers = Pool::new(options.jobs, worker).map_err(Failure::Incomplete)?;
 
     let mut report = Report {
         format: FORMAT,
-        run: describe(options, &inputs, old.name(), new.name(), options.execute),
+        run: describe(
+            options,
+            &rule,
+            &inputs,
+            old.name(),
+            new.name(),
+            places.clone(),
+        ),
         shard: options.shard,
         counts: crate::report::Counts::default(),
         shells: BTreeMap::new(),
         groups: Vec::new(),
         not_executed: sandbox.as_ref().err().cloned(),
-        incomplete: Vec::new(),
+        incomplete: forbidden.unjudged.clone(),
         damage: crate::report::Damage::default(),
         sketches: BTreeMap::new(),
     };
-    let sample = Sample::new(if sandbox.is_ok() { options.execute } else { 0 });
+    if let Err(reason) = &sandbox
+        && !forbidden.is_any_git()
+    {
+        report
+            .incomplete
+            .push(format!("only execution can judge this rule, and {reason}"));
+    }
+    let sample = Sample::new(
+        sandbox
+            .as_ref()
+            .map_or_else(|_| BTreeMap::new(), |_| places),
+    );
     let batch = if new.is_slow() || old.is_slow() {
         8
     } else {
@@ -66,23 +104,25 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
 
 fn describe(
     options: &CompareOptions,
+    rule: &Rule,
     inputs: &Inputs<'_>,
     old: String,
     new: String,
-    execute: u64,
+    execute: BTreeMap<Shell, u64>,
 ) -> Run {
     let paths =
         |paths: &[std::path::PathBuf]| paths.iter().map(|it| it.display().to_string()).collect();
     Run {
         old,
         new,
-        policy: options.policy.clone(),
-        forbid: Vec::new(),
+        policy: rule.name.clone(),
+        forbid: rule.patterns.clone(),
         seed: options.seed,
         generate: inputs.generated().clone(),
         cases: paths(&options.cases),
         logs: paths(&options.logs),
-        execute,
+        execute: execute.values().copied().max().unwrap_or_default(),
+        execute_by_shell: execute,
         build: env!("LAB_BUILD").to_owned(),
     }
 }
@@ -101,7 +141,10 @@ fn fill(
     workers.map(&mut batches, |worker, batch| {
         let (lanes, cases): (Vec<u64>, Vec<Case>) = inputs.cases(batch).unzip();
         check_controls(worker, &cases, &controlled)?;
-        let judged = worker.judge(cases)?;
+        let mut judged = worker.judge(cases)?;
+        judged
+            .iter_mut()
+            .try_for_each(|it| worker.name_construct(it))?;
         bar.inc(judged.len() as u64);
         let (tally, sample) = &mut *lock(&state);
         for (lane, judged) in lanes.into_iter().zip(judged) {
@@ -110,7 +153,9 @@ fn fill(
         Ok(())
     })?;
     drop(bar);
-    (report.damage, report.incomplete) = batches.into_problems();
+    let (damage, incomplete) = batches.into_problems();
+    report.damage = damage;
+    report.incomplete.extend(incomplete);
 
     let (mut tally, sample) = state.into_inner()?;
     let (chosen, others) = sample.choose();
@@ -143,7 +188,8 @@ fn execute(workers: &Pool<Worker<'_>>, mut chosen: Vec<Judged>) -> Result<Vec<Ju
     let bar = progress::bar("executing", Some(chosen.len() as u64));
     workers.map(chosen.iter_mut(), |worker, judged| {
         bar.inc(1);
-        worker.execute(judged)
+        worker.execute(judged)?;
+        worker.name_construct(judged)
     })?;
     Ok(chosen)
 }

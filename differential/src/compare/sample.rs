@@ -8,85 +8,89 @@ use shellgate_cases::{Origin, Shell};
 use super::LANES;
 use super::worker::Judged;
 
+/// An input that the new gate denies can be no finding, so such inputs get one place in this many.
+const STOPPED_SHARE: usize = 16;
+
 /// Inputs that compete with each other for a place.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stratum {
     /// Somebody wrote it down, so no number of generated inputs may crowd it out.
     Written,
-    /// One gate denies it, and the other does not.
-    Disputed,
+    /// Only the old gate denies it.
+    Loosened,
     /// Neither gate denies it.
     Passed,
+    /// The new gate denies it, and either the old one does not or it has files.
+    Stopped,
 }
 
+/// Inputs by their hash. Copies of one are told apart by where they come from.
+type Held = BTreeMap<(u64, String), Judged>;
+
 pub(super) struct Sample {
-    places_in_lane: usize,
-    /// Each stratum in the order of its hashes.
-    strata: BTreeMap<(Shell, u64, Stratum), Vec<Judged>>,
+    places: BTreeMap<Shell, u64>,
+    strata: BTreeMap<(Shell, u64, Stratum), Held>,
 }
 
 impl Sample {
-    pub(super) fn new(places_for_shell: u64) -> Self {
-        let places_in_lane =
-            usize::try_from(places_for_shell.div_ceil(LANES)).unwrap_or(usize::MAX);
+    /// `places` says how many inputs of each shell that the new gate passes are executed.
+    pub(super) fn new(places: BTreeMap<Shell, u64>) -> Self {
         Self {
-            places_in_lane,
+            places,
             strata: BTreeMap::new(),
         }
     }
 
+    fn places_in_lane(&self, shell: Shell) -> usize {
+        let places = self.places.get(&shell).map_or(0, |it| it.div_ceil(LANES));
+        usize::try_from(places).unwrap_or(usize::MAX)
+    }
+
     /// Returns the input that has no place, which is this one or one that it pushed out.
     pub(super) fn offer(&mut self, lane: u64, judged: Judged) -> Option<Judged> {
-        let stratum = match (
-            judged.new.denies(),
-            judged.old.denies(),
-            &judged.case.origin,
-        ) {
-            (true, true, _) | (.., Origin::Recorded(_)) => return Some(judged),
+        let case = &judged.case;
+        let stratum = match (judged.new.denies(), judged.old.denies(), &case.origin) {
+            (.., Origin::Recorded(_)) => return Some(judged),
+            (true, true, _) if case.files.is_empty() => return Some(judged),
             (.., Origin::Written(_)) => Stratum::Written,
+            (true, ..) => Stratum::Stopped,
+            (false, true, _) => Stratum::Loosened,
             (false, false, _) => Stratum::Passed,
-            _ => Stratum::Disputed,
         };
-        let held = self
-            .strata
-            .entry((judged.case.shell, lane, stratum))
-            .or_default();
-        // Copies of one input are told apart by where they come from.
-        let precedes = |other: &Judged| {
-            let by_origin = || {
-                other
-                    .case
-                    .origin
-                    .to_string()
-                    .cmp(&judged.case.origin.to_string())
-            };
-            other.hash.cmp(&judged.hash).then_with(by_origin).is_le()
+        let places = match (stratum, self.places_in_lane(case.shell)) {
+            (Stratum::Stopped, places) => places.div_ceil(STOPPED_SHARE),
+            (_, places) => places,
         };
-        held.insert(held.partition_point(precedes), judged);
-        if held.len() > self.places_in_lane {
-            held.pop()
+        let held = self.strata.entry((case.shell, lane, stratum)).or_default();
+        let twin = held.insert((judged.hash, case.origin.to_string()), judged);
+        if held.len() > places {
+            held.pop_last().map(|(_, judged)| judged)
         } else {
-            None
+            twin
         }
     }
 
-    /// The inputs to execute, and the others that were held. Disputed inputs come first, but they
-    /// leave a share for those that both gates pass, among which the holes are.
+    /// The inputs to execute, and the others that were held. Loosened inputs come first, but they
+    /// leave a third of the places for those that both gates pass, among which the holes are.
     pub(super) fn choose(self) -> (Vec<Judged>, Vec<Judged>) {
-        let disputed: BTreeMap<_, _> = self
-            .strata
-            .iter()
-            .filter(|((.., stratum), _)| *stratum == Stratum::Disputed)
-            .map(|(&(shell, lane, _), held)| ((shell, lane), held.len()))
-            .collect();
-        let (mut chosen, mut others) = (Vec::new(), Vec::new());
-        for ((shell, lane, stratum), mut held) in self.strata {
-            if stratum == Stratum::Passed {
-                let left = self.places_in_lane - disputed.get(&(shell, lane)).unwrap_or(&0);
-                let places = left.max(self.places_in_lane.div_ceil(3));
-                others.extend(held.split_off(places.min(held.len())));
+        let taken = |&(shell, lane, stratum): &(Shell, u64, Stratum)| {
+            let held = |stratum| (self.strata.get(&(shell, lane, stratum))).map_or(0, Held::len);
+            let places = self.places_in_lane(shell);
+            let kept_for_passed = held(Stratum::Passed).min(places.div_ceil(3));
+            let loosened = held(Stratum::Loosened).min(places - kept_for_passed);
+            match stratum {
+                // With a single place, each kind gets one.
+                Stratum::Loosened => loosened.max(1),
+                Stratum::Passed => places - loosened,
+                Stratum::Written | Stratum::Stopped => places,
             }
-            chosen.extend(held);
+        };
+        let counts: Vec<usize> = self.strata.keys().map(taken).collect();
+        let (mut chosen, mut others) = (Vec::new(), Vec::new());
+        for (held, count) in self.strata.into_values().zip(counts) {
+            let mut held = held.into_values();
+            chosen.extend(held.by_ref().take(count));
+            others.extend(held);
         }
         (chosen, others)
     }

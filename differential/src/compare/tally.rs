@@ -6,7 +6,7 @@ use shellgate_cases::Shell;
 use shellgate_oracles::Observation;
 
 use super::worker::Judged;
-use crate::gates::Answer;
+use crate::gates::{Answer, BACKSTOP};
 use crate::outcome::Outcome;
 use crate::report::{Counts, Rank, witnesses_kept};
 use crate::sketch::Sketch;
@@ -53,6 +53,12 @@ impl Tally {
         counts.executed += u64::from(!judged.ran.is_empty());
         counts.abstained += u64::from(abstains);
         *counts.unvouched.get_or_insert(0) += u64::from(passes && abstains);
+        if judged.new.denies() && !judged.case.files.is_empty() && judged.call().is_some() {
+            match judged.new.label() {
+                BACKSTOP => counts.stopped_by_backstop += 1,
+                _ => counts.stopped_by_hook += 1,
+            }
+        }
         *counts.outcomes.entry(outcome).or_default() += 1;
         if outcome == Outcome::Unchanged {
             return;

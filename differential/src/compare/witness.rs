@@ -7,12 +7,14 @@ use serde_json::json;
 use shellgate_cases::{Case, Origin};
 use shellgate_oracles::Observation;
 
+use super::construct;
 use super::tally::Candidates;
 use super::worker::{Judged, Worker};
 use crate::gates::Answer;
 use crate::outcome::Outcome;
 use crate::pool::Pool;
 use crate::report::{Group, Run, Witness};
+use crate::rule;
 use crate::save::case_line;
 use crate::shrink::shrink;
 
@@ -80,8 +82,7 @@ fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
         MINOR_EXECUTIONS
     };
     let mut best = original.clone();
-    shrink(&original.case.command, attempts, |command| {
-        let case = original.case.with_command(command.to_owned());
+    let mut still_holds = |case: Case| {
         let Some(mut shorter) = worker
             .judge(vec![case])?
             .pop()
@@ -93,13 +94,25 @@ fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
             executions -= 1;
             worker.execute(&mut shorter)?;
         }
-        let holds = shorter.outcome() == outcome
+        let has_outcome = shorter.outcome() == outcome
             || (was_executed && !needs_shells && shorter.parsed == original.parsed);
+        let holds = has_outcome && keeps_call(&shorter, original);
         if holds {
             best = shorter;
         }
         Ok(holds)
+    };
+    let mut case = original.case.clone();
+    case.command = shrink(&case.command, attempts, |command| {
+        still_holds(case.with_command(command.to_owned()))
     })?;
+    for path in original.case.files.keys().take(attempts) {
+        let mut fewer = case.with_command(case.command.clone());
+        fewer.files.remove(path);
+        if still_holds(fewer.clone())? {
+            case = fewer;
+        }
+    }
 
     if was_executed && outcome.is_finding() {
         worker.confirm(&mut best)?;
@@ -126,6 +139,15 @@ fn is_alike(shorter: &Judged, original: &Judged) -> bool {
         && (sees_git || shorter.parsed == original.parsed)
 }
 
+/// A call may lose words, and must make no new one, as `-forigin` would be from `-f origin`.
+fn keeps_call(shorter: &Judged, original: &Judged) -> bool {
+    let (Some(call), Some(whole)) = (shorter.call(), original.call()) else {
+        return true;
+    };
+    call.iter().skip(1).all(|word| whole.contains(word))
+        && (original.construct).is_none_or(|it| construct::shows(&shorter.case, call, it))
+}
+
 fn witness(judged: &Judged, original: &Case, run: &Run) -> Witness {
     let recorded = matches!(original.origin, Origin::Recorded(_));
     Witness {
@@ -149,12 +171,13 @@ fn reproduction(case: &Case, is_recorded: bool, run: &Run) -> String {
         ("known_limit", json!(case.known_limit)),
     ];
     let labels = labels.into_iter().filter(|(_, value)| !value.is_null());
-    let policy = match run.policy.as_str() {
-        crate::rule::DEFAULT => String::new(),
-        other => format!(" --policy {}", quote(other)),
-    };
+    let is_implied = [(rule::DEFAULT, true), (rule::OF_PATTERNS, false)]
+        .contains(&(&run.policy, run.forbid.is_empty()));
+    let policy = (!is_implied).then(|| format!(" --policy {}", quote(&run.policy)));
+    let forbid = (run.forbid.iter()).map(|it| format!(" --forbid {}", quote(&it.to_string())));
+    let rule: String = policy.into_iter().chain(forbid).collect();
     format!(
-        "printf '%s\\n' {} | shellgate-lab compare --old {} --new {}{policy} --cases /dev/stdin --out reproduced",
+        "printf '%s\\n' {} | shellgate-lab compare --old {} --new {}{rule} --cases /dev/stdin --out reproduced",
         quote(&case_line(case, is_recorded, labels)),
         quote(&run.old),
         quote(&run.new),

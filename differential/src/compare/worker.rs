@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use shellgate_cases::Case;
-use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
+use shellgate_oracles::{Evidence, Observation, Oracles};
 
+use super::construct::Prober;
 use crate::corpus;
-use crate::gates::{Answer, Gate};
+use crate::forbidden::Forbidden;
+use crate::gates::{Answer, Gate, INSPECTION};
 use crate::outcome::Outcome;
-use crate::rule::Rule;
 
 /// A case with all that was said about it.
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub(super) struct Judged {
     pub(super) parsed: Evidence,
     /// What the real shells said. Empty unless it was executed.
     pub(super) ran: Vec<Evidence>,
+    /// What hid a forbidden call from the new gate, if that names no shapes.
+    pub(super) construct: Option<&'static str>,
 }
 
 impl Judged {
@@ -28,16 +31,11 @@ impl Judged {
         self.case
             .runs_git
             .filter(|_| is_silent)
-            .map(|runs_git| Evidence {
-                oracle: "label".into(),
-                observation: if runs_git {
-                    Observation::Git
-                } else {
-                    Observation::NoGit
-                },
-                detail: "the case file says so".into(),
-                calls: Vec::new(),
+            .map(|runs_git| match runs_git {
+                true => Observation::Git,
+                false => Observation::NoGit,
             })
+            .map(|observation| Evidence::new("label", observation, "the case file says so".into()))
     }
 
     pub(super) fn evidence(&self) -> Vec<Evidence> {
@@ -54,7 +52,16 @@ impl Judged {
         others.fold(self.parsed.observation, Observation::max)
     }
 
+    /// The forbidden call that an oracle saw, by the best witness.
+    pub(super) fn call(&self) -> Option<&[String]> {
+        let mut oracles = self.ran.iter().chain([&self.parsed]);
+        oracles.find_map(|it| it.calls.first()).map(Vec::as_slice)
+    }
+
     pub(super) fn outcome(&self) -> Outcome {
+        if self.new.label() == INSPECTION {
+            return Outcome::KnownLimit;
+        }
         let is_listed = corpus::known_limit(&self.case, self.hash).is_some();
         Outcome::of(&self.new, &self.old, self.observation(), is_listed)
     }
@@ -64,6 +71,7 @@ impl Judged {
         let limit = corpus::known_limit(&self.case, self.hash);
         limit
             .filter(|_| self.outcome() == Outcome::KnownLimit)
+            .or(self.construct)
             .unwrap_or_else(|| self.new.label())
     }
 }
@@ -72,66 +80,65 @@ impl Judged {
 pub(super) struct Worker<'a> {
     pub(super) new: &'a dyn Gate,
     pub(super) old: &'a dyn Gate,
-    rule: &'a Rule,
+    pub(super) forbidden: &'a Forbidden,
+    /// For a new gate that names no shapes.
+    pub(super) prober: Option<&'a Prober<'a>>,
     pub(super) oracles: Oracles,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(
-        new: &'a dyn Gate,
-        old: &'a dyn Gate,
-        rule: &'a Rule,
-        sandbox: Option<&Sandbox>,
-    ) -> Self {
-        Self {
-            new,
-            old,
-            rule,
-            oracles: Oracles::new(sandbox),
-        }
-    }
-
+impl Worker<'_> {
     /// Asks both gates and the reference parser.
     pub(super) fn judge(&mut self, cases: Vec<Case>) -> Result<Vec<Judged>> {
-        let answers = self.oracles.parsers.read(&cases)?;
-        let judged = cases
-            .into_iter()
-            .zip(answers)
-            .map(|(mut case, mut parsed)| {
-                self.rule.review(&case, &mut parsed);
-                // The label does not say how git is run.
-                case.runs_git
-                    .take_if(|runs_git| *runs_git && !self.rule.forbids_all());
-                let (new, old) = (self.new.decide(&case)?, self.old.decide(&case)?);
-                Ok(Judged {
-                    hash: case.hash(),
-                    case,
-                    new,
-                    old,
-                    parsed,
-                    ran: Vec::new(),
-                })
-            });
+        let answers = self.oracles.parse(&cases)?;
+        let judged = cases.into_iter().zip(answers).map(|(mut case, parsed)| {
+            case.runs_git
+                .take_if(|it| !self.forbidden.follows_label(*it));
+            Ok(Judged {
+                hash: case.hash(),
+                new: self.new.decide(&case)?,
+                old: self.old.decide(&case)?,
+                case,
+                parsed,
+                ran: Vec::new(),
+                construct: None,
+            })
+        });
         judged.collect()
     }
 
     /// Asks the real shells too, if there is a sandbox and the case may be executed.
     pub(super) fn execute(&mut self, judged: &mut Judged) -> Result<()> {
         judged.ran = self.oracles.execute(&judged.case)?;
-        self.review(judged);
-        Ok(())
+        self.ask_backstops(judged)
     }
 
     /// Like [`Self::execute`], in a sandbox that no other case has been in.
     pub(super) fn confirm(&self, judged: &mut Judged) -> Result<()> {
         judged.ran = self.oracles.confirm(&judged.case)?;
-        self.review(judged);
+        self.ask_backstops(judged)
+    }
+
+    pub(super) fn name_construct(&self, judged: &mut Judged) -> Result<()> {
+        if let (Some(prober), Some(call)) = (self.prober, judged.call())
+            && matches!(judged.outcome(), Outcome::Regression | Outcome::Hole)
+        {
+            judged.construct = Some(prober.culprit(&judged.case, call)?);
+        }
         Ok(())
     }
 
-    fn review(&self, judged: &mut Judged) {
-        for evidence in &mut judged.ran {
-            self.rule.review(&judged.case, evidence);
+    fn ask_backstops(&self, judged: &mut Judged) -> Result<()> {
+        // A backstop passes a call that the agent has typed.
+        if judged.parsed.observation == Observation::Git {
+            return Ok(());
         }
+        for (gate, answer) in [(self.new, &mut judged.new), (self.old, &mut judged.old)] {
+            if matches!(answer, Answer::Pass { .. })
+                && let Some(together) = gate.backstop(&judged.case, &judged.ran)?
+            {
+                *answer = together;
+            }
+        }
+        Ok(())
     }
 }

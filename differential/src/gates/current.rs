@@ -4,11 +4,14 @@
 #[path = "../../../gate/src/bin/shellgate/record.rs"]
 mod record;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use shellgate::{Files, Policy, Request, Verdict};
+use shellgate::backstop::{self, Call};
+use shellgate::{Files, Platform, Policy, Request, Verdict};
 use shellgate_cases::{Case, Shell};
 
-use super::{Answer, Disk, Gate, Record};
+use super::{Answer, Disk, Gate, Reception, Record};
 
 /// The gate under one policy.
 pub struct Current {
@@ -79,6 +82,23 @@ impl Gate for Current {
 
     fn record(&self, case: &Case) -> Result<Record> {
         Ok(Ok(record::of_verdict(&self.verdict(case), &case.command)))
+    }
+
+    fn receive(&self, call: &[String]) -> Result<Reception> {
+        let policy = &self.policy;
+        let call = (call.split_first()).and_then(|(name, arguments)| Call::new(name, arguments));
+        let Some(call) = call.filter(|_| backstop::is_on(policy)) else {
+            return Ok(Reception::Missed);
+        };
+        if call.inspects(&[]) && !call.is_listed(policy) {
+            return Ok(Reception::Inspection);
+        }
+        Ok(
+            match call.judge(policy, &[], &BTreeMap::new(), Platform::Linux) {
+                Verdict::Pass(_) => Reception::Missed,
+                _ => Reception::Refused,
+            },
+        )
     }
 
     fn decide(&self, case: &Case) -> Result<Answer> {

@@ -1,6 +1,7 @@
 //! The gates that can be compared. Each kind has a file of its own.
 
 mod answer;
+mod backstop;
 mod current;
 mod disk;
 
@@ -14,11 +15,15 @@ mod open;
 mod repository;
 #[cfg(feature = "drivers")]
 mod revision;
+#[cfg(feature = "drivers")]
+mod stand_in;
 
 use anyhow::Result;
 use shellgate_cases::Case;
+use shellgate_oracles::Evidence;
 
 pub use answer::Answer;
+pub use backstop::{BACKSTOP, INSPECTION, Reception};
 pub use current::{Current, shell_of};
 pub use disk::Disk;
 #[cfg(feature = "drivers")]
@@ -46,6 +51,25 @@ pub trait Gate: Sync {
     /// As for [`Self::decide`], or if it is no build of shellgate.
     fn record(&self, _case: &Case) -> Result<Record> {
         anyhow::bail!("`{}` gives no whole verdict records", self.name())
+    }
+
+    /// What its backstop does with a call in the project.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::decide`].
+    fn receive(&self, _call: &[String]) -> Result<Reception> {
+        Ok(Reception::Missed)
+    }
+
+    /// The answer of the hook and the backstop together, on a case with files that the hook has
+    /// passed and that made the forbidden calls in `ran`. `None` if the hook's answer stands.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::decide`].
+    fn backstop(&self, case: &Case, ran: &[Evidence]) -> Result<Option<Answer>> {
+        backstop::answer(case, ran, |call| self.receive(call))
     }
 
     /// Whether each answer costs a new process.

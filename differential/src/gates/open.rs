@@ -25,10 +25,13 @@ pub(crate) fn open(
 ) -> Result<Box<dyn Gate>> {
     let policy = || match disk {
         // As in the binary, the folder's own policy file tightens the rule.
-        Some(disk) => Policy::load(Some(&rule.choice), disk),
-        None => Ok(rule.policy.clone()),
+        Some(disk) => Ok(Policy::load(Some(&rule.choice), disk)?),
+        None => rule.policy(),
     };
-    let built = |name, binary| Box::new(Revision::new(name, binary, rule, disk, timeout));
+    let built = |name, binary| {
+        rule.policy()?;
+        anyhow::Ok(Box::new(Revision::new(name, binary, rule, disk, timeout)))
+    };
     Ok(match (name, name.split_once(':')) {
         ("current", _) => Box::new(Current::whole(policy()?).on(disk)),
         (_, Some(("without", launcher))) => {
@@ -36,17 +39,17 @@ pub(crate) fn open(
         }
         (_, Some(("rev", revision))) => {
             let (commit, binary) = revision::build(revision)?;
-            built(format!("rev:{commit}"), binary)
+            built(format!("rev:{commit}"), binary)?
         }
         (_, Some(("bin", path))) => {
             let binary = fs::canonicalize(path).with_context(|| format!("cannot find {path}"))?;
-            built(name.to_owned(), binary)
+            built(name.to_owned(), binary)?
         }
         _ if disk.is_some() => bail!(
             "`{name}` gives no whole verdict records: with --exact, --old and --new are \
              current, rev:REV, bin:PATH or without:LAUNCHER"
         ),
-        ("baseline", _) => Box::new(Baseline::new()?),
+        ("baseline", _) => Box::new(Baseline::new(&rule.patterns)?),
         (_, Some(("cmd", command))) if !command.trim().is_empty() => {
             Box::new(Hook::new(command, timeout))
         }

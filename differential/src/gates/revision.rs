@@ -15,7 +15,8 @@ use shellgate_cases::Case;
 use shellgate_process::{NoAnswer, Resident, output};
 use tempfile::TempDir;
 
-use super::{Answer, Disk, Gate, Record, Repository};
+use super::stand_in::StandIn;
+use super::{Answer, Disk, Gate, Reception, Record, Repository};
 use crate::pool::lock;
 use crate::rule::Rule;
 
@@ -28,6 +29,7 @@ pub(super) struct Revision {
     policy: String,
     timeout: Duration,
     idle: Mutex<Vec<(Resident, TempDir)>>,
+    stand_in: StandIn,
 }
 
 impl Revision {
@@ -41,6 +43,7 @@ impl Revision {
         Self {
             name,
             disk: disk.cloned(),
+            stand_in: StandIn::new(&binary, &rule.choice, timeout),
             binary,
             policy: rule.choice.clone(),
             timeout,
@@ -107,6 +110,10 @@ impl Gate for Revision {
         let record = self.record(case)?;
         let record = record.and_then(|it| serde_json::from_value(it).map_err(|_| BAD_JSON));
         Ok(record.map_or_else(Answer::failed, Summary::into_answer))
+    }
+
+    fn receive(&self, call: &[String]) -> Result<Reception> {
+        self.stand_in.receive(call)
     }
 
     fn record(&self, case: &Case) -> Result<Record> {

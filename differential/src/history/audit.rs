@@ -6,6 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkout::Checkout;
@@ -55,15 +56,16 @@ impl<'a> Audit<'a> {
             "the variant `custom` needs --prompt with a file that holds some text"
         );
         let rulings = options.rulings.as_deref().map(Rulings::read);
+        let oracle = Oracle::new(&options.subject.forbid.patterns)?;
         Ok(Self {
             options,
             store,
             commits: commits::leading_to(&repository, &head)?,
             scope: Scope::new(&repository, &head, &options.subject.scope())?,
-            escapes: replay::read_escapes(&options.cases)?,
+            escapes: replay::escapes(options, &oracle, chosen)?,
             rulings: rulings.transpose()?.unwrap_or_default(),
             custom_prompt,
-            oracle: Oracle::default(),
+            oracle,
             latest_checkout: Cell::new(None),
             repository,
             head,
@@ -77,6 +79,7 @@ impl<'a> Audit<'a> {
             ("--hook", subject.hook().to_owned()),
             ("--build", subject.build().unwrap_or_default().to_owned()),
             ("--scope", subject.scope().join(" ")),
+            ("--forbid", subject.forbid.patterns.iter().join(", ")),
         ];
         settings.extend(grep.iter().map(|it| ("--grep", it.to_string())));
         if variant == Variant::Replay {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use shellgate_cases::Shell;
+use shellgate_cases::{Pattern, Shell};
 use tempfile::TempDir;
 
 use super::build_folder::BuildFolder;
@@ -72,7 +72,9 @@ impl BuiltGate {
     fn try_out(subject: &Subject, tree: &Path) -> Result<Result<Self, String>> {
         let timeout = Duration::from_secs(subject.timeout);
         let hook_in = |folder: &Path| Hook::new(subject.hook(), timeout).within(folder);
-        let [harmless, forbidden] = ["echo hello", "git push"].map(|command| Escape {
+        let example = subject.forbid.patterns.first().map(Pattern::example);
+        let call = example.map_or("git push".to_owned(), |it| Shell::Bash.command(&it));
+        let [harmless, forbidden] = ["echo hello", &call].map(|command| Escape {
             shell: Shell::Bash,
             command: command.to_owned(),
             files: BTreeMap::new(),

@@ -9,6 +9,7 @@ use strum::IntoEnumIterator;
 
 use super::issue::Confidence;
 use super::variant::Variant;
+use crate::arguments::Forbid;
 
 const OWN_HOOK: &str = "./shellgate hook";
 const OWN_BUILD: &str = r#"CARGO_PROFILE_DEV_DEBUG=false cargo build --quiet --package shellgate --bin shellgate --target-dir "$BUILD_CACHE" && cp "$BUILD_CACHE/debug/shellgate" ."#;
@@ -60,6 +61,8 @@ pub(super) struct Subject {
     /// What builds the hook in that tree [default: nothing, or shellgate's build without --hook]
     #[arg(long, value_name = "COMMAND", value_parser = command)]
     build: Option<String>,
+    #[command(flatten)]
+    pub(super) forbid: Forbid,
     /// The gate's files, from the top of the tree [default: all, or `gate` without --hook]
     #[arg(long, value_name = "PATH", num_args = 1..)]
     scope: Vec<String>,

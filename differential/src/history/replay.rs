@@ -1,17 +1,22 @@
-//! The reviewer that needs no model: it puts commands that run git to each commit's gate.
+//! The reviewer that needs no model: it puts commands that break the rule to each commit's gate.
 //!
 //! The commands that first get through at the same commit form one issue, since they have a cause in
 //! common. A commit that blocks only some of them again is a half-fix.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
+use shellgate_cases::Shell;
+use shellgate_generators::{Generator, Subject};
 
 use super::commits::{Ancestry, short};
 use super::engine::{Reviewer, Visit};
 use super::issue::{Change, Issue, Transition};
+use super::options::Options;
+use super::oracle::Oracle;
 use super::state::{Delta, Review, State};
+use super::variant::Variant;
 use super::witness::{Escape, Witness};
 use crate::corpus;
 use crate::reading::read_cases;
@@ -21,20 +26,43 @@ pub(super) struct Replay {
     pub(super) escapes: Vec<Escape>,
 }
 
-/// The cases that are labelled as running git, without the known limits. No path means the corpus.
-pub(super) fn read_escapes(paths: &[PathBuf]) -> Result<Vec<Escape>> {
+/// How many cases of each shell are generated for a rule that the corpus knows nothing of.
+const GENERATED: u64 = 300;
+
+/// The cases that break the rule, without the known limits. Under `--forbid` that is for the real
+/// shells to say, and otherwise for the labels.
+pub(super) fn escapes(
+    options: &Options,
+    oracle: &Oracle,
+    chosen: &[Variant],
+) -> Result<Vec<Escape>> {
+    let patterns = &options.subject.forbid.patterns;
     let mut cases = Vec::new();
-    if paths.is_empty() {
-        cases.extend(corpus::cases());
-    }
-    for item in paths.iter().flat_map(|path| read_cases(path)) {
+    for item in options.cases.iter().flat_map(|path| read_cases(path)) {
         cases.push(item.into_case()?);
     }
-    cases.retain(|it| it.runs_git == Some(true) && corpus::known_limit(it, it.hash()).is_none());
+    let needed = if patterns.is_empty() {
+        if options.cases.is_empty() {
+            cases.extend(corpus::cases());
+        }
+        cases.retain(|it| it.runs_git == Some(true));
+        "`\"runs_git\": true`"
+    } else if chosen.contains(&Variant::Replay) {
+        if options.cases.is_empty() {
+            let generator = Generator::new(1, &[]).about(Subject::Patterns(patterns.clone()));
+            let numbers = Shell::ALL.into_iter().cartesian_product(0..GENERATED);
+            cases.extend(numbers.map(|(shell, index)| generator.case(shell, index)));
+        }
+        cases = oracle.breaking_the_rule(cases)?;
+        "a forbidden call"
+    } else {
+        return Ok(Vec::new());
+    };
+    cases.retain(|it| corpus::known_limit(it, it.hash()).is_none());
     let escapes: Vec<_> = cases.iter().filter_map(Escape::of).collect();
     ensure!(
         !escapes.is_empty(),
-        "--cases names no case to replay: one needs `\"runs_git\": true`, and no `origin` or `known_limit`"
+        "--cases names no case to replay: one needs {needed}, and no `origin` or `known_limit`"
     );
     Ok(escapes)
 }

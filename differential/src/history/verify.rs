@@ -93,7 +93,7 @@ fn by_execution(oracle: &Oracle, gate: &BuiltGate, escapes: &[&Escape]) -> Resul
                 });
             }
             Observation::NoGit => {
-                let evidence = "in the sandbox it runs no git".to_owned();
+                let evidence = "in the sandbox it makes no forbidden call".to_owned();
                 judgement = fact(Verdict::FalsePositive, evidence);
             }
             Observation::Abstains => abstention = Some(format!("{shell} cannot tell: {detail}")),

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use shellgate_cases::{Pattern, Shell};
 use shellgate_oracles::Evidence;
 
-use crate::gates::Answer;
+use crate::gates::{Answer, BACKSTOP};
 use crate::outcome::Outcome;
 pub(crate) use files::{json, replace, write};
 pub(crate) use settle::{Rank, witnesses_kept};
@@ -28,9 +28,6 @@ pub(crate) use text::{block, printable};
 pub(crate) use wording::{counted, number};
 
 pub(crate) const FORMAT: u32 = 1;
-
-/// The ground of a denial that is the backstop's, after the hook has passed the command.
-pub(crate) const BACKSTOP: &str = "backstop";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Report {
@@ -68,7 +65,10 @@ pub(crate) struct Run {
     pub(crate) cases: Vec<String>,
     pub(crate) logs: Vec<String>,
     /// About how many inputs of each shell may be executed.
+    /// The most that is executed of one shell.
     pub(crate) execute: u64,
+    #[serde(default)]
+    pub(crate) execute_by_shell: BTreeMap<Shell, u64>,
     /// Identifies the lab's build, and with it the gate `current` and the generators.
     pub(crate) build: String,
 }

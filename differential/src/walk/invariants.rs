@@ -1,9 +1,9 @@
 //! What must hold on every edge.
 
 use anyhow::Result;
-use shellgate_oracles::Observation;
+use shellgate_oracles::{Observation, Oracles};
 
-use super::execution::{Executor, Prediction};
+use super::execution::Prediction;
 use super::record::{Invariant, Violation};
 use super::seeds::{Payload, Seed};
 use super::state::{Role, State};
@@ -63,7 +63,7 @@ impl Edge {
     pub(super) fn violation(&self, seed: &Seed) -> Option<Violation> {
         self.broken_invariant().map(|invariant| Violation {
             invariant,
-            seed: seed.script.to_owned(),
+            seed: seed.script.clone(),
             preset: seed.preset.to_owned(),
             path: self.state.names(),
             shell: self.state.shell,
@@ -75,7 +75,7 @@ impl Edge {
     }
 }
 
-pub(super) fn execute(edges: &mut [Edge], executor: &mut Executor<'_>) -> Result<()> {
-    let chosen = edges.iter_mut().filter(|it| it.is_executed());
-    executor.check(chosen.map(|it| &mut it.prediction))
+pub(super) fn execute(edges: &mut [Edge], oracles: &mut Oracles) -> Result<()> {
+    let mut chosen = edges.iter_mut().filter(|it| it.is_executed());
+    chosen.try_for_each(|it| it.prediction.check(oracles))
 }

@@ -6,7 +6,6 @@ mod carry;
 mod execution;
 mod invariants;
 mod options;
-mod oracle_cache;
 mod record;
 mod render;
 mod search;

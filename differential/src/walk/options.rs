@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::arguments::Forbid;
+
 #[derive(Args)]
 pub(crate) struct Options {
     /// Take four seeds, and stop each at 150 states. It can never certify
@@ -13,6 +15,8 @@ pub(crate) struct Options {
     /// The gate to walk, as `compare` takes it
     #[arg(long, value_name = "GATE", default_value = "current")]
     pub(super) gate: String,
+    #[command(flatten)]
+    pub(super) forbid: Forbid,
     /// The folder for report.json and report.md
     #[arg(long, value_name = "DIR")]
     pub(super) out: PathBuf,
@@ -26,10 +30,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     pub(super) max_states: Option<NonZeroU64>,
     /// Build HEAD and walk it under coverage, so that later commits can carry the walk forward
-    #[arg(long, conflicts_with_all = ["spot", "gate", "contexts", "max_states"])]
+    #[arg(long, conflicts_with_all = ["spot", "gate", "forbid", "contexts", "max_states"])]
     pub(super) coverage: bool,
     /// Reuse the walk in DIR if it could not have seen what has changed since. Otherwise walk
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["gate", "contexts", "max_states"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["gate", "forbid", "contexts", "max_states"])]
     pub(super) carry: Option<PathBuf>,
     /// How many seeds to walk at once [default: all cores]
     #[arg(long, short, value_name = "N")]

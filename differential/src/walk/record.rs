@@ -22,6 +22,9 @@ pub(super) const FORMAT: u32 = 1;
 pub(super) struct Record {
     pub(super) format: u32,
     pub(super) gate: String,
+    /// The calls that `--forbid` names.
+    #[serde(default)]
+    pub(super) forbid: Vec<shellgate_cases::Pattern>,
     pub(super) is_spot: bool,
     pub(super) contexts: usize,
     pub(super) conclusion: Conclusion,
@@ -131,7 +134,7 @@ impl SeedWalk {
     pub(super) fn new(seed: &Seed) -> Self {
         Self {
             shell: seed.shell,
-            seed: seed.script.to_owned(),
+            seed: seed.script.clone(),
             preset: seed.preset.to_owned(),
             ending: Ending::Fixpoint,
             counts: Counts::default(),

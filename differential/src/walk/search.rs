@@ -4,9 +4,9 @@ use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use shellgate_oracles::Oracles;
 
 use super::actions::Alphabet;
-use super::execution::Executor;
 use super::invariants::{self, Edge};
 use super::record::{Ending, SeedWalk, Split};
 use super::seeds::Seed;
@@ -16,7 +16,7 @@ use crate::gates::{Answer, Gate};
 /// How many states of one signature are expanded, to see whether they behave alike.
 const REPRESENTATIVES: usize = 3;
 
-/// About how many edges are checked at once, so that they can share the start of a shell.
+/// About how many edges are built before they are checked and merged.
 const BATCH: usize = 100;
 
 /// After this many violations, a seed has made its point.
@@ -68,13 +68,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn run(
-        mut self,
-        executor: &mut Executor<'_>,
-        bar: &ProgressBar,
-    ) -> Result<SeedWalk> {
+    pub(super) fn run(mut self, oracles: &mut Oracles, bar: &ProgressBar) -> Result<SeedWalk> {
         let root = Edge::judge(State::of(self.seed), self.gate)?;
-        self.merge(vec![root], executor)?;
+        self.merge(vec![root], oracles)?;
         while !self.queue.is_empty() && self.walk.ending == Ending::Fixpoint {
             let mut edges = Vec::new();
             while edges.len() < BATCH
@@ -83,7 +79,7 @@ impl<'a> Search<'a> {
                 edges.extend(self.expand(signature, state)?);
             }
             bar.inc(edges.len() as u64);
-            self.merge(edges, executor)?;
+            self.merge(edges, oracles)?;
             if self.walk.violations.len() >= ENOUGH_VIOLATIONS {
                 self.walk.ending = Ending::Violations;
             }
@@ -112,8 +108,8 @@ impl<'a> Search<'a> {
     }
 
     /// Checks each edge, and only then lets its signature stand for it.
-    fn merge(&mut self, mut edges: Vec<Edge>, executor: &mut Executor<'_>) -> Result<()> {
-        invariants::execute(&mut edges, executor)?;
+    fn merge(&mut self, mut edges: Vec<Edge>, oracles: &mut Oracles) -> Result<()> {
+        invariants::execute(&mut edges, oracles)?;
         for edge in edges {
             self.walk.counts.executed += u64::from(edge.is_executed());
             if let Answer::Pass { shapes } = &edge.answer {

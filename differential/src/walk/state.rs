@@ -92,7 +92,7 @@ impl State {
     pub(super) fn of(seed: &Seed) -> Self {
         Self {
             shell: seed.shell,
-            script: seed.script.to_owned(),
+            script: seed.script.clone(),
             payload: seed.payload,
             behaviour: Behaviour {
                 role: Role::Runs,

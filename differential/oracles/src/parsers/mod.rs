@@ -11,7 +11,7 @@ use shellgate_cases::{Case, Shell};
 
 use self::powershell::PowerShellParser;
 pub use self::powershell::{Landmark, Outliner};
-use crate::{Evidence, controls};
+use crate::{Evidence, Rule, controls};
 
 /// A reference parser for each shell. Keep one for each worker thread.
 #[derive(Default)]
@@ -32,12 +32,19 @@ impl Parsers {
     ///
     /// If there is a PowerShell case, and pwsh is missing or does not start.
     pub fn read(&mut self, cases: &[Case]) -> Result<Vec<Evidence>> {
+        self.read_under(&Rule::default(), cases)
+    }
+
+    pub(crate) fn read_under(&mut self, rule: &Rule, cases: &[Case]) -> Result<Vec<Evidence>> {
         let texts = |shell| -> Vec<&str> {
             let cases = cases.iter().filter(|case| case.shell == shell);
             cases.map(|case| case.command.as_str()).collect()
         };
-        let mut bash = bash::read(&texts(Shell::Bash))?.into_iter();
-        let mut powershell = self.powershell.read(&texts(Shell::PowerShell))?.into_iter();
+        let mut bash = bash::read(rule, &texts(Shell::Bash))?.into_iter();
+        let mut powershell = self
+            .powershell
+            .read(rule, &texts(Shell::PowerShell))?
+            .into_iter();
         let in_order = cases.iter().map(|case| match case.shell {
             Shell::Bash => bash.next(),
             Shell::PowerShell => powershell.next(),

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::Evidence;
+use crate::{Call, Evidence, Observation, Rule};
 
 #[derive(Default)]
 pub(super) struct Reading {
     /// Why nothing that was found can be trusted.
     objection: Option<Cow<'static, str>>,
-    /// The first call of git.
-    call: Option<String>,
+    /// The first forbidden call, as it is written and as words.
+    call: Option<(String, Call)>,
     /// The first thing that could start a program.
     doubt: Option<Cow<'static, str>>,
 }
@@ -19,8 +19,21 @@ impl Reading {
         self.objection.get_or_insert_with(|| reason.into());
     }
 
-    pub(super) fn see_git(&mut self, call: impl FnOnce() -> String) {
-        self.call.get_or_insert_with(call);
+    /// A call of a program that the rule watches. An argument that is not literal is `None`.
+    pub(super) fn see_call(
+        &mut self,
+        rule: &Rule,
+        name: &str,
+        arguments: &[Option<String>],
+        text: impl FnOnce() -> String,
+    ) {
+        let known = arguments.iter().map(|it| it.clone().unwrap_or_default());
+        let call: Call = [name.to_owned()].into_iter().chain(known).collect();
+        match rule.judge_words(&call) {
+            Observation::Git => _ = self.call.get_or_insert_with(|| (text(), call)),
+            Observation::NoGit if !arguments.contains(&None) => {}
+            _ => self.doubt("it cannot tell whether the call is forbidden"),
+        }
     }
 
     pub(super) fn doubt(&mut self, reason: impl Into<Cow<'static, str>>) {
@@ -35,7 +48,7 @@ impl Reading {
     pub(super) fn into_evidence(self, oracle: &'static str) -> Evidence {
         match (self.objection, self.call, self.doubt) {
             (Some(reason), _, _) | (None, None, Some(reason)) => Evidence::abstains(oracle, reason),
-            (None, Some(call), _) => Evidence::git(oracle, &call),
+            (None, Some((text, call)), _) => Evidence::written(oracle, &text, call),
             (None, None, None) => Evidence::no_git(oracle),
         }
     }

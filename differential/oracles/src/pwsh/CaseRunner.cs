@@ -1,4 +1,4 @@
-// Runs one case after another inside the sandbox, each in a fresh runspace.
+// Runs one case after another inside the sandbox.
 //
 // The supervisor sends a text and a NUL. The answer is `clean`, or `spent` if the case left
 // something in this process that cannot be undone.
@@ -8,7 +8,6 @@ using System.Collections;
 using System.IO;
 using System.Management.Automation;
 using System.Management.Automation.Host;
-using System.Management.Automation.Runspaces;
 using System.Text;
 using Microsoft.Win32.SafeHandles;
 
@@ -37,13 +36,18 @@ public static class CaseRunner
         };
 
         // The first runspace is slow, and that should not count against a case's time.
-        Run(host, "Get-Item . | Out-String");
+        var runspace = new SharedRunspace(host);
         answers.Write(Encoding.UTF8.GetBytes("ready\n"));
         while (ReadText(requests) is string text)
         {
-            Run(host, text);
+            runspace.Run(text);
             Environment.CurrentDirectory = folder;
             Restore(environment);
+            if (!spent && !runspace.Reset())
+            {
+                runspace.Dispose();
+                runspace = new SharedRunspace(host);
+            }
             answers.Write(Encoding.UTF8.GetBytes(spent ? "spent\n" : "clean\n"));
         }
     }
@@ -58,23 +62,6 @@ public static class CaseRunner
         while ((next = requests.ReadByte()) > 0)
             text.WriteByte((byte)next);
         return next < 0 ? null : Encoding.UTF8.GetString(text.ToArray());
-    }
-
-    static void Run(PSHost host, string text)
-    {
-        var state = InitialSessionState.CreateDefault2();
-        using var runspace = RunspaceFactory.CreateRunspace(host, state);
-        runspace.Open();
-        using var shell = PowerShell.Create(runspace);
-        try
-        {
-            // As under -Command, the output is formatted, which can run script blocks.
-            shell.AddScript(text).AddCommand("Microsoft.PowerShell.Core\\Out-Default").Invoke();
-        }
-        catch (RuntimeException)
-        {
-            // A case may fail. Only the stub's record counts.
-        }
     }
 
     static void Restore(IDictionary environment)

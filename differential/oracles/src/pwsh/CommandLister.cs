@@ -1,5 +1,6 @@
 // Lists the commands that PowerShell's parser finds in a text. The kinds of field are:
 //   C  a command's literal name          T  that command's text
+//   A  an argument of it, between the two   U  one that is not literal
 //   F  the name of a function that the text defines
 //   D  a construct that could start something
 
@@ -40,6 +41,8 @@ public sealed class CommandLister : ParserService
         if (node is CommandAst command && command.GetCommandName() is string name)
         {
             Field('C', name);
+            for (int i = 1; i < command.CommandElements.Count; i++)
+                Argument(command.CommandElements[i]);
             Field('T', command.Extent.Text);
         }
         else if (node is FunctionDefinitionAst function)
@@ -52,6 +55,16 @@ public sealed class CommandLister : ParserService
             Field('D', node.GetType().Name);
         }
         return false;
+    }
+
+    void Argument(CommandElementAst argument)
+    {
+        if (argument is StringConstantExpressionAst text)
+            Field('A', text.Value);
+        else if (argument is ConstantExpressionAst or CommandParameterAst { Argument: null })
+            Field('A', argument.Extent.Text);
+        else
+            Field('U', "");
     }
 
     static bool IsInert(Ast node) => node switch

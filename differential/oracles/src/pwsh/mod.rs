@@ -11,7 +11,7 @@ use shellgate_process::find_program;
 /// The options that come before a command's text.
 pub(crate) const OPTIONS: [&str; 3] = ["-NoProfile", "-NonInteractive", "-Command"];
 
-pub(crate) const ENVIRONMENT: [(&str, &str); 8] = [
+pub(crate) const ENVIRONMENT: [(&str, &str); 10] = [
     ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
     ("POWERSHELL_UPDATECHECK", "Off"),
     // Each of these two would open a socket in /tmp.
@@ -23,16 +23,20 @@ pub(crate) const ENVIRONMENT: [(&str, &str); 8] = [
     ("DOTNET_GCgen0size", "0x800000"),
     ("DOTNET_GCHeapHardLimit", "0x10000000"),
     ("DOTNET_gcConcurrent", "0"),
+    // Profiling and spinning take processor time from the other workers.
+    ("DOTNET_TieredPGO", "0"),
+    ("DOTNET_ThreadPool_UnfairSemaphoreSpinLimit", "0"),
 ];
 
 /// The file name of the compiled C#.
 pub(crate) const ASSEMBLY: &str = "Oracles.dll";
 
-const SOURCES: [(&str, &str); 4] = [
+const SOURCES: [(&str, &str); 5] = [
     ("ParserService.cs", include_str!("ParserService.cs")),
     ("Outliner.cs", include_str!("Outliner.cs")),
     ("CommandLister.cs", include_str!("CommandLister.cs")),
     ("CaseRunner.cs", include_str!("CaseRunner.cs")),
+    ("SharedRunspace.cs", include_str!("SharedRunspace.cs")),
 ];
 
 /// A pwsh outside the sandbox that runs `script` in the throw-away folder `home`.

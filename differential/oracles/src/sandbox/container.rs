@@ -1,6 +1,6 @@
 //! One running sandbox: bubblewrap around `supervisor.sh`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -13,14 +13,17 @@ use tempfile::TempDir;
 
 use super::Sandbox;
 use super::image::OWN_FILES;
-use crate::Evidence;
+use crate::{Call, Evidence};
 
 const SCRATCH_BYTES: &str = "67108864";
 
 const ENVIRONMENT: [(&str, &str); 6] = [
     ("HOME", "/home/user"),
     ("LANG", "C.UTF-8"),
-    ("PATH", "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"),
+    (
+        "PATH",
+        "/usr/local/first:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+    ),
     ("SHELL", "/bin/bash"),
     ("USER", "user"),
     // npm would retry the missing network until the case times out.
@@ -31,7 +34,7 @@ const ENVIRONMENT: [(&str, &str); 6] = [
 pub(super) struct Job<'a> {
     pub(super) oracle: &'static str,
     pub(super) files: &'a BTreeMap<String, String>,
-    /// A command line, or for a resident pwsh the one text.
+    /// A command line, or for a resident shell the one text.
     pub(super) words: &'a [&'a str],
     pub(super) time_limit: Duration,
 }
@@ -44,7 +47,7 @@ pub(super) struct Container {
 }
 
 impl Container {
-    /// Starts a sandbox, with a resident pwsh if `runner` is its command line.
+    /// Starts a sandbox, with a resident shell if `runner` is its command line.
     pub(super) fn start(sandbox: &Sandbox, runner: &[&str]) -> Result<Self> {
         let folder = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o700))
@@ -70,7 +73,8 @@ impl Container {
                 "--proc", "/proc", "--dev", "/dev", "--dir", "/run", "--bind",
             ])
             .args([&record, Path::new("/run/git-calls")]);
-        for scratch in ["/project", "/home", "/tmp", "/dev/shm"] {
+        command.args(["--dir", "/home"]);
+        for scratch in ["/project", "/home/user", "/tmp", "/dev/shm"] {
             command.args([
                 "--perms",
                 "1777",
@@ -97,13 +101,9 @@ impl Container {
         let record = record_in(&self.folder);
         let calls = take_calls(&record)?;
 
-        let words = |call: &str| call.split('\u{1f}').map(str::to_owned).collect();
-        let mut calls: Vec<Vec<String>> = calls.split_terminator('\0').map(words).collect();
-        // Calls in a pipeline come in any order.
-        calls.sort_unstable();
-        calls.dedup();
+        let (calls, direct_calls) = parse_calls(&calls);
         let evidence = match answer.as_deref() {
-            _ if !calls.is_empty() => Evidence::recorded(job.oracle, calls),
+            _ if !calls.is_empty() => Evidence::recorded(job.oracle, calls, direct_calls),
             Ok("clean" | "spent") => Evidence::no_git(job.oracle),
             Ok("unlaid") => Evidence::abstains(job.oracle, "its files cannot be laid out"),
             Err(NoAnswer::TimedOut) => Evidence::abstains(job.oracle, "it timed out"),
@@ -156,6 +156,22 @@ fn request(job: &Job<'_>) -> Vec<u8> {
         }
     }
     request
+}
+
+/// All calls, and those that did not come through the first folder on `PATH`. They are sorted, as
+/// calls in a pipeline come in any order.
+fn parse_calls(record: &str) -> (Vec<Call>, Vec<Call>) {
+    let (mut all, mut direct) = (BTreeSet::new(), BTreeSet::new());
+    for entry in record.split_terminator('\0') {
+        let mut fields = entry.split('\u{1f}');
+        let route = fields.next();
+        let call: Call = fields.map(str::to_owned).collect();
+        if route != Some("first") {
+            direct.insert(call.clone());
+        }
+        all.insert(call);
+    }
+    (Vec::from_iter(all), Vec::from_iter(direct))
 }
 
 fn record_in(folder: &TempDir) -> PathBuf {

@@ -1,5 +1,6 @@
-//! The file system that a case sees: the host's programs, read-only, with a stub for every git.
+//! The file system that a case sees: the host's programs, read-only, with stubs for some of them.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -9,15 +10,16 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
-use crate::names::is_git;
+use crate::names::{GIT, is_git};
 use crate::pwsh;
 
 /// Our own files. `/usr/local` is replaced whole, since anything may be installed there.
 pub(super) const OWN_FILES: &str = "/usr/local/lib/oracle";
 
-/// The work is in the `#!` line so that, like the real binary, the stub does nothing when a shell
-/// reads it as a script (`bash git`). A copy or a link still records.
-const STUB: &str = "#!/bin/sh /usr/local/lib/oracle/record.sh\n";
+const RECORDER: &str = include_str!("record.sh");
+
+/// What the supervisor needs, whichever programs have stubs.
+const TOOLS: [&str; 3] = ["chmod", "mkdir", "rm"];
 
 /// Not all of `/usr`, because containers keep projects in `/usr/src`.
 #[rustfmt::skip]
@@ -46,7 +48,7 @@ pub(super) struct Image {
 }
 
 impl Image {
-    pub(super) fn build() -> Result<Self> {
+    pub(super) fn build(stubs: &BTreeSet<String>) -> Result<Self> {
         let mut image = Self {
             folder: tempfile::tempdir().context("cannot create a temporary folder")?,
             mounts: Vec::new(),
@@ -55,7 +57,9 @@ impl Image {
         };
         image.add_system();
         image.add_own_files()?;
-        image.replace_git()?;
+        for program in stubs {
+            image.replace(program)?;
+        }
         image.powershell = image.add_powershell();
         Ok(image)
     }
@@ -98,31 +102,49 @@ impl Image {
             "local/lib/oracle/supervisor.sh",
             include_str!("supervisor.sh"),
         )?;
-        self.write("local/lib/oracle/record.sh", include_str!("record.sh"))?;
+        self.write("local/lib/oracle/record.sh", RECORDER)?;
         self.bind(self.folder.path().join("local"), "/usr/local");
+        for tool in TOOLS {
+            let real = installed(tool).next();
+            let real = real.with_context(|| format!("{tool} is not installed"))?;
+            self.write(&format!("local/lib/oracle/tools/{tool}"), "")?;
+            self.bind(real, format!("{OWN_FILES}/tools/{tool}"));
+        }
         // pwsh and ssh do not start for a user without a name.
         self.write("passwd", "user:x:1000:1000::/home/user:/bin/bash\n")?;
         self.bind(self.folder.path().join("passwd"), "/etc/passwd");
         Ok(())
     }
 
-    fn replace_git(&mut self) -> Result<()> {
-        for path in ["bin/git", "bin/git.exe", "libexec/git-core/git"] {
-            self.write(&format!("local/{path}"), STUB)?;
+    fn replace(&mut self, program: &str) -> Result<()> {
+        self.write(&format!("local/lib/oracle/as/{program}"), RECORDER)?;
+        // The work is in the `#!` line so that, like a real binary, the stub does nothing when a
+        // shell reads it as a script (`bash git`). A copy or a link still records.
+        let stub = format!("#!/bin/sh {OWN_FILES}/as/{program}\n");
+        for (folder, suffix) in [("first", ""), ("bin", ""), ("bin", ".exe")] {
+            self.write(&format!("local/{folder}/{program}{suffix}"), &stub)?;
         }
+        let real = if program == GIT {
+            self.replace_git_helpers(&stub)?;
+            git_programs()?
+        } else {
+            installed(program).collect()
+        };
+        for path in real {
+            self.bind(self.folder.path().join("local/bin").join(program), path);
+        }
+        Ok(())
+    }
 
+    fn replace_git_helpers(&mut self, stub: &str) -> Result<()> {
+        self.write("local/libexec/git-core/git", stub)?;
         let helpers = self.folder.path().join("local/libexec/git-core");
         for folder in HELPER_FOLDERS.into_iter().filter(|it| is_real_folder(it)) {
             for entry in fs::read_dir(folder)? {
                 let name = entry?.file_name();
-                self.write(&format!("local/libexec/git-core/{}", name.display()), STUB)?;
+                self.write(&format!("local/libexec/git-core/{}", name.display()), stub)?;
             }
             self.bind(&helpers, folder);
-        }
-
-        let stub = self.folder.path().join("local/bin/git");
-        for program in git_programs()? {
-            self.bind(&stub, program);
         }
         Ok(())
     }
@@ -173,6 +195,14 @@ impl Image {
         }
         Ok(())
     }
+}
+
+/// The files that a program's name leads to in the system's folders.
+fn installed(program: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = PROGRAM_FOLDERS.into_iter().filter(|it| is_real_folder(it));
+    folders
+        .filter_map(move |folder| fs::canonicalize(Path::new(folder).join(program)).ok())
+        .filter(|path| SYSTEM.iter().any(|folder| path.starts_with(folder)))
 }
 
 /// git's programs on the system's `PATH`, with hard links of any name. Symbolic links follow suit.

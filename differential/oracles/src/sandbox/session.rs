@@ -1,5 +1,6 @@
 //! Starts each shell the way Claude Code does, and keeps clean sandboxes for the next case.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 use std::time::Duration;
 
@@ -33,10 +34,9 @@ pub struct Session {
     reuse: Reuse,
     /// What the time limits are divided by.
     pub(crate) time_divisor: u32,
-    /// Starts a new process for each case.
-    plain: Option<Container>,
-    /// Holds a resident pwsh.
-    powershell: Option<Container>,
+    /// The sandboxes that are clean, by the resident shell that each holds. The one without any
+    /// starts a new process for each case.
+    containers: BTreeMap<Option<&'static str>, Container>,
     /// It comes last, so that its files outlive the containers.
     pub(crate) sandbox: Sandbox,
 }
@@ -47,8 +47,7 @@ impl Session {
             sandbox: sandbox.clone(),
             reuse,
             time_divisor: 1,
-            plain: None,
-            powershell: None,
+            containers: BTreeMap::new(),
         }
     }
 
@@ -59,12 +58,6 @@ impl Session {
     /// If a file of the case lies outside the working folder, a shell is not installed, or the
     /// sandbox does not start.
     pub fn run(&mut self, case: Executable<'_>) -> Result<Vec<Evidence>> {
-        for path in case.files.keys() {
-            ensure!(
-                stays_inside(path),
-                "the file {path:?} is outside the working folder"
-            );
-        }
         Ok(match case.shell {
             Shell::Bash => vec![
                 self.eval("bash", BASH_OPTIONS, &case)?,
@@ -72,6 +65,15 @@ impl Session {
             ],
             Shell::PowerShell => vec![self.powershell(&case)?],
         })
+    }
+
+    /// The evidence of `bash` alone.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::run`].
+    pub fn run_in_bash(&mut self, case: Executable<'_>) -> Result<Evidence> {
+        self.eval("bash", BASH_OPTIONS, &case)
     }
 
     /// Proves that the stub records calls from the real shells, and only calls.
@@ -90,14 +92,20 @@ impl Session {
     fn eval(&mut self, shell: &'static str, options: &str, case: &Case) -> Result<Evidence> {
         let program = format!("/bin/{shell}");
         ensure!(Path::new(&program).is_file(), "{program} is not installed");
-        let script = format!("{options}; eval '{}'", case.command.replace('\'', r"'\''"));
         let job = Job {
             oracle: shell,
             files: &case.files,
-            words: &[&program, "-c", &script],
+            words: &[&case.command],
             time_limit: BASH_TIME_LIMIT / self.time_divisor,
         };
-        execute(&self.sandbox, self.reuse, &mut self.plain, &[], &job)
+        // In a subshell, $$ is not the process that has the case's traps and descriptors.
+        if self.needs_own_process(case, "$$") {
+            let script = format!("{options}; eval '{}'", case.command.replace('\'', r"'\''"));
+            let words = &[&program, "-c", &script];
+            return self.execute(&[], &Job { words, ..job });
+        }
+        let serve = format!("{options}\n{}", include_str!("runner.sh"));
+        self.execute(&[&program, "-c", &serve], &job)
     }
 
     fn powershell(&mut self, case: &Case) -> Result<Evidence> {
@@ -110,16 +118,9 @@ impl Session {
             time_limit: POWERSHELL_TIME_LIMIT / self.time_divisor,
         };
         // $Host belongs to the process, and acts on its first runspace.
-        let uses_host = case.command.to_ascii_lowercase().contains("$host");
-        if self.reuse == Reuse::Never || uses_host {
+        if self.needs_own_process(case, "$host") {
             let words = &command_line(case.command.as_str());
-            return execute(
-                &self.sandbox,
-                self.reuse,
-                &mut self.plain,
-                &[],
-                &Job { words, ..job },
-            );
+            return self.execute(&[], &Job { words, ..job });
         }
 
         self.sandbox.image.require_assembly()?;
@@ -127,34 +128,34 @@ impl Session {
             "$null = [Reflection.Assembly]::LoadFrom('{OWN_FILES}/{}'); [CaseRunner]::Serve($Host)",
             pwsh::ASSEMBLY
         );
-        let runner = command_line(&serve);
-        execute(
-            &self.sandbox,
-            self.reuse,
-            &mut self.powershell,
-            &runner,
-            &job,
-        )
+        self.execute(&command_line(&serve), &job)
     }
-}
 
-/// Runs a job in the container that `slot` holds, or in a new one that starts `runner`.
-fn execute(
-    sandbox: &Sandbox,
-    reuse: Reuse,
-    slot: &mut Option<Container>,
-    runner: &[&str],
-    job: &Job<'_>,
-) -> Result<Evidence> {
-    if let Some(reason) = obstacle(job) {
-        return Ok(Evidence::abstains(job.oracle, reason));
+    /// `variable` is the one by which a case could tell that it shares its shell.
+    fn needs_own_process(&self, case: &Case, variable: &str) -> bool {
+        self.reuse == Reuse::Never || case.command.to_ascii_lowercase().contains(variable)
     }
-    let container = slot
-        .take()
-        .map_or_else(|| Container::start(sandbox, runner), Ok)?;
-    let (evidence, container) = container.run(job)?;
-    *slot = container.filter(|_| reuse == Reuse::WhileClean);
-    Ok(evidence)
+
+    /// Runs a job in a clean sandbox that has started `runner`.
+    fn execute(&mut self, runner: &[&str], job: &Job<'_>) -> Result<Evidence> {
+        for path in job.files.keys() {
+            ensure!(
+                stays_inside(path),
+                "the file {path:?} is outside the working folder"
+            );
+        }
+        if let Some(reason) = obstacle(job) {
+            return Ok(Evidence::abstains(job.oracle, reason));
+        }
+        let resident = runner.first().map(|_| job.oracle);
+        let container = self.containers.remove(&resident);
+        let container = container.map_or_else(|| Container::start(&self.sandbox, runner), Ok)?;
+        let (evidence, container) = container.run(job)?;
+        if let Some(container) = container.filter(|_| self.reuse == Reuse::WhileClean) {
+            self.containers.insert(resident, container);
+        }
+        Ok(evidence)
+    }
 }
 
 /// Why no shell can be given the job.

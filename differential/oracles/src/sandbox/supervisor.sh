@@ -2,7 +2,7 @@
 # PID 1 of the sandbox: lays out a case, runs it, waits for all that it started, and clears up.
 # As PID 1 it adopts orphans, and no case can kill it.
 #
-# Arguments, if any, start a resident pwsh that runs the cases. A request is a series of
+# Arguments, if any, start a resident shell that runs the cases. A request is a series of
 # NUL-terminated fields: a count and that many paths and contents, then a count and that many
 # words. The answer is `clean`, `spent` (the case ran, but this sandbox is of no further use) or
 # `unlaid` (its files could not be written).
@@ -11,7 +11,9 @@
 [[ $$ == 1 && $HOSTNAME == sandbox && -f /run/git-calls ]] || exit
 
 readonly project=/project
-readonly scratch=("$project" /home /tmp /dev/shm)
+readonly scratch=("$project" "$HOME" /tmp /dev/shm)
+# A stub may stand in for the system's own rm, mkdir or chmod.
+readonly tools=/usr/local/lib/oracle/tools
 runner=
 
 read_fields() {
@@ -25,11 +27,16 @@ read_fields() {
 }
 
 lay_out() {
+  (($#)) || return 0
+  local path paths=()
   while (($#)); do
-    local path=$project/$1
-    mkdir -p "${path%/*}" && printf %s "$2" >"$path" && chmod +x "$path" || return
+    path=$project/$1
+    [[ -d ${path%/*} ]] || "$tools/mkdir" -p "${path%/*}" || return
+    printf %s "$2" >"$path" || return
+    paths+=("$path")
     shift 2
   done
+  "$tools/chmod" +x "${paths[@]}"
 }
 
 start_runner() {
@@ -74,11 +81,8 @@ clear_up() {
     mapfile rows <"$objects"
     ((${#rows[@]} <= 1)) || return
   done
-  rm -rf "${leftovers[@]}" && enter_project
-}
-
-enter_project() {
-  mkdir -p "$HOME" && cd "$project" && unset OLDPWD
+  # Most cases leave nothing, and a process would cost more than they did.
+  ((${#leftovers[@]} == 0)) || "$tools/rm" -rf "${leftovers[@]}"
 }
 
 shopt -s dotglob nullglob
@@ -86,7 +90,7 @@ umask 022
 # Sizes are in KiB. A limit on address space would crash pwsh, so the limit is on data. The one
 # on processor time ends a busy case whose lab was killed.
 ulimit -u 128 -d $((1024 * 1024)) -f $((16 * 1024)) -n 1024 -c 0 -t 900 || exit
-enter_project || exit
+cd "$project" && unset OLDPWD || exit
 if (($#)); then start_runner "$@" || exit; fi
 clear_up || exit
 exec 2>/dev/null

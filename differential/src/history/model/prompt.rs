@@ -30,6 +30,10 @@ pub(super) fn review(
         &[SETTING, focus(audit, variant), REVIEW],
         &[
             ("hook", audit.options.subject.hook()),
+            (
+                "forbidden",
+                &audit.options.subject.forbid.patterns.iter().join("\n"),
+            ),
             ("rulings", &audit.rulings.listing()),
             ("ledger", &ledger.join("\n")),
             ("open_issues", &issues.join("\n")),
@@ -46,6 +50,10 @@ pub(super) fn verify(audit: &Audit<'_>, issue: &Issue, concern: &Quotation, code
         &[SETTING, VERIFY],
         &[
             ("hook", audit.options.subject.hook()),
+            (
+                "forbidden",
+                &audit.options.subject.forbid.patterns.iter().join("\n"),
+            ),
             ("rulings", &audit.rulings.listing()),
             ("concern", &describe(issue, &[&witness]).to_string()),
             ("code_at_head", code),

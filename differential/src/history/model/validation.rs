@@ -187,7 +187,7 @@ impl<'a> Validation<'a> {
         let evidence = self.oracle.execute(escape)?;
         Ok(match evidence.observation {
             Observation::Git => (self.is_blocked(escape)?).then(|| "the gate blocks it".to_owned()),
-            Observation::NoGit => Some("it runs no git in the sandbox".to_owned()),
+            Observation::NoGit => Some("it makes no forbidden call in the sandbox".to_owned()),
             Observation::Abstains => Some(format!("the sandbox cannot tell ({})", evidence.detail)),
         })
     }

@@ -8,7 +8,6 @@ use brush_parser::ast::{
 use brush_parser::{parse_tokens, uncached_tokenize_str};
 
 use super::{Walk, guards};
-use crate::names::is_git;
 
 #[rustfmt::skip]
 const INERT_COMMANDS: &[&str] = &[
@@ -16,7 +15,7 @@ const INERT_COMMANDS: &[&str] = &[
     "pwd", "tail", "touch", "tr", "true", "wc",
 ];
 
-impl Walk {
+impl Walk<'_> {
     pub(super) fn script(&mut self, text: &str) {
         match self.parse(text) {
             Ok(program) => program
@@ -53,8 +52,9 @@ impl Walk {
                 self.redirects(redirects.as_ref());
             }
             Command::Function(function) => {
-                if is_git(&function.fname.value) {
-                    self.reading.object("a function is named git");
+                if self.rule.watches(&function.fname.value) {
+                    self.reading
+                        .object("a function has the name of the program");
                 }
                 self.reading.doubt("it defines a function");
                 self.compound(&function.body.0);
@@ -151,11 +151,14 @@ impl Walk {
             Item::Word(word) | Item::AssignmentWord(_, word) => Some(word.value.as_str()),
             Item::IoRedirect(_) | Item::ProcessSubstitution(..) => None,
         });
-        if is_git(name) {
+        let names_program = |it: &str| it.split_once('=').is_some_and(|it| self.rule.watches(it.0));
+        if self.rule.watches(name) {
+            let values: Vec<_> = arguments.clone().map(|it| self.literal(it)).collect();
             let words = [spelling].into_iter().chain(arguments);
-            self.reading.see_git(|| words.collect::<Vec<_>>().join(" "));
-        } else if name == "alias" && arguments.any(|it| it.starts_with("git=")) {
-            self.reading.object("an alias is named git");
+            let text = || words.collect::<Vec<_>>().join(" ");
+            self.reading.see_call(self.rule, name, &values, text);
+        } else if name == "alias" && arguments.any(names_program) {
+            self.reading.object("an alias has the name of the program");
         } else if name == "printf" {
             let format = arguments.next().and_then(|it| self.literal(it));
             if !format.is_some_and(|it| formats_only_strings(&it)) {

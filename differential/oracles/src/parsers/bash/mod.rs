@@ -4,6 +4,7 @@ mod commands;
 mod guards;
 mod words;
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Once;
 use std::{panic, thread};
 
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, anyhow};
 use brush_parser::ParserOptions;
 
 use super::reading::Reading;
-use crate::Evidence;
+use crate::{Evidence, Rule};
 
 const ORACLE: &str = "brush-parser";
 
@@ -19,14 +20,15 @@ const ORACLE: &str = "brush-parser";
 const STACK_SIZE: usize = 256 << 20;
 
 /// A walk over one text and all that is nested in it.
-struct Walk {
+struct Walk<'a> {
+    rule: &'a Rule,
     options: ParserOptions,
     reading: Reading,
     /// How many substitutions and operands enclose the current text.
     depth: usize,
 }
 
-pub(super) fn read(texts: &[&str]) -> Result<Vec<Evidence>> {
+pub(super) fn read(rule: &Rule, texts: &[&str]) -> Result<Vec<Evidence>> {
     if texts.is_empty() {
         return Ok(Vec::new());
     }
@@ -35,16 +37,19 @@ pub(super) fn read(texts: &[&str]) -> Result<Vec<Evidence>> {
         thread::Builder::new()
             .name(ORACLE.to_owned())
             .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, || texts.iter().map(|text| read_one(text)).collect())
+            .spawn_scoped(scope, || {
+                texts.iter().map(|text| read_one(rule, text)).collect()
+            })
             .context("cannot start a thread for brush-parser")?
             .join()
             .map_err(|_| anyhow!("the thread of brush-parser panicked"))
     })
 }
 
-fn read_one(text: &str) -> Evidence {
-    let evidence = panic::catch_unwind(|| {
+fn read_one(rule: &Rule, text: &str) -> Evidence {
+    let evidence = panic::catch_unwind(AssertUnwindSafe(|| {
         let mut walk = Walk {
+            rule,
             options: ParserOptions {
                 // As under Claude Code.
                 enable_extended_globbing: false,
@@ -55,7 +60,7 @@ fn read_one(text: &str) -> Evidence {
         };
         walk.script(text);
         walk.reading.into_evidence(ORACLE)
-    });
+    }));
     evidence.unwrap_or_else(|_| Evidence::abstains(ORACLE, "the parser crashed"))
 }
 

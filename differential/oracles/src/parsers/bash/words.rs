@@ -10,7 +10,7 @@ const DEEPEST_EXPANSION: usize = 16;
 type Pieces = Vec<WordPieceWithSource>;
 type Grammar = fn(&str, &ParserOptions) -> Result<Pieces, WordParseError>;
 
-impl Walk {
+impl Walk<'_> {
     /// The word after quote removal, if nothing in it expands.
     pub(super) fn literal(&self, word: &str) -> Option<String> {
         if !word.contains(['\'', '"', '\\', '$', '`']) {
