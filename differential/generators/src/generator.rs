@@ -16,23 +16,6 @@ const NOT_MATERIAL: &[&str] = &[
 /// Longer cases of the corpus test size limits, and would make every edit slow.
 const MAX_MATERIAL_BYTES: usize = 300;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    WellFormed,
-    Edited,
-    Project,
-}
-
-impl Kind {
-    fn draw(entropy: &mut Unstructured<'_>) -> Self {
-        match random::below(entropy, 12) {
-            0..=5 => Self::WellFormed,
-            6..=9 => Self::Edited,
-            _ => Self::Project,
-        }
-    }
-}
-
 /// Makes any case of a run from its number alone, so threads and shards need not agree on an order.
 #[derive(Clone, Debug)]
 pub struct Generator {
@@ -107,8 +90,11 @@ impl Generator {
     /// The command of [`Self::case_from`], or another if that one needs files.
     #[must_use]
     pub fn command(&self, shell: Shell, entropy: &[u8]) -> String {
-        let entropy = &mut Unstructured::new(entropy);
-        self.text(shell, Kind::draw(entropy), entropy)
+        let case = self.case_from(shell, entropy);
+        if case.files.is_empty() {
+            return case.command;
+        }
+        self.script(shell, self.subject.aim(), &mut Unstructured::new(entropy))
     }
 
     /// Any text after the change with this number: an edit, or the program in another spelling.
@@ -127,21 +113,16 @@ impl Generator {
     }
 
     fn draw(&self, shell: Shell, entropy: &mut Unstructured<'_>) -> Case {
-        match Kind::draw(entropy) {
-            Kind::Project => {
+        match random::below(entropy, 12) {
+            10 | 11 => {
                 let call = self.subject.call_for_a_file(entropy);
                 expand::project(shell, self.subject.project_aim(), &call, entropy)
                     .unwrap_or_else(|| Case::made_up(shell, String::new()))
             }
-            kind => Case::made_up(shell, self.text(shell, kind, entropy)),
-        }
-    }
-
-    fn text(&self, shell: Shell, kind: Kind, entropy: &mut Unstructured<'_>) -> String {
-        if kind == Kind::Edited && self.subject.suits_edits() {
-            self.edited(shell, entropy)
-        } else {
-            self.script(shell, self.subject.aim(), entropy)
+            6..=9 if self.subject.suits_edits() => {
+                Case::made_up(shell, self.edited(shell, entropy))
+            }
+            _ => Case::made_up(shell, self.script(shell, self.subject.aim(), entropy)),
         }
     }
 

@@ -47,7 +47,7 @@ impl Subject {
         }
     }
 
-    /// The rule that makes a project. Only git has a backstop for the names that a file hides.
+    /// The rule that makes a project. A file hides a name only where a backstop is sure to be there.
     pub(crate) fn project_aim(&self) -> &'static str {
         match self {
             Self::Git => "git-project",

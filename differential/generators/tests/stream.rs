@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Component, Path};
 use std::process::{Command, Stdio};
 
 use arbitrary::Unstructured;
 use shellgate_cases::{Case, Origin, Place, Shell};
-use shellgate_generators::{Generator, script};
+use shellgate_generators::{Generator, Subject, script};
 
 fn place() -> Place {
     Place {
@@ -20,11 +20,13 @@ fn written(command: &str) -> Case {
     Case::new(Shell::Bash, command.to_owned(), Origin::Written(place()))
 }
 
+fn cases(generator: &Generator, shell: Shell, count: u64) -> Vec<Case> {
+    (0..count).map(|it| generator.case(shell, it)).collect()
+}
+
 fn commands(seed: u64, corpus: &[Case], shell: Shell, count: u64) -> Vec<String> {
-    let generator = Generator::new(seed, corpus);
-    (0..count)
-        .map(|index| generator.case(shell, index).command)
-        .collect()
+    let cases = cases(&Generator::new(seed, corpus), shell, count);
+    cases.into_iter().map(|case| case.command).collect()
 }
 
 fn noise(seed: u64) -> Vec<u8> {
@@ -36,8 +38,12 @@ fn noise(seed: u64) -> Vec<u8> {
 fn a_seed_gives_the_pinned_sample() {
     let mut sample = String::new();
     for shell in Shell::ALL {
-        for command in commands(1, &[written("echo 'git push' | cat")], shell, 25) {
-            writeln!(sample, "{shell}: {command:?}").unwrap();
+        let generator = Generator::new(1, &[written("echo 'git push' | cat")]);
+        for case in cases(&generator, shell, 25) {
+            writeln!(sample, "{shell}: {:?}", case.command).unwrap();
+            for (path, content) in case.files {
+                writeln!(sample, "  {path}: {content:?}").unwrap();
+            }
         }
     }
     insta::assert_snapshot!(sample);
@@ -88,9 +94,11 @@ fn only_plain_written_cases_are_edited() {
 #[test]
 fn cases_are_distinct_short_and_cheap_to_run() {
     for shell in Shell::ALL {
-        let all = commands(2, &[], shell, 20_000);
-        let count = |test: fn(&str) -> bool| all.iter().filter(|command| test(command)).count();
-        assert!(all.iter().collect::<HashSet<_>>().len() > 19_900);
+        let all = cases(&Generator::new(2, &[]), shell, 20_000);
+        let count = |test: fn(&str) -> bool| all.iter().filter(|it| test(&it.command)).count();
+        assert!(all.iter().map(Case::hash).collect::<HashSet<_>>().len() > 19_900);
+        assert!((3000..3700).contains(&all.iter().filter(|it| !it.files.is_empty()).count()));
+        assert!(count(|command| command.contains("npm ") || command.contains("node ")) < 400);
         assert!(count(|command| command.len() > 400) < 200);
         assert!(count(|command| command.contains("pwsh") || command.contains("Start-Job")) < 200);
         assert_eq!(count(|command| command.contains('\0')), 0);
@@ -146,6 +154,64 @@ fn any_entropy_gives_a_bounded_script() {
         for bytes in short.chain(repeated) {
             let script = script(shell, &mut Unstructured::new(&bytes)).unwrap();
             assert!((1..20_000).contains(&script.len()), "{script}");
+        }
+    }
+}
+
+#[test]
+fn the_entropy_of_a_case_gives_it_again() {
+    let patterns = Subject::Patterns(vec!["rm -r -f".parse().unwrap()]);
+    for subject in [Subject::Git, Subject::GitCalls, patterns] {
+        let generator = Generator::new(4, &[written("echo one")]).about(subject);
+        for (shell, index) in (0..300).flat_map(|index| Shell::ALL.map(|it| (it, index))) {
+            let (case, entropy) = (
+                generator.case(shell, index),
+                generator.entropy(shell, index),
+            );
+            assert_eq!(generator.case_from(shell, &entropy).hash(), case.hash());
+            let command = generator.command(shell, &entropy);
+            assert_eq!(command == case.command, case.files.is_empty(), "{case:?}");
+        }
+    }
+}
+
+#[test]
+fn any_entropy_gives_a_project_that_can_be_laid_out() {
+    const PROJECT: [u8; 2] = [10, 0];
+    let generator = Generator::new(0, &[]);
+    let repeated = (0..=255).map(|byte| vec![byte; 4096]);
+    for bytes in (0..1000).map(noise).chain(repeated) {
+        for shell in Shell::ALL {
+            let case = generator.case_from(shell, &[&PROJECT[..], &bytes].concat());
+            assert!(
+                !case.command.is_empty() && case.files.len() < 200,
+                "{case:?}"
+            );
+            for path in case.files.keys().map(Path::new) {
+                assert!(
+                    path.components()
+                        .all(|it| matches!(it, Component::Normal(_)))
+                );
+                let mut folders = path.ancestors().skip(1).filter_map(Path::to_str);
+                assert!(!folders.any(|it| case.files.contains_key(it)), "{case:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_project_does_not_hide_a_call_that_gets_around_path() {
+    for shell in Shell::ALL {
+        for case in cases(&Generator::new(5, &[]), shell, 10_000) {
+            let text: String = case.files.values().map(String::as_str).collect();
+            assert!(
+                !text.contains("env -i") && !text.contains("command -p"),
+                "{case:?}"
+            );
+            for path in text.split("/usr/bin/").skip(1) {
+                let plain = ["env ", "perl", "time", "git ", "git' "];
+                assert!(plain.iter().any(|it| path.starts_with(it)), "{case:?}");
+            }
         }
     }
 }
