@@ -168,6 +168,9 @@ pub(crate) struct Output {
     /// Append the witnesses of regressions and holes to this case file
     #[arg(long, value_name = "FILE")]
     pub(crate) save: Option<PathBuf>,
+    /// Do not mask the passwords, tokens and keys in commands from logs
+    #[arg(long)]
+    pub(crate) show_secrets: bool,
 }
 
 /// A long run must not find out at its end that it has nowhere to write.

@@ -6,7 +6,7 @@ use std::io::{Read, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -20,6 +20,15 @@ use crate::gates::Answer;
 
 /// How much of a hook's output is read.
 const MAX_OUTPUT_BYTES: u64 = 4 << 20;
+
+/// How much a hook may write, to its output and into its throw-away folders together.
+pub(crate) const MAX_WRITTEN_BYTES: u64 = 64 << 20;
+
+/// How often that is checked while it runs.
+const TICK: Duration = Duration::from_millis(20);
+
+/// Beside its home, it names the process group of a running hook, in case the lab is stopped.
+pub(crate) const GROUP_FILE: &str = "hook-group";
 
 /// How much of a hook's reason is kept, in characters.
 const MAX_CAUSE: usize = 300;
@@ -76,15 +85,39 @@ impl Host {
         hook.process_group(0).stdin(input);
         hook.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let mut child = hook.spawn().context("cannot start the hook")?;
-        let status = child.wait_timeout(timeout)?;
+        let ending = self.watch(&mut child, [&stdout, &stderr], timeout);
         // It fails if nothing is left of the group, which is the usual case.
         _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-        let Some(status) = status else {
-            child.wait()?;
-            let (answer, stderr) = (Answer::failed("timed out"), String::new());
-            return Ok(Reply { answer, stderr });
-        };
-        Ok(self.reply(hook, status, [&read(stdout)?, &read(stderr)?]))
+        child.wait()?;
+        Ok(match ending? {
+            Ok(status) => self.reply(hook, status, [&read(stdout)?, &read(stderr)?]),
+            Err(fault) => Reply {
+                answer: Answer::failed(fault),
+                stderr: String::new(),
+            },
+        })
+    }
+
+    /// Waits until the hook ends, or passes a limit.
+    fn watch(
+        &self,
+        hook: &mut Child,
+        output: [&File; 2],
+        timeout: Duration,
+    ) -> Result<Result<ExitStatus, &'static str>> {
+        fs::write(self.scratch.path().join(GROUP_FILE), hook.id().to_string())?;
+        let start = Instant::now();
+        loop {
+            let status = hook.wait_timeout(TICK)?;
+            let [stdout, stderr] = output.map(File::metadata);
+            let written = stdout?.len() + stderr?.len() + size_of_folder(self.scratch.path());
+            match status {
+                _ if written >= MAX_WRITTEN_BYTES => return Ok(Err("wrote too much")),
+                Some(status) => return Ok(Ok(status)),
+                None if start.elapsed() >= timeout => return Ok(Err("timed out")),
+                None => {}
+            }
+        }
     }
 
     /// Times a hook over pipes. It has no timeout, since watching for one would count too.
@@ -113,6 +146,7 @@ impl Host {
         hook.env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
             .env("HOME", &self.home)
+            .env("TMPDIR", self.scratch.path())
             .env("CLAUDE_PROJECT_DIR", &self.project);
         payload(case, &self.home, &self.project).to_string()
     }
@@ -146,6 +180,18 @@ fn payload(case: &Case, home: &Path, project: &Path) -> Value {
         "tool_input": { "command": case.command },
         "tool_use_id": "toolu_lab",
     })
+}
+
+/// Even an empty file takes up a block.
+fn size_of_folder(folder: &Path) -> u64 {
+    const BLOCK: u64 = 4096;
+    let size = |entry: fs::DirEntry| match entry.metadata() {
+        Ok(it) if it.is_dir() => BLOCK + size_of_folder(&entry.path()),
+        Ok(it) => it.len().max(BLOCK),
+        Err(_) => 0,
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(size).fold(0, u64::saturating_add)
 }
 
 fn read(mut file: File) -> Result<Vec<u8>> {

@@ -28,6 +28,8 @@ cfg_if::cfg_if! {
         mod save;
         mod shrink;
         mod sketch;
+        mod sources;
+        mod supervisor;
         mod template;
         mod walk;
 

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::Failure;
-use crate::report::{FORMAT, Report};
+use crate::report::{EARLIER, FORMAT, JSON, Report};
+use crate::{Failure, sources};
 
 pub(crate) fn run(paths: &[PathBuf]) -> Result<Report, Failure> {
     let shards: Vec<Report> = paths
@@ -25,12 +26,15 @@ pub(crate) fn run(paths: &[PathBuf]) -> Result<Report, Failure> {
             numbers.join(", ")
         )));
     }
+    ensure_same_sources(paths, &shards).map_err(Failure::Misuse)?;
+    let sources_unchecked = shards.iter().any(|it| it.sources.is_empty());
     let mut whole = shards
         .into_iter()
         .reduce(join)
         .context("no shard was given")
         .map_err(Failure::Misuse)?;
     whole.shard = None;
+    whole.sources_unchecked = sources_unchecked;
     whole.settle();
     Ok(whole)
 }
@@ -42,10 +46,15 @@ fn read(path: &Path) -> Result<Report> {
     }
 
     let path = if path.is_dir() {
-        &path.join("report.json")
+        &path.join(JSON)
     } else {
         path
     };
+    ensure!(
+        path.exists() || !path.with_file_name(EARLIER).exists(),
+        "{} is gone: a run that has not finished set it aside as {EARLIER}",
+        path.display()
+    );
     let text =
         fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     let is_no_report = || format!("{} is not a report", path.display());
@@ -85,6 +94,16 @@ fn missing_shards(paths: &[PathBuf], shards: &[Report]) -> Result<BTreeSet<u64>>
     Ok(missing)
 }
 
+fn ensure_same_sources(paths: &[PathBuf], shards: &[Report]) -> Result<()> {
+    for ((path, shard), (other_path, other)) in paths.iter().zip(shards).tuple_combinations() {
+        if let Some(source) = sources::difference(&shard.sources, &other.sources) {
+            let (path, other_path) = (path.display(), other_path.display());
+            bail!("{other_path} is from another run than {path}: {source} is not the same");
+        }
+    }
+    Ok(())
+}
+
 fn join(mut whole: Report, shard: Report) -> Report {
     for (shell, counts) in &shard.shells {
         whole.shells.entry(*shell).or_default().add(counts);
@@ -105,11 +124,12 @@ fn join(mut whole: Report, shard: Report) -> Report {
             None => whole.groups.push(group),
         }
     }
+    whole.incomplete.extend(shard.incomplete);
     if whole.not_executed.is_some() != shard.not_executed.is_some() {
         let reason = "some shards had no sandbox, and executed nothing".to_owned();
-        whole.incomplete.retain(|known| *known != reason);
         whole.incomplete.push(reason);
         whole.not_executed = None;
     }
+    whole.incomplete = whole.incomplete.into_iter().unique().collect();
     whole
 }

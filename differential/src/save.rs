@@ -38,8 +38,12 @@ pub(crate) fn case_line<'a>(
     if is_recorded {
         fields.insert("origin".to_owned(), json!("log"));
     }
+    ascii_json(&Value::Object(fields))
+}
+
+pub(crate) fn ascii_json(value: &Value) -> String {
     let mut line = String::new();
-    for unit in Value::Object(fields).to_string().encode_utf16() {
+    for unit in value.to_string().encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte @ b' '..=b'~') => line.push(byte.into()),
             _ => _ = write!(line, "\\u{unit:04x}"),

@@ -11,7 +11,7 @@ use serde_json::json;
 use shellgate_carry::{Environment, Tree};
 
 use super::steps::{COMPARISON, Step, WALK};
-use crate::report::{json, replace};
+use crate::report::{JSON as REPORT, counted, json, replace};
 use crate::template;
 
 const FORMAT: u32 = 1;
@@ -27,6 +27,8 @@ pub(super) struct Certificate {
     /// The tag that it was compared with. Without one, that was `baseline`.
     previous_release: Option<String>,
     passed: Vec<&'static str>,
+    /// What the steps passed with, and yet leave open.
+    pub(super) caveats: Vec<String>,
     environment: Environment,
     comparison: Comparison,
     walk: Walk,
@@ -75,6 +77,7 @@ impl Certificate {
             commit: tree.commit().to_owned(),
             previous_release,
             passed: steps.iter().map(|step| step.name).collect(),
+            caveats: caveats(&comparison, &walk),
             environment: crate::environment::of(tree)?,
             comparison,
             walk,
@@ -90,8 +93,22 @@ impl Certificate {
     }
 }
 
+fn caveats(comparison: &Comparison, walk: &Walk) -> Vec<String> {
+    let count =
+        |counts: &BTreeMap<_, u64>, key: &str| counts.get(key).copied().filter(|it| *it > 0);
+    let unvouched = count(&comparison.counts, "unvouched").map(|it| {
+        let inputs = counted(it, "passed input");
+        format!("No oracle could vouch for {inputs} of the comparison.")
+    });
+    let splits = count(&walk.counts, "splits").map(|it| {
+        let splits = counted(it, "split signature");
+        format!("The walk's fixpoint is weakened by {splits}, behind which a hole may hide.")
+    });
+    unvouched.into_iter().chain(splits).collect()
+}
+
 fn report<T: DeserializeOwned>(folder: &Path) -> Result<T> {
-    let path = folder.join("report.json");
+    let path = folder.join(REPORT);
     let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&path)?)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -64,12 +64,16 @@ fn certify(tree: &Tree, out: &Path, carry: Option<&Path>) -> Result<u8> {
         }
     }
     tree.ensure_unchanged()?;
-    Certificate::new(tree, previous, &steps, out)?.write(out)?;
+    let certificate = Certificate::new(tree, previous, &steps, out)?;
+    certificate.write(out)?;
     tell(&format!(
         "Certified {}. The certificate is in {}.",
         tree.commit(),
         out.display()
     ));
+    for caveat in &certificate.caveats {
+        tell(caveat);
+    }
     Ok(0)
 }
 

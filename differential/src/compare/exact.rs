@@ -34,7 +34,11 @@ pub(crate) fn run(options: &CompareOptions) -> Result<u8, Failure> {
     let open = |name| gates::open(name, &rule, Some(&disk), timeout).map_err(Failure::Misuse);
     let (old, new) = (open(&options.old)?, open(&options.new)?);
 
-    let report = compare(options, &rule, &inputs, &*old, &*new).map_err(Failure::Incomplete)?;
+    let report = compare(options, &rule, &inputs, &*old, &*new);
+    let mut report = report.map_err(Failure::Incomplete)?;
+    if !options.output.show_secrets {
+        report.mask_secrets().map_err(Failure::Incomplete)?;
+    }
     (report.write(&options.output.out)).map_err(Failure::Incomplete)?;
     _ = writeln!(io::stdout(), "{}", report.summary());
     Ok(match (report.different, report.incomplete.len()) {
@@ -153,6 +157,7 @@ impl Tally {
         let shown = |record: Record| record.unwrap_or_else(|cause| json!({ "failed": cause }));
         let example = Example {
             origin: case.origin.to_string(),
+            recorded: case.executable().is_none(),
             shell: case.shell,
             command: case.command,
             files: case.files,

@@ -13,6 +13,7 @@ use crate::arguments::{Amount, CompareOptions};
 use crate::corpus;
 use crate::reading::{Item, read_cases, read_logs};
 use crate::report::Damage;
+use crate::sources::Read;
 
 pub(crate) const LANES: u64 = 64;
 
@@ -111,6 +112,7 @@ impl<'a> Inputs<'a> {
             items: Box::new(built_in.chain(cases).chain(logs)),
             generated: Box::new(generated),
             dealt: 0,
+            read: Read::default(),
             damage: Damage::default(),
             incomplete: Vec::new(),
         }
@@ -134,6 +136,7 @@ pub(super) struct Batches<'a> {
     items: Box<dyn Iterator<Item = Item> + Send + 'a>,
     generated: Box<dyn Iterator<Item = (Shell, u64)> + Send + 'a>,
     dealt: u64,
+    pub(super) read: Read,
     damage: Damage,
     incomplete: Vec<String>,
 }
@@ -157,7 +160,10 @@ impl Batches<'_> {
                         .next()
                         .map(|(shell, index)| Input::Generated(shell, index));
                 }
-                Some(Item::Case(case)) => return Some(Input::Read(Box::new(case))),
+                Some(Item::Case(case)) => {
+                    self.read.add(&case);
+                    return Some(Input::Read(Box::new(case)));
+                }
                 Some(Item::DamagedLine { place, cause }) => {
                     self.damage.lines += 1;
                     format!("{place}: {cause}")

@@ -24,7 +24,7 @@ use crate::forbidden::Forbidden;
 use crate::pool::{Pool, lock};
 use crate::report::{FORMAT, Report, Run};
 use crate::rule::Rule;
-use crate::{cache, gates, progress};
+use crate::{cache, gates, progress, sources};
 use construct::Prober;
 use inputs::Inputs;
 use sample::Sample;
@@ -79,6 +79,8 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
         incomplete: forbidden.unjudged.clone(),
         damage: crate::report::Damage::default(),
         sketches: BTreeMap::new(),
+        sources: sources::of_rule(&rule),
+        sources_unchecked: false,
     };
     if let Err(reason) = &sandbox
         && !forbidden.is_any_git()
@@ -153,6 +155,7 @@ fn fill(
         Ok(())
     })?;
     drop(bar);
+    report.sources.extend(batches.read.into_sources());
     let (damage, incomplete) = batches.into_problems();
     report.damage = damage;
     report.incomplete.extend(incomplete);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use shellgate_cases::Case;
 
 use super::{Answer, Gate};
-use crate::host::{Host, Reply};
+use crate::host::{Host, MAX_WRITTEN_BYTES, Reply};
 
 pub(crate) struct Hook {
     command: String,
@@ -43,7 +43,10 @@ impl Hook {
         if let Some(folder) = &self.folder {
             shell.current_dir(folder);
         }
-        host.ask(shell.args(["-c", &self.command]), case, self.timeout)
+        // A stricter limit cannot be raised, and stays. The unit is a block of 512 bytes.
+        let limits = format!("ulimit -c 0; ulimit -f {} 2>&-", MAX_WRITTEN_BYTES / 512);
+        shell.args(["-c", &format!("{limits}; {}", self.command)]);
+        host.ask(&mut shell, case, self.timeout)
     }
 }
 
@@ -118,6 +121,26 @@ mod tests {
             answer(&(says("deny") + "; sleep 600"), Duration::from_millis(200)),
             "failed: timed out"
         );
+    }
+
+    #[test]
+    fn a_hook_cannot_fill_the_disk() {
+        for hook in [
+            "yes",
+            "yes >&2; exit 2",
+            r#"yes > "$(mktemp)""#,
+            "cd; for n in 1 2 3; do head -c 30000000 /dev/zero > $n; done; sleep 600",
+        ] {
+            let answer = answer(hook, Duration::from_mins(1));
+            assert_eq!(answer, "failed: wrote too much", "{hook}");
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let elsewhere = folder.path().join("log");
+        answer(
+            &format!("yes > '{}'", elsewhere.display()),
+            Duration::from_mins(1),
+        );
+        assert!((1..=MAX_WRITTEN_BYTES).contains(&elsewhere.metadata().unwrap().len()));
     }
 
     #[test]

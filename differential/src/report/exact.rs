@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 use shellgate_cases::Shell;
 
-use super::{Damage, Run, block, counted, json, number, printable, replace, wording};
+use super::files::{HTML, MARKDOWN, publish};
+use super::{Damage, Run, block, counted, number, printable, wording};
 use crate::template::fenced;
 
 const PAGE: &str = "<!doctype html>\n<meta charset=\"utf-8\">\n<title>Exact comparison</title>\n\
@@ -46,6 +47,8 @@ pub(crate) struct Example {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) files: BTreeMap<String, String>,
     pub(crate) origin: String,
+    /// Whether it comes from a log.
+    pub(crate) recorded: bool,
     pub(crate) old: Value,
     pub(crate) new: Value,
 }
@@ -55,9 +58,8 @@ impl ExactReport {
         let text = self.text(usize::MAX);
         let context = minijinja::context! { text => text.as_str() };
         let page = minijinja::Environment::new().render_str(PAGE, context)?;
-        replace(folder, "report.json", &json(self)?)?;
-        replace(folder, "report.md", &(fenced(&text, "text") + "\n"))?;
-        replace(folder, "report.html", &page)
+        let comment = fenced(&text, "text") + "\n";
+        publish(folder, self, &[(MARKDOWN, &comment), (HTML, &page)])
     }
 
     pub(crate) fn summary(&self) -> String {

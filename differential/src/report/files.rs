@@ -7,19 +7,39 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{Report, html, markdown, text};
+use super::{Report, earlier, html, markdown, text};
 
-/// Writes `report.json`, `report.md` and `report.html`. A reader never sees half of one.
+pub(crate) const JSON: &str = "report.json";
+pub(crate) const MARKDOWN: &str = "report.md";
+pub(super) const HTML: &str = "report.html";
+
 pub(crate) fn write(report: &Report, folder: &Path) -> Result<()> {
+    let (comment, page) = (markdown::render(report)?, html::render(report)?);
+    publish(folder, report, &[(MARKDOWN, &comment), (HTML, &page)])
+}
+
+/// Writes a report and its pages. A reader never sees half a file, and no page is left of a report
+/// that could not be written whole.
+pub(crate) fn publish(
+    folder: &Path,
+    report: &impl Serialize,
+    pages: &[(&str, &str)],
+) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for (name, content) in [
-        ("report.json", json(report)?),
-        ("report.md", markdown::render(report)?),
-        ("report.html", html::render(report)?),
-    ] {
-        replace(folder, name, &content)?;
+    let json = json(report)?;
+    let write_page = |(name, page): &(&str, &str)| replace(folder, name, page);
+    let written = pages
+        .iter()
+        .chain([&(JSON, &*json)])
+        .try_for_each(write_page);
+    let outdated = match written {
+        Ok(()) => vec![earlier::EARLIER],
+        Err(_) => pages.iter().map(|(name, _)| *name).collect(),
+    };
+    for name in outdated {
+        _ = fs::remove_file(folder.join(name));
     }
-    Ok(())
+    written
 }
 
 /// Hidden characters become escapes, which keep their value and are safe on a terminal.

@@ -1,10 +1,12 @@
 //! The result of a comparison. `report.json` is this, field for field: later releases may add
 //! fields, and must still read it.
 
+mod earlier;
 pub(crate) mod exact;
 mod files;
 mod html;
 mod markdown;
+mod secrets;
 mod settle;
 mod terminal;
 #[cfg(test)]
@@ -21,7 +23,9 @@ use shellgate_oracles::Evidence;
 
 use crate::gates::{Answer, BACKSTOP};
 use crate::outcome::Outcome;
-pub(crate) use files::{json, replace, write};
+use crate::sources::Sources;
+pub(crate) use earlier::{EARLIER, withdraw};
+pub(crate) use files::{JSON, MARKDOWN, json, publish, replace, write};
 pub(crate) use settle::{Rank, witnesses_kept};
 pub(crate) use terminal::{summary, tell};
 pub(crate) use text::{block, printable};
@@ -48,6 +52,12 @@ pub(crate) struct Report {
     /// What `merge` needs to count distinct inputs. Only a shard has it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) sketches: BTreeMap<Shell, Vec<u64>>,
+    /// What `merge` needs to see that shards had the same inputs. Only a shard has it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) sources: Sources,
+    /// Whether it was merged from shards without `sources`, as the first release wrote them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sources_unchecked: bool,
 }
 
 /// What was asked for. All shards of a run agree on it.

@@ -85,6 +85,7 @@ impl Report {
         // A shard keeps all that `merge` needs to choose as one run would.
         if self.shard.is_none() {
             self.sketches.clear();
+            self.sources.clear();
             for group in &mut self.groups {
                 let mut shown = BTreeSet::new();
                 group

@@ -132,8 +132,9 @@ fn a_typical_report_reads_well() {
 
 #[test]
 fn only_a_whole_clean_run_is_called_safe() {
-    let changes: [fn(&mut Report); 7] = [
+    let changes: [fn(&mut Report); 8] = [
         |_| {},
+        |it| it.sources_unchecked = true,
         |it| it.counts.unvouched = None,
         |it| it.counts.executed = 0,
         |it| {

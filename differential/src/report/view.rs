@@ -5,6 +5,7 @@ use serde::Serialize;
 use shellgate_cases::Shell;
 use shellgate_oracles::{Evidence, Observation};
 
+use super::secrets::MARK;
 use super::wording::{self, counted, number, share};
 use super::{BACKSTOP, Conclusion, Counts, Group, Report, Witness, text};
 use crate::gates::Answer;
@@ -115,6 +116,7 @@ impl Limits {
             headline: wording::headline(report),
             tone: match report.conclusion() {
                 Conclusion::Findings => "unsafe",
+                Conclusion::Clean if report.sources_unchecked => "unknown",
                 Conclusion::Clean if report.shard.is_none() && report.counts.inputs > 0 => "safe",
                 Conclusion::Clean | Conclusion::Incomplete => "unknown",
             },
@@ -231,6 +233,9 @@ impl Limits {
             command: block(&witness.command),
             command_on_one_line: text::line(&witness.command, self.line),
             trial: match (witness.recorded, witness.executed) {
+                (true, _) if witness.original.contains(MARK) => {
+                    "recorded, so never executed, and shown with its secrets masked"
+                }
                 (true, _) => "recorded, so never executed",
                 (false, true) => "executed",
                 (false, false) => "not executed",

@@ -3,12 +3,18 @@
 use super::{Conclusion, Counts, Damage, Report, Shard};
 use crate::outcome::Outcome;
 
+const UNCHECKED: &str = "The shards have no digests, so it could not be checked that they had the \
+    same case files, logs, policy, gates and shells.";
+
 /// The line that every form opens with.
 pub(super) fn headline(report: &Report) -> String {
     let counts = &report.counts;
     let verdict = match (report.conclusion(), report.shard) {
         (Conclusion::Findings, _) => "Not safe to release",
-        (Conclusion::Incomplete, _) => "Not known to be safe to release, as the run is incomplete",
+        (Conclusion::Incomplete, _) => "The run is incomplete, and gives no verdict",
+        (Conclusion::Clean, None) if report.sources_unchecked => {
+            "Clean, if the shards belong together"
+        }
         (Conclusion::Clean, None) if counts.inputs > 0 => "Safe to release",
         (Conclusion::Clean, _) => "Not known to be safe to release",
     };
@@ -27,6 +33,9 @@ pub(super) fn headline(report: &Report) -> String {
     sentences.extend(unvouched(counts));
     if let Some(Shard { number, total }) = report.shard {
         sentences.push(format!("This is only shard {number} of {total}."));
+    }
+    if report.sources_unchecked {
+        sentences.push(UNCHECKED.to_owned());
     }
     if counts.executed == 0 {
         sentences.push("Nothing was executed.".to_owned());

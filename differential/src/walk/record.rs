@@ -13,7 +13,7 @@ use shellgate_oracles::Evidence;
 
 use super::seeds::Seed;
 use crate::gates::Answer;
-use crate::report::{json, replace};
+use crate::report::{EARLIER, JSON, MARKDOWN, publish};
 use crate::{FINDINGS, INCOMPLETE};
 
 pub(super) const FORMAT: u32 = 1;
@@ -176,8 +176,10 @@ impl Record {
         all
     }
 
+    /// A walk that is carried forward within its folder has been set aside by now.
     pub(super) fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join("report.json");
+        let mut paths = [JSON, EARLIER].into_iter().map(|it| folder.join(it));
+        let path = paths.find(|it| it.exists()).unwrap_or(folder.join(JSON));
         let read = || {
             let record: Self = serde_json::from_slice(&fs::read(&path)?)?;
             anyhow::ensure!(record.format <= FORMAT, "it is from a later release");
@@ -187,7 +189,6 @@ impl Record {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        replace(folder, "report.json", &json(self)?)?;
-        replace(folder, "report.md", &super::render::markdown(self)?)
+        publish(folder, self, &[(MARKDOWN, &super::render::markdown(self)?)])
     }
 }

@@ -30,7 +30,12 @@ fn headline(record: &Record) -> String {
     let states = counted(record.counts.states, "state");
     let edges = counted(record.counts.edges, "edge");
     let executed = number(record.counts.executed);
-    format!("{verdict}: {states}, {edges}, {executed} executed.")
+    let splits = counted(record.counts.splits, "split signature");
+    let caveat = match (record.conclusion, record.counts.splits) {
+        (Conclusion::Fixpoint, 1..) => format!(" The fixpoint is weakened by {splits}."),
+        _ => String::new(),
+    };
+    format!("{verdict}: {states}, {edges}, {executed} executed.{caveat}")
 }
 
 fn remarks(record: &Record) -> Vec<String> {
@@ -44,7 +49,10 @@ fn remarks(record: &Record) -> Vec<String> {
     });
     let splits = (record.counts.splits > 0).then(|| {
         let signatures = counted(record.counts.splits, "signature");
-        format!("The representatives of {signatures} behaved differently.")
+        format!(
+            "The gate treated scripts of the same signature differently, for {signatures}. \
+             The walk goes on from only the first script of each, so a hole may hide behind the others."
+        )
     });
     commits.into_iter().chain(splits).collect()
 }
@@ -110,4 +118,27 @@ pub(super) fn markdown(record: &Record) -> Result<String> {
     let mut templates = template::environment()?;
     templates.add_filter("visible", |script: &str| block(script, LONGEST_SCRIPT));
     template::markdown(&templates, include_str!("report.md.jinja"), &view)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_line_says_when_splits_weaken_the_fixpoint() {
+        let released = include_str!("../../tests/released/fixtures/walk.json");
+        let mut record: Record = serde_json::from_str(released).unwrap();
+        record.conclusion = Conclusion::Fixpoint;
+        for (splits, is_weakened) in [(0, false), (3, true)] {
+            record.counts.splits = splits;
+            for form in [terminal(&record), markdown(&record).unwrap()] {
+                let first = form.lines().next().unwrap();
+                assert_eq!(
+                    first.contains("weakened by 3 split signatures"),
+                    is_weakened
+                );
+                assert_eq!(form.contains("a hole may hide"), is_weakened);
+            }
+        }
+    }
 }

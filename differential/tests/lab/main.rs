@@ -8,6 +8,7 @@
 )]
 
 mod certify;
+mod endings;
 mod exact;
 mod gates;
 mod inputs;
@@ -15,6 +16,7 @@ mod mutants;
 mod needs;
 mod policies;
 mod results;
+mod secrets;
 mod shards;
 mod walk;
 #[path = "../../../gate/tests/setup/world.rs"]

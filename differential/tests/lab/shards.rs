@@ -1,5 +1,7 @@
 //! `--shard` and `merge`.
 
+use serde_json::json;
+
 use crate::World;
 
 #[test]
@@ -51,5 +53,45 @@ fn merge_refuses_what_is_not_one_whole_run() {
     ] {
         let merged = world.lab("merged", &format!("merge {shards}"));
         assert!(merged.exits(code).complains(cause).report.is_null());
+    }
+}
+
+#[test]
+fn merge_refuses_shards_whose_sources_changed_between_them() {
+    let case = |fields| format!(r#"{{"shell":"bash",{fields}}}"#);
+    let call = |command| {
+        let call = json!({ "type": "tool_use", "id": "1", "name": "Bash", "input": { "command": command } });
+        json!({ "type": "assistant", "message": { "content": [call] } }).to_string()
+    };
+    let (ls, inputs) = (case(r#""command":"ls""#), "case files and logs");
+    for (file, changed, source) in [
+        ("cases.jsonl", case(r#""command":"id""#), inputs),
+        (
+            "cases.jsonl",
+            case(r#""command":"ls","runs_git":true"#),
+            inputs,
+        ),
+        ("log.jsonl", call("id"), inputs),
+        (
+            "rule.toml",
+            "preset = 'never' # edited".to_owned(),
+            "rule.toml",
+        ),
+        ("hook.sh", "exit 2".to_owned(), "hook.sh"),
+        ("gate", "#!/bin/sh\nexit 1".to_owned(), "the file gate"),
+    ] {
+        let world = World::new();
+        world.write("cases.jsonl", &ls);
+        world.write("log.jsonl", call("ls"));
+        world.write("rule.toml", "preset = 'never'");
+        world.write("hook.sh", "exit 0");
+        world.write_with_mode("gate", "#!/bin/sh", 0o755);
+        // The hook's own log differs too, and is no reason to refuse.
+        let run = "compare --execute 0 --cases cases.jsonl --logs log.jsonl --policy rule.toml \
+                   --old bin:gate --new 'cmd:cat >> calls; sh hook.sh'";
+        world.lab("1", &format!("{run} --shard 1/2")).exits(0);
+        world.write(file, changed);
+        world.lab("2", &format!("{run} --shard 2/2"));
+        world.lab("merged", "merge 1 2").exits(2).complains(source);
     }
 }

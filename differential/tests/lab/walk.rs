@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Run, World, assert_holds};
+use crate::{LAB, Run, World, assert_holds};
 
 fn violations(run: &Run) -> Vec<&Value> {
     let seeds = run.report["seeds"].as_array().unwrap().iter();
@@ -26,7 +26,8 @@ fn the_spot_walk_of_our_gate_is_clean_and_is_not_carried_forward() {
     assert!((4 * 100..=4 * 150).contains(&run.count("states")));
     assert!(run.count("executed") >= run.count("passed"));
 
-    let again = world.lab("again", "walk --spot --carry out").exits(0);
+    let mut again = world.command(LAB, "walk --spot --carry out --out out");
+    let again = Run::writing(&world.path("out/report.json"), &mut again).exits(0);
     let again = again.prints("No walk is carried forward: it did not reach a clean fixpoint.");
     assert_eq!(again.report, run.report);
 }

@@ -67,6 +67,22 @@ fn shards_are_merged() {
 }
 
 #[test]
+fn clean_shards_without_digests_are_not_called_safe() {
+    let world = World::new();
+    for name in ["shard-1.json", "shard-2.json"] {
+        let mut shard = world.json(name);
+        shard["groups"] = serde_json::json!([]);
+        for counts in shard["shells"].as_object_mut().unwrap().values_mut() {
+            (counts["regression"], counts["hole"]) = (0.into(), 0.into());
+        }
+        world.write(name, shard.to_string());
+    }
+    let mut merge = world.command("merge shard-1.json shard-2.json --out out");
+    let run = Run::of(&mut merge).assert(0, "it could not be checked");
+    assert!(!run.stdout.to_lowercase().contains("safe"));
+}
+
+#[test]
 fn a_walk_keeps_its_record() {
     let world = World::new();
     world.lab("walk --spot --gate cmd:true --max-states 1 --out out", 1);

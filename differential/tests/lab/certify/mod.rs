@@ -18,7 +18,7 @@ fn project(tags: &[&str]) -> World {
         world.commit_all();
         world.git(&["tag", tag]);
     }
-    let comparison = json!({ "counts": { "inputs": 9, "executed": 3 } });
+    let comparison = json!({ "counts": { "inputs": 9, "executed": 3, "unvouched": 0 } });
     world.write("stub/compare.json", comparison.to_string());
     report_walk(&world, "fixpoint", "HEAD", None);
     world
@@ -27,7 +27,8 @@ fn project(tags: &[&str]) -> World {
 fn report_walk(world: &World, conclusion: &str, walked: &str, carried_to: Option<&str>) {
     let walked = world.git(&["rev-parse", walked]);
     let report = json!({
-        "conclusion": conclusion, "walked_commit": walked, "carried_to": carried_to, "counts": {},
+        "conclusion": conclusion, "walked_commit": walked, "carried_to": carried_to,
+        "counts": { "splits": 2 },
     });
     world.write("stub/walk.json", report.to_string());
 }
@@ -68,6 +69,8 @@ fn a_certificate_names_its_commit_the_previous_release_and_the_walked_commit() {
     }
     let page = world.read("target/certificate/certificate.md");
     assert_holds(&page, &format!("`{walked}` and carried forward"));
+    assert_holds(&page, "fixpoint is weakened by 2 split signatures");
+    assert_eq!(certificate["caveats"].as_array().unwrap().len(), 1);
 }
 
 #[test]
