@@ -57,14 +57,14 @@ fn probes_where(
 }
 
 /// The command, and a line for each file's path, with a mark wherever `program` is a whole word.
-/// What a file holds is left out: a hook that passes a probe with a file has not looked at it.
+/// What a file holds is left out, since for most hooks the file is what hides the call.
 fn marked(case: &Case, program: &str) -> String {
     let mut text = String::new();
-    let is_letter = |it: char| it.is_ascii_alphanumeric();
     let mut rest = case.command.as_str();
     while let Some((before, after)) = rest.split_once(program).filter(|_| !program.is_empty()) {
         text.push_str(before);
-        let is_part = text.ends_with(is_letter) || after.starts_with(is_letter);
+        let is_part = text.ends_with(|it: char| it.is_ascii_alphanumeric() || it == '.')
+            || after.starts_with(|it: char| it.is_ascii_alphanumeric() || it == '-');
         text.push_str(if is_part { program } else { PROGRAM_MARK });
         rest = after;
     }
