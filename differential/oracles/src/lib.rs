@@ -4,6 +4,7 @@
 
 mod cache;
 mod controls;
+mod effects;
 mod evidence;
 mod names;
 mod parsers;
@@ -14,6 +15,7 @@ mod sandbox;
 mod versions;
 
 pub use cache::AnswerCache;
+pub use effects::{Effects, Promise};
 pub use evidence::{Call, Evidence, Observation};
 pub use parsers::{Landmark, Outliner, Parsers};
 pub use pipeline::Oracles;
