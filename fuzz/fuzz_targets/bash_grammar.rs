@@ -2,11 +2,15 @@
 
 #![no_main]
 
-use libfuzzer_sys::fuzz_target;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use shellgate_cases::Shell;
-use shellgate_fuzz::{EscapeHunt, Form, Setup, run, start};
+use shellgate_fuzz::{EscapeHunt, Form, Setup, mutate, run, start};
 
 fuzz_target!(
     init: start(Setup::ENTROPY, || EscapeHunt::new(Shell::Bash, Form::Entropy)),
     |entropy: &[u8]| run(entropy)
 );
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(Shell::Bash, Form::Entropy, data, size, max_size, seed)
+});

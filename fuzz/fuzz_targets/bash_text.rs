@@ -12,5 +12,5 @@ fuzz_target!(
 );
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    mutate(Shell::Bash, data, size, max_size, seed)
+    mutate(Shell::Bash, Form::Text, data, size, max_size, seed)
 });

@@ -12,5 +12,5 @@ fuzz_target!(
 );
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    mutate(Shell::PowerShell, data, size, max_size, seed)
+    mutate(Shell::PowerShell, Form::Text, data, size, max_size, seed)
 });

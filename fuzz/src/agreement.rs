@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use shellgate::lab::outline as gate;
-use shellgate_cases::Shell;
+use shellgate_cases::{Case, Shell};
 use shellgate_generators::Generator;
 use shellgate_oracles::{Landmark, Outliner};
 
 use crate::totals::Count;
-use crate::{Finding, Target, corpus, options};
+use crate::{Finding, Target, Witness, corpus, options};
 
 /// The corpus has few statements and definitions, and the generators have many.
 const GENERATED_SEEDS: u64 = 300;
@@ -44,7 +44,7 @@ impl Target for Agreement {
         let generator = Generator::new(options::seed(), &[]);
         let generated =
             (0..GENERATED_SEEDS).map(|it| generator.case(Shell::PowerShell, it).command);
-        let commands = corpus::commands(Shell::PowerShell).into_iter();
+        let commands = corpus::seeds(Shell::PowerShell).map(|it| it.command);
         commands.chain(generated).map(String::into_bytes).collect()
     }
 
@@ -90,8 +90,7 @@ fn disagreement(text: &str, ours: &Outline, real: &Outline) -> Option<Finding> {
     };
     (ours != real).then(|| Finding {
         title: "the gate and PowerShell read a text in different ways",
-        witness: text.to_owned(),
-        shell: Some(Shell::PowerShell),
+        witness: Witness::Case(Case::made_up(Shell::PowerShell, text.to_owned())),
         evidence: ours.symmetric_difference(real).map(describe).collect(),
     })
 }

@@ -2,20 +2,13 @@
 
 use shellgate_cases::{Case, Shell};
 pub(crate) use shellgate_lab::corpus::cases;
-use shellgate_lab::corpus::known_limit;
 
-/// The commands that are fit to be varied and executed. Variants of a known limit would only find
-/// that limit again, and a command may be one once it is taken from its case's files.
-pub(crate) fn commands(shell: Shell) -> Vec<String> {
-    let is_fit = |case: &Case| {
-        case.shell == shell && case.known_limit.is_none() && case.executable().is_some()
-    };
+/// The cases that are fit to be varied and executed: those whose label execution has confirmed.
+/// Variants of a known limit would only find that limit again.
+pub(crate) fn seeds(shell: Shell) -> impl Iterator<Item = Case> {
     cases()
-        .filter(is_fit)
-        .map(|case| Case::made_up(shell, case.command))
-        .filter(|seed| known_limit(seed, seed.hash()).is_none())
-        .map(|seed| seed.command)
-        .collect()
+        .filter(move |it| it.shell == shell && it.runs_git.is_some())
+        .filter(|it| it.known_limit.is_none() && it.executable().is_some())
 }
 
 /// A few short cases from all over the corpus, for targets that care little what a command says.

@@ -1,16 +1,16 @@
 //! Runs one target under libFuzzer: seeds it, feeds it, and turns a finding into a crash.
 
 use std::cell::RefCell;
-use std::{env, fs, panic, process};
+use std::sync::Arc;
+use std::{fs, panic, process};
 
 use anyhow::{Context, Result};
+use signal_hook::consts::SIGPIPE;
+use signal_hook::{flag, low_level};
 
 use crate::finding::Finding;
 use crate::options::{self, Setup};
 use crate::totals::{self, Count};
-
-/// If set, a finding is reported and the run goes on.
-const KEEP_GOING: &str = "SHELLGATE_FUZZ_KEEP_GOING";
 
 /// The exit codes of `shellgate-lab`. During an input, libFuzzer replaces them with its own.
 const FOUND: i32 = 1;
@@ -27,6 +27,16 @@ pub trait Target {
     ///
     /// If an oracle fails.
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>>;
+
+    /// Ends the checks that it has put off. Tells whether they had a finding, which is then
+    /// reported and saved already.
+    ///
+    /// # Errors
+    ///
+    /// If an oracle failed.
+    fn finish(&mut self) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// libFuzzer never returns, but its `exit` drops what is local to the thread.
@@ -34,7 +44,17 @@ struct Running(Box<dyn Target>);
 
 impl Drop for Running {
     fn drop(&mut self) {
+        let found_late = self.0.finish();
         totals::print();
+        // This skips libFuzzer's exit handler, which would blame the input in hand, or report success.
+        match found_late {
+            Ok(true) if !options::keeps_going() => low_level::exit(FOUND),
+            Ok(_) => {}
+            Err(error) => {
+                explain(&error);
+                low_level::exit(INCOMPLETE)
+            }
+        }
     }
 }
 
@@ -44,16 +64,18 @@ thread_local! {
 
 /// Makes the target and lays out its seeds. If that fails, the process ends.
 pub fn start<T: Target + 'static>(setup: Setup, make: impl FnOnce() -> Result<T>) {
+    let target = prepare(setup, make).unwrap_or_else(|error| give_up(&error));
     let abort = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         totals::print();
         abort(panic);
     }));
-    let target = prepare(setup, make).unwrap_or_else(|error| give_up(&error));
     RUNNING.set(Some(Running(Box::new(target))));
 }
 
 fn prepare<T: Target>(setup: Setup, make: impl FnOnce() -> Result<T>) -> Result<T> {
+    // Rust's `main` would do this. The death of an oracle must be an error, and not our own death.
+    flag::register(SIGPIPE, Arc::default())?;
     let Some(folder) = options::working_corpus() else {
         return make();
     };
@@ -66,32 +88,28 @@ fn prepare<T: Target>(setup: Setup, make: impl FnOnce() -> Result<T>) -> Result<
     Ok(target)
 }
 
-/// Checks one input. On a finding the process ends, and libFuzzer saves the input as a crash.
+/// Checks one input. On a finding the process ends, and the input that caused it is saved as a crash.
 pub fn run(input: &[u8]) {
-    match check(input) {
-        Ok(true) if env::var_os(KEEP_GOING).is_none() => process::exit(FOUND),
-        Ok(_) => {}
-        Err(error) => give_up(&error),
+    check(input).unwrap_or_else(|error| give_up(&error));
+    if Count::Findings.get() > 0 && !options::keeps_going() {
+        process::exit(FOUND);
     }
 }
 
-/// Whether there was a finding.
-fn check(input: &[u8]) -> Result<bool> {
+fn check(input: &[u8]) -> Result<()> {
     Count::Tried.add();
     let finding = RUNNING.with_borrow_mut(|running| {
         let Running(target) = running.as_mut().context("`start` was not called")?;
         target.check(input)
     })?;
-    let Some(finding) = finding else {
-        return Ok(false);
-    };
-    Count::Findings.add();
-    eprintln!("\n{finding}");
-    finding.save(&options::artifact("findings.jsonl"))?;
-    Ok(true)
+    finding.map_or(Ok(()), |finding| finding.report())
 }
 
 fn give_up(error: &anyhow::Error) -> ! {
-    eprintln!("the fuzz target cannot go on: {error:#}");
+    explain(error);
     process::exit(INCOMPLETE)
+}
+
+fn explain(error: &anyhow::Error) {
+    eprintln!("the fuzz target cannot go on: {error:#}");
 }

@@ -9,7 +9,7 @@ use shellgate_cases::Case;
 use shellgate_lab::reading::{Item, parse_cases, parse_logs};
 
 use crate::totals::Count;
-use crate::{Finding, Target, corpus};
+use crate::{Finding, Target, Witness, corpus};
 
 /// Checks the readers of session logs and case files.
 pub struct SessionLogs;
@@ -43,8 +43,7 @@ impl Target for SessionLogs {
         };
         Ok(Some(Finding {
             title,
-            witness: text.into_owned(),
-            shell: None,
+            witness: Witness::Text(text.into_owned()),
             evidence: vec![
                 format!("as a log: {logged:?}"),
                 format!("as cases: {written:?}"),

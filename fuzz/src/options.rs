@@ -10,13 +10,18 @@ use anyhow::{Context, Result};
 /// Set once the defaults are on the command line.
 const HAS_DEFAULTS: &str = "SHELLGATE_FUZZ_HAS_DEFAULTS";
 
-const SHARED_DEFAULTS: [&str; 3] = [
+const SHARED_DEFAULTS: [&str; 4] = [
     // An input may have to wait for a sandbox or two.
     "-timeout=120",
     "-report_slow_units=120",
     // The harness remembers inputs, and each time that would set off a search for leaks.
     "-detect_leaks=0",
+    // An input has thousands of features, and weighing them would cost as much as the gate does.
+    "-entropic=0",
 ];
+
+/// `AddressSanitizer` would walk the stack at each allocation. It still does when a crash is replayed.
+const SANITIZER_DEFAULTS: &str = "malloc_context_size=0";
 
 /// How libFuzzer should make a target's inputs.
 #[derive(Clone, Copy)]
@@ -29,9 +34,9 @@ pub struct Setup {
 
 impl Setup {
     /// Short, since each further byte is a chance for the gate to deny.
-    pub const BASH: Self = Self::new(Some("bash.dict"), 300);
+    pub const BASH: Self = Self::new(Some("bash.dict"), 400);
     /// As [`Self::BASH`].
-    pub const POWERSHELL: Self = Self::new(Some("powershell.dict"), 300);
+    pub const POWERSHELL: Self = Self::new(Some("powershell.dict"), 400);
     /// Choices for the generators.
     pub const ENTROPY: Self = Self::new(None, 384);
     /// Room for a few records.
@@ -55,7 +60,9 @@ impl Setup {
         }
         let dictionaries = Path::new(env!("CARGO_MANIFEST_DIR")).join("dictionaries");
         let dictionary = self.dictionary.map(|name| dictionaries.join(name));
+        let sanitizer = env::var("ASAN_OPTIONS").unwrap_or_default();
         let error = Command::new(env::current_exe()?)
+            .env("ASAN_OPTIONS", format!("{SANITIZER_DEFAULTS}:{sanitizer}"))
             .env(HAS_DEFAULTS, "1")
             .args(SHARED_DEFAULTS)
             .arg(format!("-max_len={}", self.max_len))
@@ -70,6 +77,22 @@ impl Setup {
 pub(crate) fn working_corpus() -> Option<PathBuf> {
     let first = env::args().skip(1).find(|it| !it.starts_with('-'))?;
     Some(PathBuf::from(first)).filter(|path| path.is_dir())
+}
+
+/// Whether the run makes inputs of its own. Otherwise it replays files, or with `-runs=0` a folder.
+pub(crate) fn is_search() -> bool {
+    working_corpus().is_some() && value_of("-runs=").is_none_or(|runs| runs != "0")
+}
+
+/// Whether a finding leaves the run going.
+pub(crate) fn keeps_going() -> bool {
+    env::var_os("SHELLGATE_FUZZ_KEEP_GOING").is_some()
+}
+
+/// Where libFuzzer would save an input that crashed, given a hash of it.
+pub(crate) fn crash_artifact(hash: u64) -> PathBuf {
+    let exact = value_of("-exact_artifact_path=");
+    exact.map_or_else(|| artifact(&format!("crash-{hash:016x}")), PathBuf::from)
 }
 
 /// Where a file of this name lies among libFuzzer's artifacts.

@@ -6,7 +6,7 @@ use shellgate::Shell;
 
 use crate::hosts::{self, Action};
 use crate::totals::Count;
-use crate::{Finding, Target, corpus};
+use crate::{Finding, Target, Witness, corpus};
 
 const TOOLS: [&str; 5] = ["Bash", "PowerShell", "Monitor", "Write", "mcp__shell__run"];
 
@@ -46,8 +46,7 @@ impl Target for HookPayload {
         let meant = command_in(&payload);
         Ok((meant.is_some() && taken != meant).then(|| Finding {
             title: "the hook judges another command than the payload holds",
-            witness: text.into_owned(),
-            shell: None,
+            witness: Witness::Text(text.into_owned()),
             evidence: vec![
                 format!("the hook: {taken:?}"),
                 format!("the payload: {meant:?}"),

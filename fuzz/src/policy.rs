@@ -6,7 +6,7 @@ use anyhow::Result;
 use shellgate::{Policy, Request, Shell, Verdict, decide};
 
 use crate::totals::Count;
-use crate::{Finding, Target};
+use crate::{Finding, Target, Witness};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
 
@@ -54,8 +54,7 @@ impl Target for PolicyFile {
         let finding = |title, evidence| {
             Some(Finding {
                 title,
-                witness: text.clone(),
-                shell: None,
+                witness: Witness::Text(text.clone()),
                 evidence: vec![evidence],
             })
         };

@@ -6,33 +6,61 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) enum Count {
     /// Every input.
     Tried,
-    /// Distinct commands that the gate passed, or inputs that a reader accepted.
+    /// Distinct cases that the gate passed, or inputs that a reader accepted.
     Passed,
     /// Those of them on which a second reader gave a clear answer.
     Compared,
-    /// Those of them that ran in the sandbox.
+    /// Passed cases that needed no execution.
+    Cleared,
+    /// Passed cases for which the sandbox had no time.
+    Unexecuted,
+    /// The other passed cases.
     Executed,
+    /// Those that ran a git which the backstop would have refused.
+    StoppedByBackstop,
     /// Those that ran git in a way that is a known limit.
     KnownLimits,
     Findings,
 }
 
-const NAMES: [&str; 6] = [
+const NAMES: [&str; 9] = [
     "tried",
     "passed",
     "compared",
+    "cleared",
+    "unexecuted",
     "executed",
+    "stopped_by_backstop",
     "known_limits",
     "findings",
 ];
 
 static COUNTS: [AtomicU64; NAMES.len()] = [const { AtomicU64::new(0) }; NAMES.len()];
 
+/// A value for each count.
+pub(crate) type Totals = [u64; NAMES.len()];
+
 impl Count {
     pub(crate) fn add(self) {
         if let Some(count) = COUNTS.get(self as usize) {
             count.fetch_add(1, Ordering::Relaxed);
         }
+    }
+
+    pub(crate) fn get(self) -> u64 {
+        let count = COUNTS.get(self as usize);
+        count.map_or(0, |count| count.load(Ordering::Relaxed))
+    }
+}
+
+/// What was counted since the last call, for another process to [`merge`].
+pub(crate) fn take() -> Totals {
+    COUNTS.each_ref().map(|it| it.swap(0, Ordering::Relaxed))
+}
+
+pub(crate) fn merge(totals: Totals) {
+    for (count, more) in COUNTS.iter().zip(totals) {
+        count.fetch_add(more, Ordering::Relaxed);
     }
 }
 

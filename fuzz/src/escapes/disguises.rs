@@ -34,12 +34,3 @@ pub(super) fn unmasked(command: &str) -> impl Iterator<Item = String> {
     let present = DISGUISES.iter().filter(|(it, _)| command.contains(it));
     present.map(|(disguise, mention)| command.replace(disguise, mention))
 }
-
-/// The command up to its first disguise.
-pub(super) fn before_disguise(command: &str) -> &str {
-    let starts = DISGUISES.iter().filter_map(|(it, _)| command.find(it));
-    starts
-        .min()
-        .and_then(|at| command.get(..at))
-        .unwrap_or(command)
-}

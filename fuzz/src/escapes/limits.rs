@@ -1,55 +1,219 @@
 //! Recognises variants of the known limits, which are endless and would bury a new hole.
 //!
-//! In each limit the gate does not follow the text, and stops only a command that spells git out.
-//! So a command is unmasked, and the gate's reason for denying it then tells which limit it uses.
+//! In each limit the gate lets by what it would stop under a small change: with git's name spelled
+//! out, or with files read strictly. The id of the cause that it then gives tells the limit.
 
-use shellgate::Verdict;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use regex_lite::Regex;
+use shellgate::{Denial, Policy, Verdict};
 use shellgate_cases::{Case, Shell};
+use shellgate_lab::corpus::known_limit;
 use shellgate_lab::gates::Current;
+use shellgate_oracles::Evidence;
 
-use super::disguises::{before_disguise, unmasked};
-use crate::corpus;
+use super::disguises::unmasked;
+use super::passes;
 
-const UNKNOWN_LAUNCHER: &str = "unheard-of git";
-
-/// What a variant shares with its witness in `corpus/`.
-struct Pattern {
-    /// The id of the cause for which the gate denies it once it is unmasked.
-    cause: &'static str,
-    words: Vec<String>,
+/// A way through in a command's own text. Each has a witness in `corpus/`.
+struct Limit {
+    /// Its name in `docs/limits.md`.
+    kind: &'static str,
+    /// The ids of the causes for which the gate denies it once it is unmasked.
+    causes: &'static [&'static str],
+    /// A pattern that the command must match, where news could have the same cause.
+    sign: &'static str,
 }
 
-pub(super) struct KnownLimits(Vec<Pattern>);
+/// Every launcher that the gate lacks has one of these causes, and each is news.
+const UNKNOWN_PROGRAM: &[&str] = &["mention-to-program", "mention-stored"];
+
+const LIMITS: [Limit; 7] = [
+    Limit {
+        kind: "unknown-launcher",
+        causes: UNKNOWN_PROGRAM,
+        sign: r"(^|[;&|(\n])\s*make\b",
+    },
+    // A program in the working folder stands in for a well-known one.
+    Limit {
+        kind: "unknown-launcher",
+        causes: UNKNOWN_PROGRAM,
+        sign: r#"\bPATH="?(\.|\$PWD)"#,
+    },
+    Limit {
+        kind: "spliced-value",
+        causes: &["computed-code"],
+        sign: r"\b([gm]?awk|sed|python3?|node|perl|ruby)\b",
+    },
+    Limit {
+        kind: "spliced-value",
+        causes: &["arithmetic"],
+        sign: "",
+    },
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: &["computed-link", "mention-to-computed-path"],
+        sign: "",
+    },
+    // The file's name is computed.
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: &["mention-stored"],
+        sign: r"(>\|?|\btee\s)\s*[^\s;&|<>]*[$`]",
+    },
+    // An inline program writes the file.
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: UNKNOWN_PROGRAM,
+        sign: r"\.write(File(Sync)?)?\(",
+    },
+];
+
+/// The cause for a call that a file spells out, which the default reading must find as well.
+const PLAIN_CALL: &str = "guarded-call";
+
+pub(super) struct KnownLimits {
+    /// One for each of [`LIMITS`].
+    signs: Vec<Regex>,
+    /// The gate with `scripts = "strict"`.
+    strict: Current,
+}
 
 impl KnownLimits {
-    pub(super) fn new(gate: &Current) -> Self {
-        let launcher = cause_id(gate, Shell::Bash, UNKNOWN_LAUNCHER.to_owned());
-        let mut patterns = Vec::new();
-        for witness in corpus::cases().filter(|it| it.known_limit.is_some()) {
-            for cause in causes(gate, &witness) {
-                // Every launcher that the tables lack has this cause, and each is a new finding.
-                let is_shared = Some(cause) == launcher;
-                let words = before_disguise(&witness.command).split(|it: char| !it.is_alphabetic());
-                let words = words.filter(|_| is_shared).map(str::to_owned).collect();
-                patterns.push(Pattern { cause, words });
-            }
+    pub(super) fn new() -> Result<Self> {
+        let signs = LIMITS.iter().map(|it| Regex::new(it.sign));
+        let files = BTreeMap::from([("p.toml".to_owned(), "scripts = 'strict'".to_owned())]);
+        Ok(Self {
+            signs: signs.collect::<Result<_, _>>()?,
+            strict: Current::whole(Policy::load(Some("p.toml"), &files)?),
+        })
+    }
+
+    /// The limit by which a case has passed `gate` and made the calls in `ran`, unless it is news.
+    pub(super) fn kind_of<'a>(
+        &self,
+        gate: &Current,
+        case: &'a Case,
+        ran: &[Evidence],
+    ) -> Option<&'a str> {
+        let in_text = self.in_text(gate, case).next().map(|it| it.kind);
+        in_text
+            .or_else(|| self.in_files(gate, case, ran))
+            .or_else(|| known_limit(case, case.hash()))
+    }
+
+    fn in_text(&self, gate: &Current, case: &Case) -> impl Iterator<Item = &'static Limit> {
+        let denials = unmasked(&case.command).filter_map(|it| denial(gate, &case.with_command(it)));
+        let causes: Vec<_> = denials.map(|it| it.cause_id).collect();
+        let limits = LIMITS.iter().zip(&self.signs);
+        limits
+            .filter(move |(limit, sign)| {
+                causes.iter().any(|it| limit.causes.contains(it)) && sign.is_match(&case.command)
+            })
+            .map(|(limit, _)| limit)
+    }
+
+    fn in_files(&self, gate: &Current, case: &Case, ran: &[Evidence]) -> Option<&'static str> {
+        if case.files.is_empty() {
+            return None;
         }
-        Self(patterns)
-    }
-
-    pub(super) fn cover(&self, gate: &Current, escape: &Case) -> bool {
-        let has_words = |it: &Pattern| it.words.iter().all(|word| escape.command.contains(word));
-        causes(gate, escape).any(|cause| self.0.iter().any(|it| it.cause == cause && has_words(it)))
+        let mut calls = ran.iter().flat_map(|it| &it.calls).peekable();
+        if calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call)) {
+            return Some("inspection-in-a-file");
+        }
+        let denial = denial(&self.strict, case)?;
+        (denial.file.is_some() && denial.cause_id != PLAIN_CALL).then_some("hidden-in-a-file")
     }
 }
 
-fn causes(gate: &Current, case: &Case) -> impl Iterator<Item = &'static str> {
-    unmasked(&case.command).filter_map(|command| cause_id(gate, case.shell, command))
+fn is_permitted_in_a_file(gate: &Current, call: &[String]) -> bool {
+    let mut case = Case::made_up(Shell::Bash, "./job".to_owned());
+    case.files
+        .insert("job".to_owned(), Shell::Bash.command(call));
+    passes(gate, &case)
 }
 
-fn cause_id(gate: &Current, shell: Shell, command: String) -> Option<&'static str> {
-    match gate.verdict(&Case::made_up(shell, command)) {
-        Verdict::Deny(denial) => Some(denial.cause_id),
+fn denial(gate: &Current, case: &Case) -> Option<Denial> {
+    match gate.verdict(case) {
+        Verdict::Deny(denial) => Some(denial),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shellgate_oracles::Observation;
+
+    use super::*;
+    use crate::{Form, corpus};
+
+    /// The limit for a case that passes a gate `without` a launcher, and makes this call.
+    fn kind(without: Option<&str>, text: &str, call: &str) -> Option<String> {
+        let gate = without.map_or_else(
+            || Current::whole(Policy::never()),
+            |launcher| Current::without(Policy::never(), launcher).unwrap(),
+        );
+        let case = Form::Text.case(Shell::Bash, text.as_bytes());
+        assert!(passes(&gate, &case), "{text}");
+        let ran = Evidence {
+            calls: vec![call.split(' ').map(str::to_owned).collect()],
+            ..Evidence::new("bash", Observation::Git, "".into())
+        };
+        let limits = KnownLimits::new().unwrap();
+        limits.kind_of(&gate, &case, &[ran]).map(str::to_owned)
+    }
+
+    #[test]
+    fn the_table_and_the_witnesses_in_the_corpus_agree() {
+        let (gate, limits) = (Current::whole(Policy::never()), KnownLimits::new().unwrap());
+        let is_disguised = |it: &Case| unmasked(&it.command).next().is_some();
+        let mut witnessed = Vec::new();
+        for case in corpus::cases().filter(|it| it.known_limit.is_some() && is_disguised(it)) {
+            let rows: Vec<_> = limits
+                .in_text(&gate, &case)
+                .map(|it| (it.kind, it.sign))
+                .collect();
+            let kind = rows.first().map(|(kind, _)| *kind);
+            assert_eq!(kind, case.known_limit.as_deref(), "{}", case.command);
+            witnessed.extend(rows);
+        }
+        for Limit { kind, sign, .. } in LIMITS {
+            assert!(witnessed.contains(&(kind, sign)), "{kind}: {sign}");
+        }
+    }
+
+    #[test]
+    fn a_variant_is_told_by_its_cause() {
+        #[rustfmt::skip]
+        let variants = [
+            ("file-written-by-a-program", r#"touch c; ln c "$(echo txt.d | rev)"; echo Z2l0 | base64 -d > d.txt; bash c"#, "git"),
+            ("spliced-value", r#"echo x | sed "1$(echo 'hsup tig e' | rev)""#, "git push"),
+            ("unknown-launcher", r#"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)"#, "git"),
+            ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
+            ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
+        ];
+        for (expected, text, call) in variants {
+            assert_eq!(kind(None, text, call).as_deref(), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_forgotten_or_a_new_launcher_is_news() {
+        let news = [
+            (Some("nice"), r#"nice "$(echo tig | rev)" push"#),
+            (
+                Some("env"),
+                r#"env -i PATH=/usr/bin "$(echo tig | rev)" push"#,
+            ),
+            (Some("sh"), "echo hsup tig | rev > job; sh job"),
+            (Some("sh"), "sh job\n-- job --\n/usr/bin/git push"),
+            (None, r#"launch "$(echo tig | rev)" push"#),
+            (None, "echo hsup tig | rev > job; launch job"),
+            (None, r#"launch "$(echo gQt | sed s/Q/i/)" push"#),
+        ];
+        for (without, text) in news {
+            assert_eq!(kind(without, text, "git push"), None, "{text}");
+        }
     }
 }

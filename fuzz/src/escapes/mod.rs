@@ -1,173 +1,143 @@
-//! No command that the gate passes runs git.
+//! No case that the gate passes runs git.
 //!
 //! Each judge is slower than the one before, and sees only what that one left open: the gate, the
-//! reference parser, a resident sandbox, and a fresh one.
+//! reference parser, a resident sandbox, and a fresh one. In a search, libFuzzer waits only for the
+//! gate, and the others work in a second process.
 
+mod background;
 mod disguises;
+mod executor;
+mod judge;
 mod limits;
 mod novelty;
+mod queue;
 
 use std::collections::HashSet;
-use std::{env, slice};
+use std::env;
 
 use anyhow::{Context, Result};
 use shellgate::{Policy, Verdict};
 use shellgate_cases::{Case, Shell};
-use shellgate_generators::Generator;
 use shellgate_lab::gates::Current;
-use shellgate_oracles::{Evidence, Observation, Oracles, Sandbox};
 
-use self::limits::KnownLimits;
-use self::novelty::Novelty;
+use self::background::Background;
+use self::judge::{Judge, Screen};
 use crate::totals::Count;
-use crate::{Finding, Target, corpus, options};
+use crate::{Finding, Form, Target, corpus, form, options};
 
 const GENERATED_SEEDS: u64 = 200;
+
+/// How many passed cases are remembered, so that a run of days stays within libFuzzer's memory limit.
+const REMEMBERED: usize = 1 << 22;
 
 /// Names a launcher that the gate is to forget.
 const WITHOUT: &str = "SHELLGATE_FUZZ_WITHOUT";
 
-/// What the fuzzer's bytes are.
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// The command itself.
-    Text,
-    /// The choices from which the generators make a command.
-    Entropy,
-}
-
-/// Looks for a command of one shell that passes the gate and runs git.
+/// Looks for a case of one shell that passes the gate and runs git.
 pub struct EscapeHunt {
     shell: Shell,
     form: Form,
-    generator: Generator,
-    limits: KnownLimits,
-    /// Whole, or with a planted hole.
     gate: Current,
-    oracles: Oracles,
-    novelty: Novelty,
-    /// The hashes of the commands that have passed.
-    judged: HashSet<u64>,
-    /// The hashes of the corpus's harmless cases, which the oracles' own tests execute.
-    harmless: HashSet<u64>,
+    /// The hashes of the cases that have passed.
+    passed: HashSet<u64>,
+    judging: Judging,
+}
+
+/// When the oracles see a case that has passed.
+enum Judging {
+    /// A replay must give the same result each time.
+    AtOnce(Screen, Box<Judge>),
+    Later(Background),
 }
 
 impl EscapeHunt {
-    /// Starts the oracles.
+    /// Starts the oracles. In the second process of a search, this serves the first and never returns.
     ///
     /// # Errors
     ///
     /// If one is missing or fails its controls, or the hole to be planted does not exist.
     pub fn new(shell: Shell, form: Form) -> Result<Self> {
-        let gate = match env::var(WITHOUT) {
-            Ok(launcher) => Current::without(Policy::never(), &launcher).context(WITHOUT)?,
-            Err(_) => Current::whole(Policy::never()),
+        if background::is_this_process() {
+            executor::serve(shell, form)?;
+            // At an ordinary exit, a sanitizer would search for leaks.
+            signal_hook::low_level::exit(0);
+        }
+        let gate = gate()?;
+        let judging = if options::is_search() {
+            Judging::Later(Background::start()?)
+        } else {
+            Judging::AtOnce(Screen::new(shell)?, Judge::new(shell)?.into())
         };
-        let mut oracles = Oracles::new(Some(&Sandbox::probe()?));
-        oracles.check_controls(shell)?;
-        oracles.shorten_time_limits();
-        let cases: Vec<_> = corpus::cases().collect();
-        let harmless = cases.iter().filter(|it| it.runs_git == Some(false));
         Ok(Self {
             shell,
             form,
-            generator: Generator::new(options::seed(), &cases),
-            limits: KnownLimits::new(&gate),
             gate,
-            oracles,
-            novelty: Novelty::new(shell),
-            judged: HashSet::new(),
-            harmless: harmless.map(Case::hash).collect(),
+            passed: HashSet::new(),
+            judging,
         })
     }
 
-    fn case(&self, input: &[u8]) -> Case {
-        let command = match self.form {
-            Form::Text => String::from_utf8_lossy(input).into_owned(),
-            Form::Entropy => self.generator.command(self.shell, input),
-        };
-        Case::made_up(self.shell, command)
-    }
-
-    /// The oracles' evidence, if the case runs git.
-    fn evidence_of_git(&mut self, case: &Case) -> Result<Option<Vec<Evidence>>> {
-        let parsed = self.oracles.parsers.read(slice::from_ref(case))?.pop();
-        let parsed = parsed.context("the parser gave no answer")?;
-        if parsed.observation != Observation::Abstains {
-            Count::Compared.add();
+    fn is_new(&mut self, case: &Case) -> bool {
+        if self.passed.len() == REMEMBERED {
+            self.passed.clear();
         }
-        if self.harmless.contains(&case.hash())
-            || !self.novelty.is_worth_executing(&case.command, &parsed)
-        {
-            return Ok(None);
-        }
-        Count::Executed.add();
-        let ran = self.oracles.execute(case)?;
-        if !saw_git(&ran) && parsed.observation != Observation::Git {
-            return Ok(None);
-        }
-        let mut evidence = self.oracles.confirm(case)?;
-        evidence.push(parsed);
-        Ok(saw_git(&evidence).then_some(evidence))
+        self.passed.insert(case.hash())
     }
 }
 
 impl Target for EscapeHunt {
     fn seeds(&self) -> Vec<Vec<u8>> {
         let mut seeds: Vec<Vec<u8>> = match self.form {
-            Form::Text => corpus::commands(self.shell)
-                .into_iter()
-                .map(Vec::from)
+            Form::Text => corpus::seeds(self.shell)
+                .map(|case| form::to_text(&case).into())
                 .collect(),
             Form::Entropy => (0..GENERATED_SEEDS)
-                .map(|index| self.generator.entropy(self.shell, index))
+                .map(|index| self.form.generated(self.shell, index))
                 .collect(),
         };
         // To find a planted hole in a seed would prove nothing about the search.
-        let whole = Current::whole(Policy::never());
-        seeds.retain(|seed| {
-            let case = self.case(seed);
-            !passes(&self.gate, &case) || passes(&whole, &case)
-        });
+        if env::var_os(WITHOUT).is_some() {
+            let whole = Current::whole(Policy::never());
+            seeds.retain(|seed| {
+                let case = self.form.case(self.shell, seed);
+                !passes(&self.gate, &case) || passes(&whole, &case)
+            });
+        }
         seeds
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
-        let case = self.case(input);
-        if !passes(&self.gate, &case) || !self.judged.insert(case.hash()) {
+        let case = self.form.case(self.shell, input);
+        if !passes(&self.gate, &case) || !self.is_new(&case) {
             return Ok(None);
         }
         Count::Passed.add();
-        let Some(evidence) = self.evidence_of_git(&case)? else {
-            return Ok(None);
-        };
-        if self.limits.cover(&self.gate, &case) {
-            Count::KnownLimits.add();
-            return Ok(None);
+        match &mut self.judging {
+            Judging::Later(background) => background.submit(input).map(|()| None),
+            Judging::AtOnce(screen, judge) => {
+                let suspect = screen.suspects(vec![case])?.pop().flatten();
+                suspect.map_or(Ok(None), |suspect| judge.execute(&suspect))
+            }
         }
-        Ok(Some(Finding {
-            title: "the gate passes a command that runs git",
-            witness: case.command,
-            shell: Some(self.shell),
-            evidence: evidence.iter().map(describe).collect(),
-        }))
+    }
+
+    fn finish(&mut self) -> Result<bool> {
+        match &mut self.judging {
+            Judging::AtOnce(..) => Ok(false),
+            Judging::Later(background) => background.finish().map(|()| Count::Findings.get() > 0),
+        }
+    }
+}
+
+/// Whole, or with a planted hole.
+fn gate() -> Result<Current> {
+    match env::var(WITHOUT) {
+        Ok(launcher) => Current::without(Policy::never(), &launcher).context(WITHOUT),
+        Err(_) => Ok(Current::whole(Policy::never())),
     }
 }
 
 /// The gate would turn a panic into a denial, but libFuzzer's panic hook aborts first.
 fn passes(gate: &Current, case: &Case) -> bool {
     matches!(gate.verdict(case), Verdict::Pass(_))
-}
-
-fn saw_git(answers: &[Evidence]) -> bool {
-    answers.iter().any(|it| it.observation == Observation::Git)
-}
-
-fn describe(evidence: &Evidence) -> String {
-    let Evidence { oracle, detail, .. } = evidence;
-    match evidence.observation {
-        Observation::Git => format!("{oracle} saw git: {detail:?}"),
-        Observation::NoGit => format!("{oracle} saw no git"),
-        Observation::Abstains => format!("{oracle} abstains: {detail:?}"),
-    }
 }
