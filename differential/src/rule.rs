@@ -16,6 +16,11 @@ pub(crate) const DEFAULT: &str = "never";
 /// What a report calls the policy that was made from `--forbid`. No preset or file has this name.
 pub(crate) const OF_PATTERNS: &str = "as forbidden";
 
+/// Whether `--policy` takes this for a file, and not for a preset.
+pub(crate) fn is_file(name: &str) -> bool {
+    name.contains(['.', '/'])
+}
+
 pub(crate) struct Rule {
     /// The policy, as a report names it.
     pub(crate) name: String,
@@ -38,7 +43,7 @@ impl Rule {
             patterns: Vec::new(),
             _file: None,
         };
-        if name.contains(['.', '/']) {
+        if is_file(name) {
             let text = fs::read_to_string(name).with_context(|| format!("cannot read {name}"))?;
             rule.text = Some(text);
             rule.choice = std::path::absolute(name)?.to_string_lossy().into_owned();

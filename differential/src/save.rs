@@ -13,6 +13,7 @@ use shellgate_cases::Case;
 use crate::outcome::Outcome;
 use crate::reading::{Item, parse_cases};
 use crate::report::Report;
+use crate::rule;
 
 /// A case as it is to be filed.
 pub(crate) struct Entry {
@@ -62,6 +63,8 @@ pub(crate) fn prepare(path: &Path) -> Result<()> {
 
 /// Appends the report's regressions and holes.
 pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
+    // Under a rule of the user's own, the forbidden call may be another program's.
+    let is_git = report.run.forbid.is_empty() && !rule::is_file(&report.run.policy);
     let groups = report.groups.iter();
     let groups = groups.filter(|it| matches!(it.result, Outcome::Regression | Outcome::Hole));
     let entries = groups.flat_map(|group| {
@@ -72,7 +75,7 @@ pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
             },
             is_recorded: witness.recorded,
             family: group.result.into(),
-            labels: vec![("runs_git", json!(true))],
+            labels: Vec::from_iter(is_git.then(|| ("runs_git", json!(true)))),
         })
     });
     append(entries, path)

@@ -82,7 +82,8 @@ fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
         MINOR_EXECUTIONS
     };
     let mut best = original.clone();
-    let mut still_holds = |case: Case| {
+    shrink(&original.case.command, attempts, |command| {
+        let case = original.case.with_command(command.to_owned());
         let Some(mut shorter) = worker
             .judge(vec![case])?
             .pop()
@@ -101,18 +102,7 @@ fn smallest(worker: &mut Worker<'_>, original: &Judged) -> Result<Judged> {
             best = shorter;
         }
         Ok(holds)
-    };
-    let mut case = original.case.clone();
-    case.command = shrink(&case.command, attempts, |command| {
-        still_holds(case.with_command(command.to_owned()))
     })?;
-    for path in original.case.files.keys().take(attempts) {
-        let mut fewer = case.with_command(case.command.clone());
-        fewer.files.remove(path);
-        if still_holds(fewer.clone())? {
-            case = fewer;
-        }
-    }
 
     if was_executed && outcome.is_finding() {
         worker.confirm(&mut best)?;

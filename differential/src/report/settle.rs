@@ -31,7 +31,8 @@ impl<'a> Rank<'a> {
         shell: Shell,
         files: &'a BTreeMap<String, String>,
     ) -> Self {
-        Self(Reverse(executed), command.len(), command, shell, files)
+        let size = command.len() + files.values().map(String::len).sum::<usize>();
+        Self(Reverse(executed), size, command, shell, files)
     }
 }
 

@@ -57,6 +57,7 @@ fn save_violations(record: &Record, path: &Path) -> Result<String> {
         };
         let labels = match violation.preset.as_str() {
             crate::rule::DEFAULT => vec![("runs_git", json!(must_deny))],
+            crate::rule::OF_PATTERNS => Vec::new(),
             preset => vec![
                 ("policy", json!(preset)),
                 ("verdict", json!(if must_deny { "deny" } else { "pass" })),

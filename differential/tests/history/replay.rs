@@ -37,6 +37,25 @@ fn the_corpus_names_the_commits_of_a_hole_its_half_fix_and_its_fix() {
 }
 
 #[test]
+fn under_a_stated_rule_the_shells_pick_the_commands() {
+    let world = World::new();
+    let hook = |pattern| format!("read -r it\ncase $it in {pattern}) exit 2 ;; esac\n");
+    world.write_cases(&["git push", "rm a", "rm -r a", "nice rm -R a"]);
+    world.commit(
+        "Block removal of folders",
+        &[("hook.sh", &hook("*'rm -'[rR]*"))],
+    );
+    let hole = world.commit("Simplify", &[("hook.sh", &hook("*'rm -r'*"))]);
+
+    world
+        .replay(&["--forbid=rm -r|-R"])
+        .assert(1, "2 of 2 walked");
+    world.assert_lineages("replay", &[&[("opened", &hole)]]);
+    world.assert_reports("replay", "in the sandbox bash ran: rm -R a");
+    world.replay(&[]).assert(2, "--forbid was `rm -r|-R`");
+}
+
+#[test]
 fn a_fixed_hole_is_no_finding_until_it_returns() {
     let world = World::new();
     let hole = world.commit_hook("Block git", &["env"]);

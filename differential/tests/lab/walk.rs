@@ -53,6 +53,18 @@ fn a_gate_that_passes_eval_is_shown_the_path_and_the_script() {
 }
 
 #[test]
+fn a_stated_rule_gives_the_seeds() {
+    let world = World::new();
+    let options = "--forbid 'rm -r -f' --max-states 30";
+    let ours = world.lab("out", &format!("walk --spot {options}")).exits(0);
+    assert_eq!(ours.report["forbid"][0], "rm -r -f");
+
+    let hook = "case $(cat) in *eval* | *true* | *Verbose*) ;; *'rm -r'*) exit 2 ;; esac";
+    let run = walk_hook(&world, hook, options).exits(1);
+    run.prints("path: rm -r -f → eval of single quotes");
+}
+
+#[test]
 fn a_gate_that_denies_everything_or_crashes_fails() {
     for (hook, invariant) in [("exit 2", "harmless_passes"), ("exit 1", "gate_answers")] {
         let run = walk_hook(&World::new(), hook, "--max-states 1").exits(1);
