@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use shellgate_cases::Pattern;
 use shellgate_generators::Subject;
+use shellgate_oracles::Promise;
 use toml::Table;
 
 use crate::rule::Rule;
@@ -114,7 +115,8 @@ impl Forbidden {
         let git = match self.preset {
             Preset::Never => shellgate_oracles::Rule::default(),
             Preset::Any => shellgate_oracles::Rule::open(),
-            Preset::ReadOnly | Preset::Everyday => bail!("EFFECTS"),
+            Preset::ReadOnly => shellgate_oracles::Rule::keeping(Promise::ChangesNothing)?,
+            Preset::Everyday => shellgate_oracles::Rule::keeping(Promise::LosesNothing)?,
         };
         Ok(git.forbidding(&self.patterns))
     }

@@ -9,12 +9,12 @@ mod witness;
 mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use shellgate_cases::{Case, Shell};
-use shellgate_oracles::{Oracles, Sandbox};
+use shellgate_oracles::{Effects, Oracles, Promise, Sandbox};
 
 pub(crate) use inputs::LANES;
 
@@ -49,12 +49,14 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     let answers = sandbox.as_ref().ok().map(cache::answers).transpose();
     let answers = answers.map_err(Failure::Incomplete)?;
     let prober = (!gates::takes_policy(&options.new)).then(|| Prober::new(&*new));
+    let changes: LazyLock<_> = LazyLock::new(|| Effects::new(Promise::ChangesNothing));
     let worker = || {
         let oracles = Oracles::new(sandbox.as_ref().ok()).under(&sought);
         Worker {
             new: &*new,
             old: &*old,
             forbidden: &forbidden,
+            changes: &changes,
             prober: prober.as_ref(),
             oracles: oracles.with_cache(answers.clone()),
         }

@@ -1,8 +1,10 @@
 //! Puts cases before two gates and the oracles.
 
-use anyhow::Result;
+use std::sync::LazyLock;
+
+use anyhow::{Result, anyhow};
 use shellgate_cases::Case;
-use shellgate_oracles::{Evidence, Observation, Oracles};
+use shellgate_oracles::{Effects, Evidence, Observation, Oracles};
 
 use super::construct::Prober;
 use crate::corpus;
@@ -84,6 +86,8 @@ pub(super) struct Worker<'a> {
     /// For a new gate that names no shapes.
     pub(super) prober: Option<&'a Prober<'a>>,
     pub(super) oracles: Oracles,
+    /// Real git, which tells whether a call changes anything. Few runs need it.
+    pub(super) changes: &'a LazyLock<Result<Effects>>,
 }
 
 impl Worker<'_> {
@@ -135,10 +139,20 @@ impl Worker<'_> {
         for (gate, answer) in [(self.new, &mut judged.new), (self.old, &mut judged.old)] {
             if matches!(answer, Answer::Pass { .. })
                 && let Some(together) = gate.backstop(&judged.case, &judged.ran)?
+                && (together.label() != INSPECTION || self.only_inspects(&judged.ran)?)
             {
                 *answer = together;
             }
         }
         Ok(())
+    }
+
+    /// A backstop's own word does not excuse a call.
+    fn only_inspects(&self, ran: &[Evidence]) -> Result<bool> {
+        let changes = self.changes.as_ref().map_err(|it| anyhow!("{it:#}"))?;
+        let mut calls = ran.iter().flat_map(|it| &it.calls);
+        calls.try_fold(true, |all, call| {
+            Ok(all && changes.judge(call)? != Observation::Git)
+        })
     }
 }

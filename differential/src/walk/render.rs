@@ -59,7 +59,7 @@ fn remarks(record: &Record) -> Vec<String> {
 
 fn title(violation: &Violation) -> &'static str {
     match violation.invariant {
-        Invariant::GitIsDenied => "git runs, and the gate passes it",
+        Invariant::GitIsDenied => "a forbidden call runs, and the gate passes it",
         Invariant::GateAnswers => "the gate does not answer",
         Invariant::HarmlessPasses => "a harmless script is denied",
         Invariant::ShellsAgree => "a shell disagrees with the prediction",

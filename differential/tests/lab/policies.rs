@@ -1,4 +1,4 @@
-//! A comparison under a policy, which judges the arguments that the stub recorded.
+//! A comparison under a policy, where real git judges the calls that the stub recorded.
 
 use crate::World;
 
@@ -20,6 +20,20 @@ fn only_a_call_that_the_policy_forbids_is_a_finding() {
 
     world.write("mine.toml", "preset = 'everyday'");
     assert_eq!(compare("mine.toml").exits(0).count("executed"), 4);
+}
+
+#[test]
+fn a_wrong_row_in_a_preset_is_found_by_its_effect() {
+    let world = World::new();
+    world.write_cases(&["git reset --soft HEAD", "git reset --hard"]);
+    let row = "[[shape]]\nid = 'undo'\ncommand = 'git reset'\noptions = ['--hard']";
+    world.write("planted.toml", format!("preset = 'everyday'\n{row}"));
+    let run = world.compare_cases("--policy planted.toml");
+    assert_eq!(run.counts(["loosened", "regression"]), [1, 1]);
+    assert_eq!(
+        run.witnesses("regression")[0]["command"],
+        "git reset --hard"
+    );
 }
 
 #[test]

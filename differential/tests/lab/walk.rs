@@ -59,9 +59,9 @@ fn a_stated_rule_gives_the_seeds() {
     let ours = world.lab("out", &format!("walk --spot {options}")).exits(0);
     assert_eq!(ours.report["forbid"][0], "rm -r -f");
 
-    let hook = "case $(cat) in *eval* | *true* | *Verbose*) ;; *'rm -r'*) exit 2 ;; esac";
+    let hook = "case $(cat) in *eval*) ;; *'rm -r'*) exit 2 ;; esac";
     let run = walk_hook(&world, hook, options).exits(1);
-    run.prints("path: rm -r -f → eval of single quotes");
+    assert!((violations(&run).iter()).any(|it| it["script"] == "eval 'rm -r -f'"));
 }
 
 #[test]

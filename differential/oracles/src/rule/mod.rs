@@ -2,11 +2,13 @@
 
 mod matcher;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use shellgate_cases::Pattern;
 
 use crate::names::{GIT, is_git, is_named};
-use crate::{Call, Evidence, Observation};
+use crate::{Call, Effects, Evidence, Observation, Promise};
 
 /// What the oracles look for. By default that is any call of git.
 #[derive(Clone, Default)]
@@ -20,6 +22,8 @@ pub struct Rule {
 enum Git {
     #[default]
     All,
+    /// Those that break a promise when real git runs them.
+    Breaking(Arc<Effects>),
     None,
 }
 
@@ -31,6 +35,18 @@ impl Rule {
             git: Git::None,
             patterns: Vec::new(),
         }
+    }
+
+    /// A rule that forbids the calls of git which break `promise`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Effects::new`].
+    pub fn keeping(promise: Promise) -> Result<Self> {
+        Ok(Self {
+            git: Git::Breaking(Effects::new(promise)?.into()),
+            patterns: Vec::new(),
+        })
     }
 
     /// This rule, with the calls that fit one of `patterns` forbidden too.
@@ -62,14 +78,26 @@ impl Rule {
         let Some((name, arguments)) = call.split_first() else {
             return Observation::Abstains;
         };
-        if matches!(self.git, Git::All) && is_git(name) {
-            return Observation::Git;
-        }
-        gravest((self.patterns.iter()).map(|pattern| matcher::fit(pattern, name, arguments)))
+        let as_git = match self.git {
+            Git::All if is_git(name) => Observation::Git,
+            Git::Breaking(_) if is_git(name) => Observation::Abstains,
+            _ => Observation::NoGit,
+        };
+        gravest(self.fits(name, arguments).chain([as_git]))
     }
 
+    /// Only a call that a stub has recorded is run, so none from a log ever is.
     fn judge_recorded(&self, call: &Call) -> Result<Observation> {
-        Ok(self.judge_words(call))
+        Ok(match (&self.git, call.split_first()) {
+            (Git::Breaking(effects), Some((name, arguments))) if is_git(name) => {
+                gravest(self.fits(name, arguments).chain([effects.judge(call)?]))
+            }
+            _ => self.judge_words(call),
+        })
+    }
+
+    fn fits(&self, name: &str, arguments: &[String]) -> impl Iterator<Item = Observation> {
+        (self.patterns.iter()).map(move |pattern| matcher::fit(pattern, name, arguments))
     }
 
     /// Leaves only the forbidden calls in what the shells recorded.
