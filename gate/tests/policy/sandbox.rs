@@ -6,6 +6,9 @@ use std::process::Command;
 
 use shellgate::{Policy, Request, Shell, Verdict, decide};
 
+/// The shell functions with which the lab, too, measures what a call has done.
+const MEASURES: &str = include_str!("../../../differential/oracles/src/effects/measures.sh");
+
 /// Each way to begin a call of a shape's command.
 pub(crate) fn starts(command: &str) -> Vec<String> {
     let mut starts = vec![String::new()];
@@ -54,7 +57,7 @@ pub(crate) fn run(script: &str, arguments: &[&str], lines: &[String]) -> Vec<Str
             Err(_) => command.args(["--ro-bind-try", path, path]),
         };
     }
-    command.args(["bash", "-c", script, "script"]);
+    command.args(["bash", "-c", &[MEASURES, script].concat(), "script"]);
     let output = command.args(arguments).stdin(input).output().unwrap();
     assert!(
         output.status.success(),

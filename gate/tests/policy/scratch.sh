@@ -1,5 +1,6 @@
 #!/bin/bash
 # Runs each line of its input in a fresh copy of a repository, and prints those that change it.
+# `state` comes from measures.sh, which is put before this script.
 set -eu
 
 # The lines are generated, and must run nowhere else.
@@ -29,13 +30,6 @@ cd "$HOME/work"
   chmod +x tool
 } >/dev/null
 cp -a "$HOME" /scratch/original
-
-# `git status` may refresh the times in the index, so its entries count and not its bytes.
-state() {
-  find "$HOME" ! -name index -printf '%p %m\n' | sort
-  find "$HOME" -type f ! -name index -exec cksum {} + | sort
-  git ls-files --stage
-}
 
 before=$(state)
 while IFS= read -r line; do

@@ -2,7 +2,7 @@
 # Runs each line of its input in a fresh copy of a repository that is full of work, in the scene that
 # $1 names. For each line that changes anything, it prints the line, a tab and the work that is gone.
 #
-# A piece of work is a line `work:NAME` in a file, or a commit `remote:NAME` of the remote.
+# measures.sh is put before this script, and says what a piece of work is.
 set -eu
 
 # The lines are generated, and must run nowhere else.
@@ -12,27 +12,7 @@ scene=$1
 world=/scratch/world
 export HOME=/scratch/home LC_ALL=C
 mkdir -p "$HOME" "$world/work"
-cat >"$HOME/.gitconfig" <<'END'
-[user]
-  name = user
-  email = user@example.com
-[init]
-  defaultBranch = main
-  templateDir = ""
-[core]
-  editor = true
-  # A copy of a file counts as unchanged.
-  checkStat = minimal
-  trustctime = false
-[pull]
-  rebase = false
-[maintenance]
-  auto = false
-[receive]
-  autogc = false
-[protocol "file"]
-  allow = always
-END
+configure_git
 
 # commit TEXT FILE...
 commit() {
@@ -127,25 +107,10 @@ make_work() {
   chmod +x tool
 }
 
-# What the index, a stash, a reference or the head of a work tree holds. No other reflog counts.
-stored() {
-  local stashes=() list
-  for list in "$1"/{logs/refs/stash,MERGE_AUTOSTASH,rebase-merge/autostash}; do
-    if [[ -f $list ]]; then stashes+=("$list"); fi
-  done
-  grep -ohE '[0-9a-f]{40}' /dev/null "${stashes[@]}" |
-    git --git-dir "$1" rev-list --objects --no-object-names --ignore-missing --all --indexed-objects --stdin |
-    git --git-dir "$1" cat-file --batch
-}
-
-# The pieces of work that are still there.
 work() {
-  {
-    grep -rhs --exclude-dir=.git --exclude-dir=origin --exclude='*.patch' '^work:' "$world" || true
-    stored "$world/work/.git"
-    if [[ $scene == untracked ]]; then stored "$world/work/.git/modules/lib"; fi
-    git --git-dir "$world/origin" log --all --format='@%s'
-  } | sed -nE 's/^work:([a-z-]+)$/\1/p; s/^@remote:/remote-/p' | sort -u
+  local repositories=("$world/work/.git")
+  if [[ $scene == untracked ]]; then repositories+=("$world/work/.git/modules/lib"); fi
+  work_in "$world" "${repositories[@]}"
 }
 
 cd "$world/work"
