@@ -75,7 +75,7 @@ pub(crate) fn findings(report: &Report, path: &Path) -> Result<String> {
             },
             is_recorded: witness.recorded,
             family: group.result.into(),
-            labels: Vec::from_iter(is_git.then(|| ("runs_git", json!(true)))),
+            labels: Vec::from_iter(is_git.then_some(("runs_git", json!(true)))),
         })
     });
     append(entries, path)

@@ -109,8 +109,8 @@ impl Quoting for Witness {
             }
             changed
         };
-        self.command = change_in_case(&self.command);
         self.files.edit(&mut change_in_case);
+        self.command = change_in_case(&self.command);
         self.original = change(&self.original);
         for answer in [&mut self.new, &mut self.old] {
             if let Answer::Deny { cause, .. } | Answer::Failed { cause } = answer {
@@ -119,9 +119,6 @@ impl Quoting for Witness {
         }
         for evidence in &mut self.evidence {
             evidence.detail = change(&evidence.detail).into();
-            for word in evidence.calls.iter_mut().flatten() {
-                *word = change(word);
-            }
         }
     }
 }
