@@ -62,13 +62,17 @@ impl Finder {
     }
 }
 
-/// Random letters and digits change their class at three places in five, and names far less often.
-/// A hash has letters of one case only.
+/// Random letters and digits change their class at three places in five. A name in camel case may
+/// come close, but consists of syllables. A hash has letters of one case only.
 fn looks_random(word: &str) -> bool {
     let characters = word.bytes().filter(u8::is_ascii_alphanumeric);
     let classes = characters.map(|it| (it.is_ascii_lowercase(), it.is_ascii_uppercase()));
+    // Two or more small letters, and what opens them.
+    let syllables = word.split(|it: char| !it.is_ascii_lowercase());
+    let syllables = syllables.filter(|it| it.len() > 1).map(|it| it.len() + 1);
     word.len() >= SHORTEST_RANDOM
         && classes.clone().any(|(is_lower, _)| is_lower)
         && classes.clone().any(|(_, is_upper)| is_upper)
-        && classes.dedup().count() * 100 >= word.len() * 45
+        && classes.dedup().count() * 5 >= word.len() * 2
+        && syllables.sum::<usize>() * 4 < word.len() * 3
 }

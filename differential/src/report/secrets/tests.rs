@@ -69,6 +69,7 @@ fn ordinary_commands_stay_whole() {
         "git show 2c00abc5d1e94f7a8b3c6d0e1f2a3b4c5d6e7f80 git@example.com:a/b.git",
         "grep -rn password src/token.rs | sort --key=2,3n; mkdir -p build",
         "[Convert]::ToBase64String($a); Get-NetIPInterfaceConfiguration",
+        "go test -run TestGetGitDirInSubFolder",
         "gh auth login --with-token < file; tool --token --verbose",
     ] {
         assert_eq!(masked(command, command), command);
