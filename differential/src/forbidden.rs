@@ -88,9 +88,10 @@ impl Forbidden {
 
     /// A case file's label says whether git runs, and neither how nor what else does.
     pub(crate) fn follows_label(&self, runs_git: bool) -> bool {
-        match runs_git {
-            true => self.preset == Preset::Never,
-            false => self.patterns.is_empty(),
+        if runs_git {
+            self.preset == Preset::Never
+        } else {
+            self.patterns.is_empty()
         }
     }
 

@@ -33,9 +33,12 @@ impl Judged {
         self.case
             .runs_git
             .filter(|_| is_silent)
-            .map(|runs_git| match runs_git {
-                true => Observation::Git,
-                false => Observation::NoGit,
+            .map(|runs_git| {
+                if runs_git {
+                    Observation::Git
+                } else {
+                    Observation::NoGit
+                }
             })
             .map(|observation| Evidence::new("label", observation, "the case file says so".into()))
     }

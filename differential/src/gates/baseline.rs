@@ -14,9 +14,13 @@ pub(super) struct Baseline {
 
 impl Baseline {
     pub(super) fn new(patterns: &[Pattern]) -> Result<Self> {
-        let named = patterns.iter().flat_map(|it| &it.programs);
+        let programs = patterns.iter().flat_map(|it| &it.programs);
         let git = patterns.is_empty().then_some("git");
-        let names = named.map(String::as_str).chain(git).unique().collect_vec();
+        let names = programs
+            .map(String::as_str)
+            .chain(git)
+            .unique()
+            .collect_vec();
         let escaped = names.iter().map(|it| regex_lite::escape(it)).join("|");
         Ok(Self {
             word: Regex::new(&format!(r"(?i-u)\b({escaped})\b{{end-half}}"))?,

@@ -58,7 +58,7 @@ fn a_run_without_inputs_is_not_clean() {
 #[test]
 fn a_hole_through_a_file_is_a_known_limit_only_if_it_is_listed() {
     let world = World::new();
-    let mut case = json!({ "shell": "bash", "command": "./mine.sh", "files": { "mine.sh": "#!/bin/sh\n$(echo tig | rev) gc\n" } });
+    let mut case = json!({ "shell": "bash", "command": "./mine.sh", "files": { "mine.sh": "#!/bin/sh\n/usr/local/bin/$(echo tig | rev) gc\n" } });
     world.write("cases.jsonl", case.to_string());
     assert_eq!(world.compare_cases("").exits(1).count("hole"), 1);
     case["known_limit"] = json!("hidden-in-a-file");

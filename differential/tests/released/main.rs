@@ -51,7 +51,15 @@ fn a_comparison_keeps_its_report_and_exit_codes() {
     let world = World::new();
     let compare = "compare --execute 0 --out out --cases";
     world.lab(&format!("{compare} cases.jsonl --new cmd:true"), 1);
-    let free = ["build", "cause", "detail", "not_executed", "reproduce"];
+    // Words for people may change, and a group's label is one.
+    let free = [
+        "build",
+        "cause",
+        "detail",
+        "label",
+        "not_executed",
+        "reproduce",
+    ];
     world.assert_wrote("report.json", "out/report.json", &free);
     world.lab(&format!("{compare} cases.jsonl"), 0);
     world.lab(&format!("{compare} missing.jsonl"), 2);
