@@ -8,7 +8,18 @@ use crate::hosts::{self, Action};
 use crate::totals::Count;
 use crate::{Finding, Target, Witness, corpus};
 
-const TOOLS: [&str; 5] = ["Bash", "PowerShell", "Monitor", "Write", "mcp__shell__run"];
+/// Claude Code's, and the other agents', which its hook reads by their names and fields.
+const TOOLS: [&str; 9] = [
+    "Bash",
+    "PowerShell",
+    "Monitor",
+    "Write",
+    "mcp__shell__run",
+    "run_shell_command",
+    "Shell",
+    "bash",
+    "apply_patch",
+];
 
 /// Holds the hook's reading of a payload to that of a general JSON decoder.
 pub struct HookPayload;
@@ -16,13 +27,17 @@ pub struct HookPayload;
 impl Target for HookPayload {
     fn seeds(&self) -> Vec<Vec<u8>> {
         let cases = corpus::sample().into_iter();
-        let payloads = cases.zip(TOOLS.iter().cycle()).map(|(case, tool)| {
-            json!({
-                "hook_event_name": "PreToolUse",
-                "cwd": "/project",
-                "tool_name": tool,
-                "tool_input": {"command": case.command, "file_path": "a", "timeout": 1000},
-            })
+        let payloads = cases.zip(TOOLS.iter().cycle()).flat_map(|(case, tool)| {
+            let input = json!({"command": case.command, "file_path": "a", "timeout": 1000});
+            [
+                json!({
+                    "hook_event_name": "PreToolUse",
+                    "cwd": "/project",
+                    "tool_name": tool,
+                    "tool_input": input,
+                }),
+                json!({"cwd": "/project", "toolName": tool, "toolArgs": input.to_string()}),
+            ]
         });
         payloads.map(|it| it.to_string().into_bytes()).collect()
     }
@@ -56,12 +71,16 @@ impl Target for HookPayload {
 }
 
 fn command_in(payload: &Value) -> Option<(Shell, String)> {
-    let shell = match payload.get("tool_name")?.as_str()? {
+    // Copilot has fields of its own, and sends the input as text.
+    let field = |names: [&str; 2]| names.into_iter().find_map(|it| payload.get(it));
+    let shell = match field(["tool_name", "toolName"])?.as_str()? {
         "Bash" | "Monitor" => Shell::Bash,
         "PowerShell" => Shell::PowerShell,
         _ => return None,
     };
-    let command = payload.get("tool_input")?.get("command")?;
+    let input = field(["tool_input", "toolArgs"])?;
+    let decoded = input.as_str().and_then(|it| serde_json::from_str(it).ok());
+    let command = decoded.as_ref().unwrap_or(input).get("command")?;
     // What is no string differs from any answer but a refusal.
     let text = command
         .as_str()

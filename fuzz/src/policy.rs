@@ -10,20 +10,35 @@ use crate::{Finding, Target, Witness};
 
 const PROJECT_FILE: &str = ".shellgate.toml";
 
-/// A rule with something of each kind that a project's file could loosen.
-const USERS_POLICY: &str = "preset = 'read-only'\nguard = ['gh']\nask = ['opaque']\n\
-    [[shape]]\nid = 'mine'\ncommand = 'notify'\nexamples = ['notify git']";
-
-const COMMANDS: [&str; 9] = [
-    "git status",
-    "git add .",
-    "git push --force",
-    "gh pr merge",
-    "launch git",
-    "notify git",
-    "eval \"$x\"",
-    "./job",
-    "echo > .git/config",
+/// Rules with something of each kind that a project's file could loosen, and commands that they stop.
+const USERS_RULES: [(&str, &[&str]); 2] = [
+    (
+        "preset = 'read-only'\nguard = ['gh']\nask = ['opaque']\n\
+         [[shape]]\nid = 'mine'\ncommand = 'notify'\nexamples = ['notify git']",
+        &[
+            "git status",
+            "git add .",
+            "git push --force",
+            "gh pr merge",
+            "launch git",
+            "notify git",
+            "eval \"$x\"",
+            "./job",
+            "echo > .git/config",
+        ],
+    ),
+    (
+        "preset = 'any'\nprotect = ['main']\nwrappers = ['launch']\n[presets]\ngh = 'read-only'\n\
+         [commands]\nask = ['git commit']\ndeny = ['rm -r -f', 'terraform apply']",
+        &[
+            "git push origin main",
+            "launch \"$(cat name)\"",
+            "gh pr merge",
+            "git commit -m x",
+            "rm -rf build",
+            "terraform apply",
+        ],
+    ),
 ];
 
 const SECTIONS: [&str; 11] = [
@@ -58,13 +73,7 @@ impl Target for PolicyFile {
                 evidence: vec![evidence],
             })
         };
-        let mut files: BTreeMap<String, String> = [
-            ("user.toml", USERS_POLICY),
-            ("job", "git push"),
-            ("other.toml", &text),
-        ]
-        .map(|(name, text)| (name.to_owned(), text.to_owned()))
-        .into();
+        let files = BTreeMap::from([("other.toml".to_owned(), text.clone())]);
         let own = match Policy::load(Some("other.toml"), &files) {
             Ok(policy) => policy,
             Err(error) if error.to_string().starts_with("/project/other.toml, line ") => {
@@ -86,22 +95,32 @@ impl Target for PolicyFile {
             _ = decide(&own, &request);
         }
 
-        let before = Policy::load(Some("user.toml"), &files)?;
-        files.insert(PROJECT_FILE.to_owned(), text.clone());
-        let after = Policy::load(Some("user.toml"), &files)?;
         Count::Compared.add();
-        let strictness = |policy, command| match decide(
-            policy,
-            &Request::new(Shell::Bash, command).among(&files),
-        ) {
+        for (rule, commands) in USERS_RULES {
+            if let Some(command) = loosened(rule, commands, &text)? {
+                return Ok(finding(
+                    "a project's file loosens the rule",
+                    command.to_owned(),
+                ));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The first command that the user's `rule` treats more gently beside the project's file.
+fn loosened<'a>(rule: &str, commands: &[&'a str], project: &str) -> Result<Option<&'a str>> {
+    let files = [("user.toml", rule), ("job", "git push")];
+    let mut files = BTreeMap::from(files.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    let before = Policy::load(Some("user.toml"), &files)?;
+    files.insert(PROJECT_FILE.to_owned(), project.to_owned());
+    let after = Policy::load(Some("user.toml"), &files)?;
+    let strictness =
+        |policy, command| match decide(policy, &Request::new(Shell::Bash, command).among(&files)) {
             Verdict::Pass(_) => 0,
             Verdict::Ask(_) => 1,
             _ => 2,
         };
-        let loosened = COMMANDS
-            .into_iter()
-            .find(|it| strictness(&after, it) < strictness(&before, it));
-        Ok(loosened
-            .and_then(|command| finding("a project's file loosens the rule", command.to_owned())))
-    }
+    let mut commands = commands.iter().copied();
+    Ok(commands.find(|it| strictness(&after, it) < strictness(&before, it)))
 }
