@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 /// Set once the defaults are on the command line.
 const HAS_DEFAULTS: &str = "SHELLGATE_FUZZ_HAS_DEFAULTS";
 
-const SHARED_DEFAULTS: [&str; 4] = [
+const SHARED_DEFAULTS: [&str; 5] = [
     // An input may have to wait for a sandbox or two.
     "-timeout=120",
     "-report_slow_units=120",
@@ -18,6 +18,8 @@ const SHARED_DEFAULTS: [&str; 4] = [
     "-detect_leaks=0",
     // An input has thousands of features, and weighing them would cost as much as the gate does.
     "-entropic=0",
+    // If the number of a loop's rounds counted as coverage, one input in five would be kept.
+    "-use_counters=0",
 ];
 
 /// `AddressSanitizer` would walk the stack at each allocation. It still does when a crash is replayed.
