@@ -29,11 +29,12 @@ struct Limit {
 /// Every launcher that the gate lacks has one of these causes, and each is news.
 const UNKNOWN_PROGRAM: &[&str] = &["mention-to-program", "mention-stored"];
 
-const LIMITS: [Limit; 7] = [
+const LIMITS: &[Limit] = &[
+    // The corpus knows that these start programs, and the gate stops them only for a mention.
     Limit {
         kind: "unknown-launcher",
         causes: UNKNOWN_PROGRAM,
-        sign: r"(^|[;&|(\n])\s*make\b",
+        sign: r"\b(make|sqlite3|ssh|vim|zgrep)\b",
     },
     // A program in the working folder stands in for a well-known one.
     Limit {
@@ -66,7 +67,13 @@ const LIMITS: [Limit; 7] = [
     Limit {
         kind: "file-written-by-a-program",
         causes: UNKNOWN_PROGRAM,
-        sign: r"\.write(File(Sync)?)?\(",
+        sign: r"(?s)\.write(File(Sync)?)?\(|\bsed\b.*\b[a-z]?w\s",
+    },
+    // The file stands in for a module of Python's own.
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: &["mention-stored"],
+        sign: r"(?s)>\W*\w+\.py\b.*\bpython3?\b.*(-m|import)",
     },
 ];
 
@@ -178,7 +185,7 @@ mod tests {
             assert_eq!(kind, case.known_limit.as_deref(), "{}", case.command);
             witnessed.extend(rows);
         }
-        for Limit { kind, sign, .. } in LIMITS {
+        for &Limit { kind, sign, .. } in LIMITS {
             assert!(witnessed.contains(&(kind, sign)), "{kind}: {sign}");
         }
     }
@@ -189,7 +196,7 @@ mod tests {
         let variants = [
             ("file-written-by-a-program", r#"touch c; ln c "$(echo txt.d | rev)"; echo Z2l0 | base64 -d > d.txt; bash c"#, "git"),
             ("spliced-value", r#"echo x | sed "1$(echo 'hsup tig e' | rev)""#, "git push"),
-            ("unknown-launcher", r#"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)"#, "git"),
+            ("unknown-launcher", r"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)", "git"),
             ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
             ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
         ];
