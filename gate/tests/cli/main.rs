@@ -7,6 +7,7 @@
 )]
 
 mod check;
+mod help;
 mod hook;
 #[cfg(target_os = "linux")]
 mod odd_paths;

@@ -15,9 +15,12 @@ use crate::hosts::{self, Host};
 use crate::{in_force, message, places, watchdog};
 
 /// Stops a coding agent's bash and PowerShell commands from running git.
+///
+/// Start with `shellgate install`, and check the result with `shellgate doctor`. The rule is then
+/// "never run git". Put another in ~/.config/shellgate/policy.toml, for git or any other program.
 #[derive(Parser)]
 #[command(version)]
-struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
@@ -107,6 +110,15 @@ pub(crate) enum Command {
     Doctor(DoctorOptions),
     /// Show the latest commands that were denied, refused or asked about, and what would allow them
     Log(LogOptions),
+    /// Print the script with which a shell completes shellgate's commands and options
+    Completions {
+        /// The shell that will load the script
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, in roff
+    ///
+    /// To read it with `man shellgate`, save it as ~/.local/share/man/man1/shellgate.1.
+    Manual,
 }
 
 #[derive(Args, Clone, Default)]

@@ -5,6 +5,7 @@ mod arguments;
 mod backstop;
 mod batch;
 mod check;
+mod completions;
 mod crashes;
 mod doctor;
 mod draft;
@@ -15,6 +16,7 @@ mod install;
 mod kept;
 mod log;
 mod machine;
+mod manual;
 mod message;
 mod mock;
 mod path_names;
@@ -58,6 +60,8 @@ fn run() -> u8 {
         Command::Run(options) => backstop::start::run(&options),
         Command::Doctor(options) => doctor::run(&options),
         Command::Log(options) => log::run(&options),
+        Command::Completions { shell } => completions::run(shell),
+        Command::Manual => manual::run(),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough needs no complaint.
