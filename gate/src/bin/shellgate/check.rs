@@ -86,12 +86,12 @@ fn unread(pass: &Pass) -> impl Iterator<Item = Message<'_>> {
 
 fn pass_report<'a>(pass: &'a Pass, policy: &'a Policy, command: &'a str) -> Group<'a> {
     let level = Level::NOTE.with_name("pass");
-    let programs = policy.programs().collect::<Vec<_>>().join(" or ");
     if pass.grants.is_empty() {
         return Group::with_title(
-            level.primary_title(format!("it neither runs nor mentions {programs}")),
+            level.primary_title("it neither runs nor mentions what the policy restricts"),
         );
     }
+    let programs = policy.programs().collect::<Vec<_>>().join(" or ");
     let mentions = pass.grants.chunk_by(|one, next| one.span == next.span);
     let hidden = mentions.clone().count().saturating_sub(MAX_UNDERLINED);
     let annotations = mentions.take(MAX_UNDERLINED).filter_map(|grants| {
