@@ -5,7 +5,6 @@ use std::cell::LazyCell;
 use super::Ledger;
 use crate::analysis::Limited;
 use crate::cause::Cause;
-use crate::program_name::split_path;
 use crate::rules::shapes::Place;
 use crate::text::Text;
 
@@ -141,8 +140,9 @@ impl Ledger<'_> {
     }
 
     pub(crate) fn note_file_name(&mut self, file: &Text) -> Limited<()> {
-        let name = file.tail(split_path(file.as_str()).0.len());
-        if let Some(mention) = self.live_mention(&name)? {
+        // Outside Windows a backslash is part of the name, and a shell that gets it takes it out.
+        let name = file.tail(file.as_str().rfind('/').map_or(0, |it| it + 1));
+        if let Some(mention) = self.live_mention(&name)?.or(self.disguised_mention(&name)?) {
             self.put(Channel::FileName, mention);
         }
         Ok(())
