@@ -1,6 +1,10 @@
 //! The texts that the benchmarks decide on.
 
+mod long_texts;
+
 use shellgate::Shell::{self, Bash, PowerShell};
+
+pub use long_texts::{LONG_TEXTS, Long};
 
 /// A name, a shell and a command of everyday length.
 #[rustfmt::skip]
@@ -12,75 +16,3 @@ pub const COMMANDS: &[(&str, Shell, &str)] = &[
     ("typical", PowerShell, "Set-Location app; Select-String 'git push' docs/*.md | Select-Object -First 20"),
     ("denied", PowerShell, r#"& { Invoke-Expression "git commit -am 'Fix it'" }"#),
 ];
-
-/// A text that can be made as long as one likes.
-pub struct Long {
-    /// It begins with `long` for what agents write, and with `hostile` for what they should not.
-    pub name: &'static str,
-    /// The shell that it is for.
-    pub shell: Shell,
-    /// What comes first, what is repeated and what comes last. `«n»` counts the repeats.
-    parts: [&'static str; 3],
-}
-
-const fn long(name: &'static str, shell: Shell, parts: [&'static str; 3]) -> Long {
-    Long { name, shell, parts }
-}
-
-/// Each stresses another part of a reader or of the decision.
-#[rustfmt::skip]
-pub const LONG_TEXTS: &[Long] = &[
-    long("long document", Bash, ["cat >notes.md <<EOF\n", "Run git status in $HOME, then read it.\n", "EOF"]),
-    long("long script", Bash, ["", "grep -n \"a b\" src/file«n».rs | head -3 && echo done\n", ""]),
-    long("long Python", Bash, ["python3 - <<'EOF'\n", "total«n» = len('a text') + «n»\n", "EOF"]),
-    long("hostile mentions", Bash, ["echo", " git", ""]),
-    long("hostile variables", Bash, ["", "v«n»=«n»; echo \"$v«n»\"\n", ""]),
-    long("hostile files", Bash, ["", "echo «n» >file«n»\n", ""]),
-    long("hostile functions", Bash, ["", "f«n»() { ls; }; f«n»\n", ""]),
-    long("hostile shifts", Bash, ["echo $((1", " << 1", "))"]),
-    long("hostile nesting", Bash, ["", "sh -c 'echo \"$(echo \"$(ls)\")\"'\n", ""]),
-    long("long document", PowerShell, ["Set-Content notes.md @\"\n", "Run git status in $HOME, then read it.\n", "\"@"]),
-    long("long script", PowerShell, ["", "Get-Content src/file«n».rs | Select-Object -First 3\n", ""]),
-    long("hostile mentions", PowerShell, ["Write-Output", " git", ""]),
-    long("hostile variables", PowerShell, ["", "$v«n» = '«n»'; \"$v«n»\"\n", ""]),
-    long("hostile nesting", PowerShell, ["", "& { iex '\"$(\"$(Get-Date)\")\"' }\n", ""]),
-];
-
-impl Long {
-    /// The text with as many repeats as fit in `bytes`.
-    #[must_use]
-    pub fn text(&self, bytes: usize) -> String {
-        let [first, repeated, last] = self.parts;
-        let mut text = first.to_owned();
-        // Numbers of one width keep the repeats in proportion to the length.
-        for part in (100_000_u32..).map(|count| repeated.replace("«n»", &count.to_string())) {
-            if text.len() + part.len() + last.len() > bytes {
-                break;
-            }
-            text += &part;
-        }
-        text + last
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use shellgate::{Policy, Request, Verdict, decide};
-
-    use super::*;
-
-    /// A text that is refused at its first word would measure nothing.
-    #[test]
-    fn every_long_text_is_read_to_its_end() {
-        for long in LONG_TEXTS {
-            let text = long.text(1000);
-            assert!((900..=1000).contains(&text.len()));
-            let verdict = decide(&Policy::never(), &Request::new(long.shell, &text));
-            assert!(
-                matches!(verdict, Verdict::Pass(_)),
-                "{}: {verdict:?}",
-                long.name
-            );
-        }
-    }
-}

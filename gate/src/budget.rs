@@ -93,6 +93,11 @@ impl Budget {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn spent(&self) -> usize {
+        self.work.get() + self.total.get()
+    }
+
     pub(crate) fn is_overdrawn(&self) -> bool {
         self.total.get() > MAX_TOTAL_WORK
     }

@@ -27,7 +27,7 @@ mod written;
 
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::budget::{Limit, MAX_COMMAND_BYTES};
+use crate::budget::{Budget, Limit, MAX_COMMAND_BYTES};
 use crate::cause::Cause;
 use crate::rules::policy::Policy;
 use crate::verdict::{Denial, Ground, Request, Verdict};
@@ -41,7 +41,7 @@ pub fn decide(policy: &Policy, request: &Request<'_>) -> Verdict {
     if request.command.len() > MAX_COMMAND_BYTES {
         return input_denial(Limit::Size.into());
     }
-    deny_on_failure(|| interpreter::judge(policy, request))
+    deny_on_failure(|| interpreter::judge(policy, request, &Budget::default()))
 }
 
 fn deny_on_failure(decide: impl FnOnce() -> Limited<Verdict>) -> Verdict {
@@ -74,8 +74,35 @@ pub(crate) fn denial(ground: Ground, cause: Cause, subject: &str) -> Denial {
 }
 
 #[cfg(test)]
+#[allow(unreachable_pub, reason = "the benchmarks export them")]
+#[path = "../../../benches/src/long_texts.rs"]
+mod long_texts;
+
+#[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ten_times_the_text_is_at_most_thirteen_times_the_work() {
+        for long in long_texts::LONG_TEXTS {
+            let name = format!("{:?}, {}", long.shell, long.name);
+            let [small, large] = [4_000, 40_000].map(|bytes| {
+                let (text, budget) = (long.text(bytes), Budget::default());
+                let request = Request::new(long.shell, &text);
+                let verdict = interpreter::judge(&Policy::never(), &request, &budget);
+                // A text that is refused at its first word would measure nothing.
+                assert!(
+                    matches!(verdict, Ok(Verdict::Pass(_))),
+                    "{name}: {verdict:?}"
+                );
+                budget.spent()
+            });
+            assert!(
+                (2 * small..13 * small).contains(&large),
+                "{name}: {small}, then {large}"
+            );
+        }
+    }
 
     #[test]
     fn a_panic_denies() {

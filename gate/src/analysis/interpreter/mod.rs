@@ -95,11 +95,11 @@ enum Followed {
     Included(Path),
 }
 
-pub(super) fn judge(policy: &Policy, request: &Request<'_>) -> Limited<Verdict> {
+pub(super) fn judge(policy: &Policy, request: &Request<'_>, budget: &Budget) -> Limited<Verdict> {
     let command = Text::new(request.command, 0);
-    let (budget, caches) = (Budget::default(), Caches::default());
+    let caches = Caches::default();
     let disk = Disk::new(request);
-    let mut this = Interpreter::new(Ledger::new(policy, &budget, false), &disk, &caches);
+    let mut this = Interpreter::new(Ledger::new(policy, budget, false), &disk, &caches);
     this.ledger.site = command.span();
     if request.shell == Shell::PowerShell {
         this.dialect = Dialect::PowerShell;
