@@ -75,6 +75,22 @@ const LIMITS: &[Limit] = &[
         causes: &["mention-stored"],
         sign: r"(?s)>\W*\w+\.py\b.*\bpython3?\b.*(-m|import)",
     },
+    // Perl loads the file with `do`, or a .NET method writes, copies or moves it.
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: &["mention-stored"],
+        sign: r"(?is)\bperl\b.*\bdo\b|(\.|::)(Write(Line)?|Copy(To)?|Move(To)?)\(",
+    },
+    Limit {
+        kind: "computed-file-name",
+        causes: &["unknown-word-count"],
+        sign: r"\bmkdir\b",
+    },
+    Limit {
+        kind: "computed-file-name",
+        causes: &["mention-to-program"],
+        sign: r"(?s)\bxargs\b.*\bperl\b|\btouch\b.*\btar\b.*\*",
+    },
 ];
 
 /// The cause for a call that a file spells out, which the default reading must find as well.
