@@ -59,7 +59,11 @@ impl Guarded {
             Some((package, _)) => package,
             None => name.strip_suffix(".ps1").unwrap_or(name),
         };
-        self.name == name || self.pack.covers(name)
+        // Whoever denies `pip install` means `pip3.12` too.
+        let is_version = |rest: &str| rest.bytes().all(|it| it.is_ascii_digit() || it == b'.');
+        let rest = name.strip_prefix(&self.name);
+        rest.is_some_and(|it| it.is_empty() || (!self.needs_shape() && is_version(it)))
+            || self.pack.covers(name)
     }
 
     /// Each place where the letters of one of its names stand, in any case, even inside a word.

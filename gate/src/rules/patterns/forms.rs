@@ -171,10 +171,11 @@ fn is_help(pack: &Pack, word: &str) -> bool {
 /// Many programs ignore case, and so does all of PowerShell.
 fn is_among(alternatives: &str, word: &str) -> bool {
     let word = word.to_ascii_lowercase();
+    let in_this_folder = word.strip_prefix("./");
     let alternatives = alternatives.to_ascii_lowercase();
     alternatives
         .split('|')
-        .any(|it| matches_wildcards(it, &word))
+        .any(|it| matches_wildcards(it, &word) || in_this_folder == Some(it))
 }
 
 fn may_be(operand: &Text, subcommand: &str, doubt: Doubt) -> bool {

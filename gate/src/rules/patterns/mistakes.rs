@@ -88,7 +88,7 @@ impl Pattern {
     /// An option without its dashes, or a subcommand without the one before it.
     fn cut_short(&self, pack: &Pack) -> Option<(&str, String)> {
         let (last, before) = self.subcommands.split_last()?;
-        if pack.has_subcommand(before, last) {
+        if pack.has_subcommand(before, last) || pack.synonyms_of(before, last).next().is_some() {
             return None;
         } else if before.is_empty() {
             let mut rows = pack.commands.iter().filter(|it| it.1 == last);
