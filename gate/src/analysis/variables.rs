@@ -46,6 +46,11 @@ fn exact_name(variable: &Variable) -> String {
     }
 }
 
+/// Whether zsh copies the variable to the one of that name in capitals, as it does `path`.
+pub(super) fn is_tied(name: &str) -> bool {
+    Names("path cdpath fpath manpath mailpath psvar fignore module_path watch").contains(name)
+}
+
 pub(super) fn in_environment(name: Text) -> Variable {
     Variable {
         name,
@@ -107,6 +112,8 @@ pub(super) struct Variables {
     pub(super) values: Facts<String, Fields>,
     /// The ones that are handed on to programs.
     pub(super) exported: Facts<String, ()>,
+    /// The ones that the command assigns computed text, and not only text that has lost its detail.
+    computed: Facts<String, ()>,
     /// Whether one in a file holds a guarded program's name or a temporary folder.
     pub(super) has_evident_value: bool,
     pub(super) scope: Scope,
@@ -116,11 +123,15 @@ impl Variables {
     pub(super) fn settle(&mut self, is_lenient: bool) -> bool {
         // In a file, a variable's later values are worth another walk only if they are evidence.
         self.values.is_stale &= !is_lenient || self.has_evident_value;
-        self.values.settle() & self.exported.settle()
+        self.values.settle() & self.exported.settle() & self.computed.settle()
     }
 
     pub(super) fn is_set(&mut self, name: &str) -> bool {
         !self.values.read(&name.to_owned()).is_empty()
+    }
+
+    pub(super) fn is_computed(&mut self, name: &str) -> bool {
+        !self.computed.read(&name.to_owned()).is_empty()
     }
 
     pub(super) fn read(
@@ -200,6 +211,9 @@ impl Variables {
         key: &String,
         mut case: Fields,
     ) -> Limited<()> {
+        if self.computed.keeps_detail(key) && case.words.iter().any(Text::is_computed) {
+            self.computed.add(key.clone(), ());
+        }
         let variables = &self.values;
         ledger
             .budget

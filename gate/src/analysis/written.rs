@@ -189,11 +189,31 @@ impl WrittenFiles {
             for file in files {
                 self.note_original(String::new(), file);
             }
-            return Ok(vec![Text::hole(Hole::Filed, ledger.site.start)]);
+            let is_kept = |file| self.originals.has(&String::new(), file);
+            if ledger.is_lenient || files.iter().all(is_kept) {
+                return Ok(vec![Text::hole(Hole::Filed, ledger.site.start)]);
+            }
         }
         Ok(vec![
             ledger.widen(Hole::Computed, contents.iter().chain(input))?,
         ])
+    }
+
+    /// Stands for all of `file`, if it is one that the command does not write and that can be kept
+    /// among the originals.
+    pub(super) fn note_whole(&mut self, ledger: &Ledger<'_>, file: &Text) -> Limited<Option<Text>> {
+        let (any, name) = (String::new(), key(file));
+        if name.is_empty()
+            || file.is_computed()
+            || may_be_special(file)
+            || !self.to(ledger, file)?.is_empty()
+            || !self.named_inline.read(&name).is_empty()
+        {
+            return Ok(None);
+        }
+        self.note_original(any.clone(), file);
+        let is_kept = self.originals.has(&any, file);
+        Ok(is_kept.then(|| Text::stored_script(ledger.site.start)))
     }
 
     /// All that the command may have written to `file`.
@@ -239,6 +259,9 @@ impl WrittenFiles {
             }
         } else if ledger.policy.programs.has(Trait::ListsOperands, program) {
             listed.extend(arguments.iter().filter(is_operand).cloned());
+            if listed.is_empty() {
+                listed.push(globs::with_holes(&Text::new("*", 0)));
+            }
         }
         // In a file, a listing of an unknown folder is no evidence of any script.
         listed.retain(|it| !ledger.is_lenient || !it.as_str().starts_with(Hole::is_marker));

@@ -97,6 +97,8 @@ pub(crate) struct Reading {
     pub(crate) reach: Reach,
     /// The files that it writes and names outside any string.
     pub(crate) written: Vec<Text>,
+    /// Further code that it may evaluate, and whose imports count as its own.
+    pub(crate) evaluated: Vec<Text>,
 }
 
 /// A strict reader fails at the first place that it cannot follow, since that settles the verdict.

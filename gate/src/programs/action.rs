@@ -27,6 +27,8 @@ pub(crate) enum Source {
     File(Text),
     /// A file that the shell itself reads, so that what it defines stays.
     Included(Text),
+    /// Any file that the command writes whose name ends like this.
+    Written(&'static str),
     Input,
 }
 
@@ -36,8 +38,8 @@ pub(crate) enum Content {
     Text(Text),
     /// Its input, unchanged.
     Input,
-    /// Its input, with every carriage return removed.
-    InputWithoutReturns,
+    /// Its input without these characters.
+    InputWithout(Text),
     /// The value of any variable.
     Variables,
     /// The path of a temporary file or folder that it has made, as the command may know it.

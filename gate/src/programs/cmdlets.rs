@@ -140,7 +140,7 @@ pub(super) fn get_command(call: &Invocation<'_>, signature: &Signature) -> Plan 
         word.as_str().contains(['/', '\\']) || word.as_str().to_lowercase().contains(".ps")
     };
     if call.arguments.iter().chain(call.input).any(is_path) {
-        actions.extend(runs_any_script(call));
+        actions.extend(runs_any_script());
         actions.push(Action::Unknown(Vec::new()));
     }
     Ok(actions)
@@ -156,17 +156,14 @@ fn run_file(file: Text) -> Action {
 
 /// Runs whichever scripts the command writes. A path may have wildcards, lack its extension, or
 /// lead to a manifest that names others.
-fn runs_any_script(call: &Invocation<'_>) -> [Action; 2] {
-    [".ps1", ".psm1"].map(|extension| {
-        // Written files are told apart by their last name alone, and no disk has this folder.
-        let file = format!("/any-written/{}{extension}", Hole::Computed.marker());
-        run_file(Text::new(&file, call.unknown.origin(0)))
-    })
+fn runs_any_script() -> [Action; 2] {
+    let evaluator = Evaluator::Shell(Dialect::PowerShell);
+    [".ps1", ".psm1"].map(|ending| Action::evaluate(evaluator, Source::Written(ending), &[]))
 }
 
 pub(super) fn import_module(call: &Invocation<'_>) -> Plan {
     let mut actions = runs_scripts(call)?;
-    actions.extend(runs_any_script(call));
+    actions.extend(runs_any_script());
     Ok(actions)
 }
 

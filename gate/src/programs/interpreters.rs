@@ -127,7 +127,8 @@ impl Runtime {
         Ok(actions)
     }
 
-    /// BSD sed takes the word after `-i` for a backup suffix, which is nearly always empty.
+    /// BSD sed takes the word after `-i` for a backup suffix, which is empty or an extension. No
+    /// script of sed's begins with a dot.
     fn without_backup_suffix(&self, arguments: &[Text]) -> Vec<Text> {
         let mut kept: Vec<Text> = Vec::new();
         for argument in arguments {
@@ -136,7 +137,8 @@ impl Runtime {
                 .is_some_and(|it| it.as_str().starts_with('-') && it.as_str().ends_with('i'));
             if !(self.language == Language::Sed
                 && follows_edit
-                && matches!(argument.as_str(), "" | ".bak"))
+                && (argument.is_empty()
+                    || (argument.is_known() && argument.as_str().starts_with('.'))))
             {
                 kept.push(argument.clone());
             }

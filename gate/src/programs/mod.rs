@@ -23,6 +23,7 @@ mod interpreters;
 mod named_files;
 mod odd_wrappers;
 mod options;
+mod outputs;
 mod printers;
 mod runners;
 mod shells;
@@ -41,6 +42,7 @@ pub(crate) use action::{Action, Content, Evaluator, Source};
 pub(crate) use archives::patched_files;
 pub(crate) use interpreters::CHECKS;
 pub(crate) use named_files::named_files;
+pub(crate) use outputs::{Printed, is_plain};
 use steps::{Condition, Step};
 #[cfg(any(test, feature = "lab"))]
 pub(crate) use table::ROWS;

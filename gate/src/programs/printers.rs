@@ -3,6 +3,7 @@
 use super::{Action, Content, Invocation, Plan, with_effects};
 use crate::cause::Cause;
 use crate::cursor::Cursor;
+use crate::names::Names;
 use crate::syntax::{Dialect, decode_escapes};
 use crate::text::{Hole, Text};
 
@@ -123,11 +124,17 @@ fn format(template: &Text, values: &[Text]) -> Option<Text> {
     }
 }
 
-/// `tr -d '\r'` is how a script from Windows is made fit to run.
+/// Deleting control characters, such as carriage returns, leaves what a script means as it is.
 pub(super) fn tr(call: &Invocation<'_>) -> Plan {
+    let is_invisible = |it: char| it.is_control() && !"\n\t".contains(it) && !Hole::is_marker(it);
     let content = match (call.arguments, call.input) {
-        ([option, set], _) if option.as_str() == "-d" && matches!(set.as_str(), "\\r" | "\r") => {
-            Content::InputWithoutReturns
+        ([option, set], _)
+            if option.as_str() == "-d"
+                && has_only_plain_escapes(set)
+                && let set = decode_escapes(set)
+                && set.as_str().chars().all(is_invisible) =>
+        {
+            Content::InputWithout(set)
         }
         ([option, _], [count]) if option.as_str() == "-d" && count.is(Hole::Number) => {
             Content::Input
@@ -135,6 +142,20 @@ pub(super) fn tr(call: &Invocation<'_>) -> Plan {
         _ => Content::Unknown,
     };
     with_effects(call, [Action::Print(content)])
+}
+
+/// A format of numeric fields alone prints a number.
+pub(super) fn date(call: &Invocation<'_>) -> Plan {
+    let is_numeric = |field: &str| {
+        let letter = field.trim_start_matches(|it: char| it.is_ascii_digit());
+        Names("d H j m M N s S y Y").contains(letter)
+    };
+    let is_number = matches!(call.arguments, [format]
+        if format.as_str().strip_prefix("+%").is_some_and(|it| it.split('%').all(is_numeric)));
+    prints(
+        call,
+        is_number.then(|| Text::hole(Hole::Number, call.unknown.origin(0))),
+    )
 }
 
 /// With one file at most, `grep -c` prints only a number.
@@ -179,6 +200,10 @@ pub(super) fn somewhere(name: &Text) -> Text {
 pub(super) fn real_path(call: &Invocation<'_>) -> Plan {
     let path = match (call.program.name.as_str(), call.arguments) {
         ("realpath", [path]) => Some(path),
+        // A wildcard may match several, and a drive may hold things other than files.
+        ("resolve-path" | "convert-path", [path]) => {
+            Some(path).filter(|it| !it.as_str().contains(['*', '?', '[', ':']))
+        }
         ("readlink", [option, path]) if matches!(option.as_str(), "-e" | "-f") => Some(path),
         _ => None,
     };

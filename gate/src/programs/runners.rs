@@ -56,9 +56,12 @@ pub(super) fn xargs(call: &Invocation<'_>, options: &Options) -> Plan {
     if words.is_empty() {
         words.push(Text::new("echo", call.unknown.origin(0)));
     }
+    let name = Text::name(call.unknown.origin(0));
     let item = match call.input {
-        [count] if count.is(Hole::Number) => count,
         _ if parsed.has(Names("a arg-file")) => call.unknown,
+        [count] if count.is(Hole::Number) => count,
+        // With another delimiter, an item may have several lines.
+        [names] if names.is_names() && !parsed.has(Names("0 d delimiter null")) => &name,
         _ => call.unknown_input,
     };
     for placeholder in placeholders {
@@ -115,6 +118,9 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
     // A path starts with a starting point, so it is never taken for an option.
     let mut path = Text::hole(Hole::Inherited, call.unknown.origin(0));
     path.append(call.unknown);
+    if call.unknown.is(Hole::Computed) && !call.arguments.iter().any(Text::is_computed) {
+        path.push_hole(Hole::Named, call.unknown.origin(0));
+    }
     let mut rest = call.arguments.iter();
     while let Some(argument) = rest.next() {
         match argument.as_str() {

@@ -22,7 +22,7 @@ include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 /// What the rows say of one name. It holds indices, since each pointer costs a relocation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
-    pub(super) traits: u32,
+    pub(super) traits: u64,
     /// An index into `SHAPES`.
     pub(super) shape: u8,
     /// Indices into `LAUNCHERS`. One for a single shell comes before one for any.

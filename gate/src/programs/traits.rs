@@ -58,10 +58,22 @@ pub(crate) enum Trait {
     ListsOperands,
     /// On a `#!` line, it stands before the interpreter.
     FindsInterpreter,
+    /// It prints its one file, or else its input, as it is.
+    PrintsWhole,
+    /// It prints only names and numbers, and what its arguments spell.
+    ListsNames,
+    /// Without a file, it prints some of the lines of its input.
+    KeepsLines,
+    /// With this verb it prints shell code of its own, which is meant to be evaluated.
+    PrintsSetUp,
+    /// With this verb it prints the folder in which something is installed.
+    PrintsFolder,
+    /// With this class it makes an object whose `Start` starts no program.
+    MakesInertObject,
 }
 
 impl Trait {
-    pub(super) const fn bit(self) -> u32 {
+    pub(super) const fn bit(self) -> u64 {
         1 << self as u32
     }
 }

@@ -165,9 +165,9 @@ impl Interpreter<'_> {
             }
             Content::Text(text) => vec![text.clone()],
             Content::Input => input.to_vec(),
-            Content::InputWithoutReturns => input
+            Content::InputWithout(set) => input
                 .iter()
-                .map(|it| it.replace("\r", &Text::default()))
+                .map(|it| Text::join(&it.split(|next| set.as_str().contains(next)), ""))
                 .collect(),
             Content::Variables => vec![self.ledger.ambient(Hole::Computed)?],
             Content::Unknown => vec![invocation.unknown.clone()],

@@ -3,7 +3,7 @@
 use super::{Interpreter, Limited};
 use crate::analysis::ledger::Flag;
 use crate::analysis::values::{Fields, Value, words_of};
-use crate::analysis::variables::{in_environment, is_name_character, key, touch};
+use crate::analysis::variables::{in_environment, is_name_character, is_tied, key, touch};
 use crate::cause::Cause;
 use crate::programs::Form;
 use crate::rules::shapes::Place;
@@ -18,6 +18,9 @@ fn variable_in(word: &Text) -> Variable {
 
 impl Interpreter<'_> {
     pub(super) fn read_variable(&mut self, variable: &Variable) -> Limited<Value> {
+        if let Some(item) = self.current_item(variable) {
+            return Ok(item);
+        }
         self.variables
             .read(&mut self.ledger, variable, self.dialect)
     }
@@ -98,6 +101,9 @@ impl Interpreter<'_> {
         for case in value {
             for word in &case.words {
                 self.ledger.allow_in(word, Place::Stored)?;
+                if is_tied(&key) {
+                    self.ledger.note_odd_name(word);
+                }
             }
             if variable.store == Store::Environment {
                 self.follow_environment(&key, &case.words, variable.name.span())?;

@@ -29,6 +29,7 @@ impl Interpreter<'_> {
             return self.pass_over(call, input);
         }
         let substitutions = self.streams.substitutions;
+        self.streams.next_item = self.item_for(&call.words, input);
         let values = self.evaluate_all(&call.words, input)?;
         let reads = matches!(call.words.first(), Some(Expr::Literal(name)) if self.policy.programs.has(Trait::CutsOneLine, name.as_str()));
         for assignment in &call.environment {
@@ -188,6 +189,14 @@ impl Interpreter<'_> {
         if is_redefined {
             self.variables.scope.bindings.truncate(assigned);
             return self.ledger.widen_stream(&output);
+        }
+        if self.streams.is_output_used
+            && !self.is_lenient()
+            && let [only] = output.as_mut_slice()
+            && only.is(Hole::Computed)
+            && let Some(tagged) = self.tagged_output(name, &invocation)?
+        {
+            *only = tagged;
         }
         Ok(output)
     }

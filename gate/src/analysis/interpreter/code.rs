@@ -1,7 +1,7 @@
 //! Text that is run as code: shell scripts go back through the walk, other languages are scanned.
 
 use super::{Followed, Interpreter, Limited, files};
-use crate::analysis::ledger::{Channel, Finding};
+use crate::analysis::ledger::{Channel, Finding, Flag};
 use crate::analysis::values::Stream;
 use crate::analysis::written;
 use crate::cause::Cause;
@@ -85,6 +85,11 @@ impl Interpreter<'_> {
         match source {
             Source::Inline(code) => self.run_text(evaluator, code, arguments, input),
             Source::Input => self.run_input(evaluator, arguments, input),
+            Source::Written(ending) => {
+                let at = self.ledger.site.start;
+                let file = Text::join(&[Text::hole(Hole::Computed, at), Text::new(ending, at)], "");
+                self.run_file(evaluator, &file, arguments, input)
+            }
             Source::File(file) | Source::Included(file) => {
                 let is_included = matches!(source, Source::Included(_));
                 self.check_front_end_file(file, arguments)?;
@@ -169,13 +174,27 @@ impl Interpreter<'_> {
         match evaluator {
             Evaluator::Shell(dialect) if code.is_known() => {
                 self.ledger.hand_to_shell(arguments, &[])?;
+                // Variables such as `BASH_SOURCE` hold them, though nothing assigns those.
+                for argument in arguments {
+                    self.ledger.note_odd_name(argument);
+                }
                 return self.run_script(dialect, code, input);
             }
             // What is known of the text may still be a call.
             Evaluator::Shell(dialect) if self.is_lenient() => {
                 return self.run_script(dialect, &code.filled(dialect.unknown_word()), input);
             }
-            Evaluator::Shell(_) => self.ledger.opaque(Cause::ComputedCode),
+            Evaluator::Shell(_) | Evaluator::Program(_)
+                if (code.is_stored_script() || code.is(Hole::Filed))
+                    && !evaluator.takes_code_as_operand()
+                    && !self.policy.is_strict() =>
+            {
+                return self.run_stored_script(evaluator, arguments, input);
+            }
+            Evaluator::Shell(_) => match self.with_spliced_names(code)? {
+                Some(masked) => return self.run_text(evaluator, &masked, arguments, input),
+                None => self.ledger.opaque(Cause::ComputedCode),
+            },
             Evaluator::Foreign => {
                 self.ledger.opaque(Cause::ForeignCode);
             }
@@ -192,7 +211,9 @@ impl Interpreter<'_> {
     /// Walks shell text that runs at an unknown time, with unknown input.
     pub(super) fn run_text_later(&mut self, dialect: Dialect, code: &Text) -> Limited<Stream> {
         let input = [self.ledger.ambient(Hole::Computed)?];
-        self.run_text(Evaluator::Shell(dialect), code, &[], &input)
+        self.with_item(None, |this| {
+            this.run_text(Evaluator::Shell(dialect), code, &[], &input)
+        })
     }
 
     fn run_program(
@@ -202,7 +223,7 @@ impl Interpreter<'_> {
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<Stream> {
-        // The one concession: a value may be spliced into a program that is otherwise literal, as
+        // A value may be spliced into a program that is otherwise literal, as
         // in `sed -n "${a},${b}p"`, if the command has no mention that it could be.
         let has_literal = code
             .as_str()
@@ -217,6 +238,7 @@ impl Interpreter<'_> {
         let given = [self
             .ledger
             .widen(Hole::Computed, arguments.iter().chain(input))?];
+        let was_in_program = std::mem::replace(&mut self.streams.is_in_program, true);
         for spawn in &reading.spawns {
             match spawn {
                 Spawn::Shell(script) => {
@@ -226,9 +248,11 @@ impl Interpreter<'_> {
                 Spawn::Unknown(span) => self.ledger.opaque_at(*span, Cause::ComputedInlineCall),
             }
         }
+        self.streams.is_in_program = was_in_program;
 
         let mut texts = [std::slice::from_ref(code), arguments].concat();
         if reading.reach > Reach::Prints {
+            self.ledger.raise(Flag::OddName);
             self.written.note_quoted_names(&self.ledger, code)?;
             self.protection().check_code(code, arguments)?;
             reading
@@ -238,7 +262,9 @@ impl Interpreter<'_> {
         }
         if reading.reach == Reach::Anything {
             self.check_libraries(code);
-            self.run_imports(language, code)?;
+            for code in [code].into_iter().chain(&reading.evaluated) {
+                self.run_imports(language, code)?;
+            }
             self.hand_to_unknown(&texts, input)?;
             return self.ledger.unknown_output();
         }

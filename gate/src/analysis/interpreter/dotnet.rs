@@ -45,9 +45,24 @@ const CREATING_CLASSES: Names = Names(
     xmlreader xmlwriter",
 );
 
-/// The last part of a type's name, which may be followed by that of its assembly.
+/// Classes whose `Start` starts no program. A class of the command's own has no dot in its name.
+const STARTING_CLASSES: Names =
+    Names("diagnostics.stopwatch net.httplistener net.sockets.tcplistener timers.timer");
+
+/// Properties that hold the name of a listed file, or a part of its path.
+const NAME_PROPERTIES: Names = Names("basename directoryname extension fullname name");
+
+/// The last part of a type's name, which may be followed by that of its assembly. One of
+/// [`STARTING_CLASSES`] keeps its namespace.
 fn class_name(written: &Text) -> String {
     let qualified = written.as_str().split(',').next().unwrap_or_default();
+    let whole = qualified.to_lowercase();
+    if let Some(name) = STARTING_CLASSES
+        .iter()
+        .find(|it| whole.trim_start_matches("system.") == *it)
+    {
+        return name.to_owned();
+    }
     qualified
         .rsplit('.')
         .next()
@@ -126,6 +141,13 @@ impl Interpreter<'_> {
         if matches!(name, Some("source" | "path" | "fullname")) && target.iter().all(is_path) {
             return Ok(target);
         }
+        let is_kept = |word: &Text| word.is_empty() || word.is_name();
+        if name.is_some_and(|it| NAME_PROPERTIES.contains(it))
+            && !target.is_empty()
+            && words_of(&target).all(is_kept)
+        {
+            return Ok(target);
+        }
         self.ledger.computed_from(&target)
     }
 
@@ -139,11 +161,16 @@ impl Interpreter<'_> {
         let given: Vec<Text> = words_of(&arguments.concat()).cloned().collect();
         let is_block =
             |word: &Text| word.is_empty() || word.as_str().starts_with(Hole::Block.marker());
+        // No listed thing is a process.
+        let is_inert = |word: &Text| {
+            word.is_empty() || word.is_name() || super::splices::one_of_listing(word).is_some()
+        };
         let Some(name) = name else {
             self.ledger.opaque(Cause::LaunchingMember);
             return self.ledger.computed_from(&[]);
         };
         self.follow_side_effects(class.is_some(), name, &given)?;
+        self.note_possible_names(name, &given);
         match (class.unwrap_or_default(), name) {
             ("process", "start") => {
                 for combination in self.ledger.combinations(arguments)? {
@@ -152,6 +179,13 @@ impl Interpreter<'_> {
                 return self.ledger.computed_from(&[]);
             }
             ("scriptblock", "create") => return self.create_block(&arguments.concat()),
+            ("", "start") if given.is_empty() && words_of(target).all(is_inert) => {}
+            (class, "new" | "startnew") if STARTING_CLASSES.contains(class) => {
+                for word in &given {
+                    self.ledger.account(word, None, Cause::MentionToMethod)?;
+                }
+                return Ok(vec![Text::name(self.ledger.site.start).into()]);
+            }
             ("", "invoke") if words_of(target).all(is_block) => {}
             (class, "create") if CREATING_CLASSES.contains(class) => {}
             _ if LAUNCHING_METHODS.contains(name) || LAUNCHING_PROPERTIES.contains(name) => {

@@ -88,8 +88,9 @@ impl Interpreter<'_> {
 
     fn follow_expanded(&mut self, name: &str, word: &Text, span: Span) -> Limited<()> {
         let names_script = name.ends_with("ENV");
+        // A dollar sign before a space expands nothing.
         if word.is_computed()
-            || word.as_str().contains(['$', '`', '\\'])
+            || word.as_str().replace("$ ", "").contains(['$', '`', '\\'])
             || (names_script && written::may_be_special(word))
         {
             self.ledger.opaque_at(span, Cause::ExpandedVariable);

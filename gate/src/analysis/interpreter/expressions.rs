@@ -37,7 +37,7 @@ impl Interpreter<'_> {
     fn all_cases(&mut self, expression: &Expr, input: &[Text]) -> Limited<Value> {
         let one = |word: Text| vec![Fields::from(word)];
         Ok(match expression {
-            Expr::Literal(text) => one(text.clone()),
+            Expr::Literal(text) => one(text.unmasked()),
             Expr::Parameter(name) => vec![Fields {
                 form: Form::Parameter,
                 ..name.clone().into()
@@ -254,6 +254,8 @@ impl Interpreter<'_> {
         for (word, target) in case.words.iter_mut().zip(&mut aimed.words) {
             if globs::has_wildcards(word) {
                 self.ledger.allow_in(word, Place::Expression)?;
+                // A pattern that matches nothing stays as it is.
+                self.ledger.note_odd_name(word);
                 let guarded = globs::aimed_at_guarded(&self.policy.guard, word);
                 is_aimed |= guarded.is_some();
                 let matches_any_name = word.as_str().ends_with('*');
@@ -289,14 +291,23 @@ impl Interpreter<'_> {
             }
             let text = output.slice(0..output.as_str().trim_end_matches('\n').len());
             // The command chose the file, and so the value.
-            let text = text.with_holes(Hole::Filed, Hole::Computed);
+            let text = if text.is(Hole::Filed) || text.is_stored_script() {
+                Text::stored_script(text.origin(0))
+            } else {
+                text.with_holes(Hole::Filed, Hole::Computed)
+            };
             let word = match self.dialect {
                 // Each line becomes an element of an array.
                 Dialect::PowerShell if text.as_str().contains('\n') => {
                     self.ledger.widen(Hole::Words, [&text])?
                 }
-                // One name is one line.
-                Dialect::PowerShell if text.has_unknown_start() && !text.is_one_ref() => {
+                // One name is one line, and a raw file is one string.
+                Dialect::PowerShell
+                    if text.is_one_ref() || text.is_name() || text.is_stored_script() =>
+                {
+                    text
+                }
+                Dialect::PowerShell if text.has_unknown_start() => {
                     text.with_holes(Hole::Computed, Hole::Words)
                 }
                 _ => text,
@@ -324,6 +335,9 @@ fn elements(list: &Fields) -> Value {
     // Of several refs, each element holds one.
     let several = super::ref_names::several_refs();
     let element = |word: &Text| {
+        if let Some(name) = super::splices::one_of_listing(word) {
+            return name.into();
+        }
         let end = word.len() - usize::from(word.as_str() == several);
         word.slice(0..end)
             .with_holes(Hole::Words, Hole::Computed)

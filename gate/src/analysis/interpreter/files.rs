@@ -33,6 +33,10 @@ impl Interpreter<'_> {
         if self.is_lenient() && (key(file).is_empty() || !contents.iter().any(is_script)) {
             return Ok(());
         }
+        // A listed name may be that of any file which the command lists.
+        if file.has(Hole::Named) {
+            self.ledger.raise(Flag::RemovedUnknown);
+        }
         self.protection().check_write(file)?;
         self.note_contents(file, contents, appends)
     }
@@ -56,6 +60,8 @@ impl Interpreter<'_> {
     /// Makes `copy` stand for `original`, as a program and as a written file.
     pub(super) fn copy(&mut self, original: &Text, copy: &Text, input: &[Text]) -> Limited<()> {
         self.budget.spend(copy.len())?;
+        self.ledger.note_odd_name(original);
+        self.ledger.note_odd_name(copy);
         let folder = split_path(original.as_str())
             .0
             .trim_end_matches(['/', '\\']);
@@ -93,6 +99,7 @@ impl Interpreter<'_> {
     pub(super) fn transfer(&mut self, originals: &[Text], target: &Text) -> Limited<()> {
         self.protection().check_write(target)?;
         self.ledger.raise(Flag::MadeFile);
+        self.ledger.note_odd_name(target);
         self.written.note_path(target);
         for original in originals {
             self.budget
@@ -146,9 +153,6 @@ impl Interpreter<'_> {
 
     /// An edited script on disk is still a script on disk, unless the edit could put a mention in it.
     pub(super) fn edit(&mut self, files: &[Text], arguments: &[Text]) -> Limited<()> {
-        // This makes a script from Windows fit to run, and leaves any other as it is.
-        let strips_returns = matches!(arguments, [_, script, _] if script.as_str() == r"s/\r$//");
-        let is_changed = |content: &Text| !strips_returns || content.as_str().contains('\r');
         let code: Vec<Text> = arguments
             .iter()
             .take(arguments.len() - files.len())
@@ -159,7 +163,7 @@ impl Interpreter<'_> {
         for file in files {
             self.protection().check_write(file)?;
             self.written.note_path(file);
-            if has_mention || self.written.to(&self.ledger, file)?.iter().any(is_changed) {
+            if has_mention || !self.written.to(&self.ledger, file)?.is_empty() {
                 self.write(file, &result, false)?;
             }
         }

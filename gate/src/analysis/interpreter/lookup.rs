@@ -107,7 +107,7 @@ impl Interpreter<'_> {
     }
 
     /// Where a bare name may be found, if the command sets `PATH`. What the user put there is theirs.
-    fn on_search_path(&mut self, name: &Text) -> Vec<Text> {
+    pub(super) fn on_search_path(&mut self, name: &Text) -> Vec<Text> {
         if !split_path(name.as_str()).0.is_empty() || !name.is_known() {
             return Vec::new();
         }

@@ -23,11 +23,13 @@ mod leads;
 mod lookup;
 mod modules;
 mod nodes;
+mod outputs;
 mod receivers;
 mod ref_names;
 mod refusals;
 mod scripts;
 mod shell_files;
+mod splices;
 mod tasks;
 
 use super::Limited;
@@ -84,6 +86,12 @@ struct Streams {
     unread_script: Option<Text>,
     /// Whether what is printed here goes anywhere but to the terminal.
     is_output_used: bool,
+    /// PowerShell's `$_`, where it is known.
+    item: Option<Text>,
+    /// What `$_` will be in the script block that is walked next.
+    next_item: Option<Text>,
+    /// Whether an inline program has started what is being walked.
+    is_in_program: bool,
 }
 
 /// Something that is being walked, and may lead back to itself.
@@ -163,7 +171,11 @@ impl<'a> Interpreter<'a> {
         }
         let input = self.ledger.on(Channel::ReplacedInput);
         match kind {
-            Kind::Command => self.run_script(self.dialect, text, &input).map(drop),
+            Kind::Command => {
+                // Outside any block, `$_` is empty.
+                self.streams.item = Some(Text::default());
+                self.run_script(self.dialect, text, &input).map(drop)
+            }
             Kind::Edit => {
                 self.ledger.allow_in(text, Place::Redirection)?;
                 self.protection().check_write(text)

@@ -32,7 +32,8 @@ impl Interpreter<'_> {
                 self.ledger.widen_stream(&output)
             }
             Node::Maybe(nodes) | Node::Subshell(nodes) => {
-                let output = self.run_apart(nodes, input)?;
+                // `catch` and `switch` give `$_` a value of their own.
+                let output = self.with_item(None, |this| this.run_apart(nodes, input))?;
                 self.ledger.widen_stream(&output)
             }
             Node::Pipeline(stages) => self.using_output(|this| this.pipeline(stages, input)),
@@ -93,7 +94,10 @@ impl Interpreter<'_> {
     pub(super) fn run_later(&mut self, nodes: &[Node]) -> Limited<Stream> {
         let input = self.ledger.ambient(Hole::Computed)?;
         self.paths.forget_success();
-        self.in_any_folder(|this| this.run_apart(nodes, &[input]))
+        let item = self.streams.next_item.take();
+        self.with_item(item, |this| {
+            this.in_any_folder(|it| it.run_apart(nodes, &[input]))
+        })
     }
 
     /// Walks something whose assignments and changes of folder are not certain afterwards.

@@ -19,6 +19,7 @@ impl<'a> Interpreter<'a> {
     ) -> Limited<()> {
         self.protection().check_program(invocation)?;
         let program = &invocation.program.name;
+        self.note_possible_names(program, arguments);
         if !self.is_lenient() && self.variables.hides_hooks(program, invocation.arguments) {
             let site = self.ledger.site;
             self.protection()

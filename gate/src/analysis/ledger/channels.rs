@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::Ledger;
 use crate::analysis::Limited;
 use crate::cause::Cause;
+use crate::programs::is_plain;
 use crate::rules::shapes::Place;
 use crate::text::Text;
 
@@ -28,6 +29,8 @@ pub(crate) enum Channel {
 pub(crate) enum Flag {
     /// Some file is written or copied.
     MadeFile,
+    /// The command may choose a name, of a file or the like, that holds a quote or an operator.
+    OddName,
     /// Variables were assigned by names that the gate cannot read.
     Clobbered,
     /// A function may have been removed.
@@ -139,7 +142,14 @@ impl Ledger<'_> {
             .collect())
     }
 
+    pub(crate) fn note_odd_name(&mut self, file: &Text) {
+        if !self.is_lenient && !is_plain(file) {
+            self.raise(Flag::OddName);
+        }
+    }
+
     pub(crate) fn note_file_name(&mut self, file: &Text) -> Limited<()> {
+        self.note_odd_name(file);
         // Outside Windows a backslash is part of the name, and a shell that gets it takes it out.
         let name = file.tail(file.as_str().rfind('/').map_or(0, |it| it + 1));
         if let Some(mention) = self.live_mention(&name)?.or(self.disguised_mention(&name)?) {

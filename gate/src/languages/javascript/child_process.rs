@@ -153,13 +153,23 @@ fn command(word: &Word<'_>) -> Option<Spawn> {
 /// Whether what follows is a callback, or options that leave the command as it is.
 fn has_plain_options(mut cursor: Cursor<'_>) -> bool {
     if literal::eat(&mut cursor, "{") {
-        let options = cursor.eat_while(|c| !"{}/`(".contains(c));
+        let is_plain = |c| !"{}`(".contains(c);
+        let mut options = cursor.eat_while(is_plain).to_owned();
+        // What the environment's table holds or spreads is no option.
+        if options.replace(' ', "").ends_with("env:") && cursor.eat("{") {
+            let table = cursor.eat_while(is_plain);
+            options.push_str(&table.replace("...process.env", ""));
+            if !cursor.eat("}") {
+                return false;
+            }
+            options.push_str(cursor.eat_while(is_plain));
+        }
         let is_balanced = ['"', '\'']
             .iter()
             .all(|quote| options.matches(*quote).count() % 2 == 0);
         return cursor.sees("}")
             && is_balanced
-            && !["shell", "argv0", "...", "]:"]
+            && !["shell", "argv0", "...", "]:", "/"]
                 .iter()
                 .any(|it| options.contains(it));
     }

@@ -30,9 +30,6 @@ const KEYWORDS: Names = Names("in instanceof as satisfies");
 /// Comment markers and white space that the checks of what follows a word do not skip.
 const ODD_GAPS: [&str; 3] = ["<!--", "-->", "\u{feff}"];
 
-/// The one way of loading Bun's shell that is followed, at the start of a program.
-const BUN_SHELL_IMPORTS: [&str; 2] = ["import { $ } from \"bun\"", "import { $ } from 'bun'"];
-
 #[derive(Clone, Copy)]
 enum Meaning {
     Anything,
@@ -62,10 +59,9 @@ const WORDS: &Table<Meaning> = &[
 pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     let meanings = index(WORDS);
     child_process::read(code, reading)?;
-    let mut start = Cursor::new(code);
-    let has_bun_shell = BUN_SHELL_IMPORTS
-        .iter()
-        .any(|import| literal::eat(&mut start, import));
+    let after_import = after_bun_shell(Cursor::new(code));
+    let has_bun_shell = after_import.is_some();
+    let start = after_import.unwrap_or(Cursor::new(code));
     if ODD_GAPS.iter().any(|gap| code.as_str().contains(gap)) {
         reading.reaches(Reach::Anything);
     }
@@ -96,6 +92,14 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
         reading.reaches(Reach::Anything);
     }
     Ok(())
+}
+
+/// Bun's shell is followed if the program begins by importing it under its own name.
+fn after_bun_shell(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    let mut tokens = Names("import { $ } from").iter();
+    let imports = tokens.all(|token| literal::eat(&mut cursor, token))
+        && literal::string(&mut cursor, "")?.as_str() == "bun";
+    imports.then_some(cursor)
 }
 
 /// The command of ``$`…` ``. Any other use of `$` could give it another name.

@@ -38,6 +38,19 @@ impl<'a> Call<'a> {
             .map(|&(_, value)| value)
     }
 
+    pub(super) fn has_no_names(&self) -> bool {
+        self.named.is_empty()
+    }
+
+    /// Whether `open` reads the file's text as Python itself would.
+    pub(super) fn is_plain_open(&self) -> bool {
+        let is_usual = |it: Text| it.as_str().to_lowercase().replace('-', "") == "utf8";
+        let is_plain = |&(key, value): &(&str, Expression<'_>)| {
+            key == "encoding" && string(value).is_some_and(is_usual)
+        };
+        self.only_reads(1) && self.positional.len() <= 2 && self.named.iter().all(is_plain)
+    }
+
     pub(super) fn string(&self, position: usize) -> Option<Text> {
         string(self.positional.get(position)?)
     }

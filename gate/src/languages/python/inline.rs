@@ -5,15 +5,19 @@
 use std::collections::HashMap;
 
 use super::calls::Call;
-use super::lexer::tokenize;
+use super::evaluation::{self, Code};
+use super::looks::Looks;
 use super::names::{self, Meaning};
 use crate::languages::common::tokens::Token;
 use crate::languages::common::words::index;
-use crate::languages::{Reach, ReadResult, Reading};
+use crate::languages::{Reach, ReadResult, Reading, Spawn};
 use crate::text::{Hole, Span, Text};
 
 /// No listed path has more parts than this.
 const PATH_PARTS: usize = 2;
+
+/// Stands for any module that is in no table.
+const UNLISTED: &str = "unlisted";
 
 type Path<'a> = Vec<&'a str>;
 
@@ -30,10 +34,17 @@ struct Program<'a> {
     last_import: usize,
     /// Whether the program has a way to make a stream of its own data.
     makes_streams: bool,
+    looks: Looks<'a>,
+    /// Where it evaluates a file, and whether it may write one.
+    runs_file: Option<Span>,
+    writes: bool,
+    /// Whether it imports a module whose name it computes.
+    imports_any: bool,
 }
 
 pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
-    let tokens = tokenize(code)?;
+    let (tokens, literals) = evaluation::tokenize_all(code)?;
+    reading.evaluated = literals;
     let mut program = Program {
         code,
         tokens: &tokens,
@@ -45,6 +56,10 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
         roots: index(names::ROOTS),
         last_import: last_import(&tokens),
         makes_streams: tokens.iter().any(|it| names::STREAMS.contains(it.word())),
+        looks: Looks::new(&tokens),
+        runs_file: None,
+        writes: false,
+        imports_any: false,
     };
     let (mut at, mut uses) = (0, Vec::new());
     while at < tokens.len() {
@@ -60,7 +75,8 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
                 if let (module, end) = program.dotted(end)
                     && program.name(end) == Some("import") =>
             {
-                program.import(&module, end + 1)?
+                let is_own = matches!(module[..], [top, _, ..] if names::NO_PACKAGES.contains(top));
+                program.import(if is_own { &[UNLISTED] } else { &module }, end + 1)?
             }
             _ => {
                 uses.push(at);
@@ -80,6 +96,13 @@ pub(super) fn read(code: &Text, reading: &mut Reading) -> ReadResult {
     }
     if first_write.is_some_and(|write| write < program.last_import) {
         program.reading.reaches(Reach::Anything);
+    }
+    if let Some(place) = program.runs_file.filter(|_| program.writes) {
+        return Err(place);
+    }
+    if program.imports_any {
+        let imports = evaluation::possible_imports(&tokens);
+        reading.evaluated.push(imports);
     }
     Ok(())
 }
@@ -103,6 +126,11 @@ fn last_import(tokens: &[Token]) -> usize {
 impl<'a> Program<'a> {
     fn name(&self, at: usize) -> Option<&'a str> {
         Some(self.tokens.get(at)?.word()).filter(|it| !it.is_empty())
+    }
+
+    fn reaches(&mut self, reach: Reach) {
+        self.writes |= reach == Reach::Writes;
+        self.reading.reaches(reach);
     }
 
     fn rest(&self, at: usize) -> &'a [Token] {
@@ -212,7 +240,7 @@ impl<'a> Program<'a> {
             let is_listed = is_member && self.paths.contains_key(path.join(".").as_str());
             match self.attributes.get(name) {
                 _ if is_listed => {}
-                Some(Meaning::Reaches(reach)) => self.reading.reaches(*reach),
+                Some(&Meaning::Reaches(reach)) => self.reaches(reach),
                 Some(Meaning::Namespace)
                     if !is_member && position + 1 == names.len() && !self.is(end, "[") =>
                 {
@@ -272,11 +300,83 @@ impl<'a> Program<'a> {
             }
             None => (vec![""], attributes),
         };
+        if let Some(rest) = self.after_look(&start, attributes, end) {
+            self.reading.reaches(Reach::Anything);
+            let path = self.follow(vec![""], rest, end)?;
+            return self.judge_path(&path, end, true);
+        }
         let path = self.follow(start, attributes, end)?;
         if is_attribute || !attributes.is_empty() {
             self.judge_method(names.last().unwrap_or(&first), &path, end)?;
         }
         self.judge_path(&path, end, true)
+    }
+
+    /// If a dotted name leads to a value that could lead anywhere, and the program only looks at
+    /// that, the attributes which follow it. Token `end` comes after the last.
+    fn after_look<'n>(
+        &mut self,
+        start: &[&'a str],
+        attributes: &'n [&'a str],
+        end: usize,
+    ) -> Option<&'n [&'a str]> {
+        let mut path = start.to_vec();
+        for taken in 0..=attributes.len() {
+            let last = taken.checked_sub(1).and_then(|it| attributes.get(it));
+            let after = end - 2 * (attributes.len() - taken);
+            path.extend(last);
+            let is_whole = taken == attributes.len();
+            let meaning = last.and_then(|it| self.attributes.get(it).copied());
+            let meaning = meaning.unwrap_or_else(|| self.meaning(&path));
+            let is_called = match meaning {
+                Meaning::Mirror => false,
+                Meaning::Mixed if is_whole => false,
+                Meaning::Namespace => self.is(after, "("),
+                Meaning::GivesMirror | Meaning::Getattr => true,
+                // A literal name tells what is imported.
+                Meaning::Import if !self.has_literal_argument(after) => true,
+                Meaning::Reaches(_) | Meaning::Mixed => continue,
+                _ => return None,
+            };
+            let is_looked_at = self.looks.only_looks(after - 1, after, is_called)
+                || (path == ["sys", "modules"]
+                    && (self.only_changes_entry(after) || self.looks.only_lists(after - 3, after)));
+            self.imports_any |= is_looked_at && meaning == Meaning::Import;
+            return attributes.get(taken..).filter(|_| is_looked_at);
+        }
+        None
+    }
+
+    fn has_literal_argument(&self, at: usize) -> bool {
+        let name = Call::at(self.rest(at)).and_then(|call| call.string(0));
+        name.is_some_and(|it| it.is_known())
+    }
+
+    /// Whether the table that ends before token `at` has an entry set or deleted, as for a mock.
+    fn only_changes_entry(&self, at: usize) -> bool {
+        let after = at + self.tokens.get(at).map_or(0, Token::width) + 1;
+        let is_deleted = self.name(at.wrapping_sub(4)) == Some("del") && self.is(after, ";");
+        self.is(at, "[") && (is_deleted || self.is(after, "=") && !self.is(after + 1, "="))
+    }
+
+    /// Records what `exec` or `eval` runs. The tokens of a literal are among the program's own.
+    fn evaluate(&mut self, end: usize) -> ReadResult {
+        let place = self.place(end - 1);
+        // Under another name, its literal has not been read.
+        let is_direct = matches!(self.name(end - 1), Some("exec" | "eval"));
+        match evaluation::code(self.rest(end)).filter(|_| is_direct) {
+            Some(Code::Literal(_)) => {
+                self.reading.reaches(Reach::Anything);
+                Ok(())
+            }
+            // The file must be the one on disk.
+            Some(Code::File(file)) if self.looks.is_untouched("open") => {
+                self.runs_file = Some(place);
+                let words = vec![Text::new("python3", place.start), file];
+                self.reading.start(Some(Spawn::Program(words)), place)
+            }
+            _ => Err(place),
+        }
     }
 
     /// Methods whose name alone does not tell what they do.
@@ -295,7 +395,7 @@ impl<'a> Program<'a> {
             _ => false,
         };
         if writes {
-            self.reading.reaches(Reach::Writes);
+            self.reaches(Reach::Writes);
         }
         Ok(())
     }
@@ -303,7 +403,8 @@ impl<'a> Program<'a> {
     /// Judges the use of `path` that ends before token `end`.
     fn judge_path(&mut self, path: &[&str], end: usize, may_import: bool) -> ReadResult {
         let place = self.place(end - 1);
-        let call = || Call::at(self.rest(end));
+        let arguments = self.rest(end);
+        let call = || Call::at(arguments);
         let after_call = end + self.tokens.get(end).map_or(0, Token::width) + 1;
         let reach = match self.meaning(path) {
             Meaning::Reaches(reach) => reach,
@@ -340,7 +441,7 @@ impl<'a> Program<'a> {
                     .roots
                     .get(root)
                     .or(self.paths.get_key_value(root).map(|(key, _)| key));
-                let start = vec![root.copied().unwrap_or("unlisted")];
+                let start = vec![root.copied().unwrap_or(UNLISTED)];
                 let (names, end) = if self.is(after_call, ".") {
                     self.dotted(after_call + 1)
                 } else {
@@ -350,10 +451,14 @@ impl<'a> Program<'a> {
                 return self.judge_path(&path, end, false);
             }
             meaning @ (Meaning::Shell | Meaning::Popen | Meaning::Arguments | Meaning::Exec) => {
-                let spawn = call().and_then(|call| call.spawn(meaning, place.start));
+                let call = call().map(|call| self.looks.with_constant(call, end));
+                let spawn = call.and_then(|call| call.spawn(meaning, place.start));
                 return self.reading.start(spawn, place);
             }
+            Meaning::Evaluates => return self.evaluate(end),
             Meaning::Opaque
+            | Meaning::Mirror
+            | Meaning::GivesMirror
             | Meaning::Mixed
             | Meaning::Namespace
             | Meaning::Import
@@ -361,7 +466,7 @@ impl<'a> Program<'a> {
                 return Err(place);
             }
         };
-        self.reading.reaches(reach);
+        self.reaches(reach);
         Ok(())
     }
 }

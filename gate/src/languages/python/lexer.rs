@@ -133,6 +133,10 @@ impl<'a> Lexer<'a> {
     fn string(&mut self, prefix: &str, quote: &str, depth: usize) -> Text {
         let has_fields = prefix.contains(['f', 't']);
         let mut value = Text::default();
+        // A template keeps the values of its fields, where an f-string keeps only their text.
+        if prefix.contains('t') {
+            self.doubt_since(self.cursor.at());
+        }
         loop {
             value.append(
                 &self

@@ -1,8 +1,10 @@
 //! Python. Both readers share its lexer.
 
 mod calls;
+mod evaluation;
 mod inline;
 mod lexer;
+mod looks;
 mod names;
 
 use super::common::imports::ImportSyntax;

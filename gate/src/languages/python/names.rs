@@ -9,6 +9,12 @@ pub(super) enum Meaning {
     Reaches(Reach),
     /// It evaluates text, starts something that is not followed here, or leads to what can.
     Opaque,
+    /// It leads to everything, but is harmless to look at.
+    Mirror,
+    /// A function that gives such a value.
+    GivesMirror,
+    /// It evaluates its first argument.
+    Evaluates,
     /// A module whose members differ, so it must not be passed around as a value.
     Mixed,
     /// Its first argument is a shell command.
@@ -32,8 +38,8 @@ pub(super) enum Meaning {
 }
 
 use Meaning::{
-    Arguments, Exec, Getattr, Import, Mixed, Namespace, Opaque, Open, Popen, Reaches, Shell,
-    Unpickles,
+    Arguments, Evaluates, Exec, Getattr, GivesMirror, Import, Mirror, Mixed, Namespace, Opaque,
+    Open, Popen, Reaches, Shell, Unpickles,
 };
 
 pub(super) const SHELL: Names = Names(
@@ -76,7 +82,7 @@ pub(super) const PATHS: &Table<Meaning> = &[
     (
         Opaque,
         "ctypes _ctypes cffi code codeop pdb bdb runpy timeit cProfile profile pty pipes pexpect \
-         sh plumbum invoke commands webbrowser _posixsubprocess _winapi sys.modules sys._getframe \
+         sh plumbum invoke commands webbrowser _posixsubprocess _winapi \
          pickle.loads marshal.loads yaml.unsafe_load pydoc pkgutil.resolve_name os.spawnl \
          os.spawnle os.spawnlp os.spawnlpe os.spawnv os.spawnve os.spawnvp os.spawnvpe \
          os.startfile os.execle os.execlpe os._execvpe os._spawnvef subprocess._fork_exec \
@@ -85,6 +91,8 @@ pub(super) const PATHS: &Table<Meaning> = &[
          setuptools._distutils multiprocessing.util mailcap _osx_support _aix_support \
          _bootsubprocess",
     ),
+    (Mirror, "sys.modules"),
+    (GivesMirror, "sys._getframe"),
     (Shell, SHELL.0),
     (Popen, POPEN.0),
     (Arguments, ARGUMENTS.0),
@@ -107,6 +115,9 @@ pub(super) const STREAMS: Names = Names(
 /// Modules that are harmless to import although only some of their members are listed.
 pub(super) const PARTLY_LISTED: Names = Names("yaml platform uuid");
 
+/// Opaque modules that are single files, so that a module inside one belongs to the project.
+pub(super) const NO_PACKAGES: Names = Names("code commands pipes profile");
+
 /// Other modules hold these as attributes, as in `shutil.os`, so a path starts anew at each.
 pub(super) const ROOTS: &Table<&str> = &[
     ("os", "os _os posix nt"),
@@ -119,10 +130,10 @@ pub(super) const ROOTS: &Table<&str> = &[
 /// The built-ins that do more than compute and print. A `case` pattern gets attributes without
 /// a dot.
 pub(super) const BUILTINS: &Table<Meaning> = &[
-    (
-        Opaque,
-        "eval exec execfile globals locals breakpoint __loader__ __spec__",
-    ),
+    (Opaque, "execfile breakpoint"),
+    (Evaluates, "eval exec"),
+    (Mirror, "__loader__ __spec__"),
+    (GivesMirror, "globals locals"),
     (Reaches(Anything), "compile help license setattr case"),
     (Open, "open"),
     (Import, "__import__"),
@@ -148,11 +159,15 @@ pub(super) const ATTRIBUTES: &Table<Meaning> = &[
     ),
     (
         Opaque,
-        "__globals__ __subclasses__ __getattribute__ __self__ __code__ __loader__ __spec__ \
-         __import__ f_globals f_builtins f_locals attrgetter methodcaller FunctionType CodeType \
+        "__getattribute__ __import__ attrgetter methodcaller FunctionType CodeType \
          get_type_hints subprocess_exec subprocess_shell create_subprocess_exec \
          create_subprocess_shell Popen popen check_output check_call getoutput breakpointhook \
          __breakpointhook__ spawnv_passfds IMAP4_stream _get_command_stdout",
     ),
+    (
+        Mirror,
+        "__globals__ __self__ __code__ __loader__ __spec__ f_globals f_builtins f_locals",
+    ),
+    (GivesMirror, "__subclasses__"),
     (Namespace, "__dict__"),
 ];

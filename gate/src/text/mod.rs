@@ -3,6 +3,8 @@
 //! Quotes are removed and scripts are nested, yet a verdict has to point at the words that the
 //! agent typed. A [`Text`] also holds *holes*: stretches whose content the gate cannot know.
 
+mod tags;
+
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -32,7 +34,8 @@ pub(crate) enum Hole {
     Block,
     /// Like `Inherited`, but unquoted, so that it may become several words.
     Unquoted,
-    /// What a file held before the command began.
+    /// What a file held before the command began. After a hole it is a tag: all of such a file, or
+    /// the code that a tool prints to set a shell up, fills the hole.
     Filed,
     /// No text, but a tag after a hole: only the names of files fill that, as for a wildcard.
     Matched,
@@ -43,6 +46,9 @@ pub(crate) enum Hole {
     Ref,
     /// The same for the name of the branch that is checked out.
     Branch,
+    /// A tag: a name that the command has not shaped fills the hole, such as one from a listing. It
+    /// stands twice if there may be several, one to a line.
+    Named,
 }
 
 impl Hole {
@@ -59,11 +65,12 @@ impl Hole {
             Self::Handed => '\u{19}',
             Self::Ref => '\u{1a}',
             Self::Branch => '\u{10}',
+            Self::Named => '\u{f}',
         }
     }
 
     pub(crate) const fn is_marker(character: char) -> bool {
-        matches!(character, '\u{10}'..='\u{1a}')
+        matches!(character, '\u{f}'..='\u{1a}')
     }
 
     pub(crate) const fn is_ref(character: char) -> bool {
@@ -201,8 +208,8 @@ impl Text {
     }
 
     pub(crate) fn without_tags(&self) -> Self {
-        let is_tag =
-            |it| it == Hole::Matched.marker() || it == Hole::Handed.marker() || Hole::is_ref(it);
+        let tags = [Hole::Matched, Hole::Handed, Hole::Named].map(Hole::marker);
+        let is_tag = |it| tags.contains(&it) || Hole::is_ref(it);
         Self::join(&self.split(is_tag), "")
     }
 
