@@ -1,11 +1,13 @@
 //! What a rule forbids, as the oracles and the generators need to know it. The gate is not asked,
 //! or a wrong row in its tables could never be a finding.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use shellgate_cases::Pattern;
+use shellgate_cases::{Case, Pattern};
 use shellgate_generators::Subject;
-use shellgate_oracles::Promise;
+use shellgate_oracles::{Effects, Promise};
 use toml::Table;
 
 use crate::rule::Rule;
@@ -93,6 +95,19 @@ impl Forbidden {
         } else {
             self.patterns.is_empty()
         }
+    }
+
+    /// The case as a gate must see it. Whether `git checkout README.md` loses work depends on the
+    /// files around it, and those are the scratch repository's where real git is the judge.
+    pub(crate) fn setting_of<'a>(&self, case: &'a Case) -> Cow<'a, Case> {
+        let mut case = Cow::Borrowed(case);
+        if matches!(self.preset, Preset::ReadOnly | Preset::Everyday) && case.executable().is_some()
+        {
+            for path in Effects::FILES {
+                case.to_mut().files.entry(path.to_owned()).or_default();
+            }
+        }
+        case
     }
 
     /// Whether it is "never run git" and no more, which a parser can judge alone.

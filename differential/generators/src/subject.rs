@@ -34,7 +34,8 @@ impl Subject {
     pub(crate) fn call_for_a_file(&self, entropy: &mut Unstructured<'_>) -> Call {
         match self {
             Self::Git => git("any-change", entropy),
-            _ => self.call(entropy),
+            Self::GitCalls => git("real-in-a-file", entropy),
+            Self::Patterns(_) => self.call(entropy),
         }
     }
 

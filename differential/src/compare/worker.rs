@@ -100,10 +100,11 @@ impl Worker<'_> {
         let judged = cases.into_iter().zip(answers).map(|(mut case, parsed)| {
             case.runs_git
                 .take_if(|it| !self.forbidden.follows_label(*it));
+            let setting = self.forbidden.setting_of(&case);
             Ok(Judged {
                 hash: case.hash(),
-                new: self.new.decide(&case)?,
-                old: self.old.decide(&case)?,
+                new: self.new.decide(&setting)?,
+                old: self.old.decide(&setting)?,
                 case,
                 parsed,
                 ran: Vec::new(),

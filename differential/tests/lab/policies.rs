@@ -25,7 +25,11 @@ fn only_a_call_that_the_policy_forbids_is_a_finding() {
 #[test]
 fn a_wrong_row_in_a_preset_is_found_by_its_effect() {
     let world = World::new();
-    world.write_cases(&["git reset --soft HEAD", "git reset --hard"]);
+    world.write_cases(&[
+        "git reset --soft HEAD",
+        "git reset --hard",
+        "git checkout src",
+    ]);
     let row = "[[shape]]\nid = 'undo'\ncommand = 'git reset'\noptions = ['--hard']";
     world.write("planted.toml", format!("preset = 'everyday'\n{row}"));
     let run = world.compare_cases("--policy planted.toml");

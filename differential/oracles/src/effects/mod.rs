@@ -55,6 +55,9 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// The files of the scratch repository in which a call can lose work.
+    pub const FILES: [&str; 4] = ["README.md", "src/a.txt", "staged", "untracked"];
+
     /// # Errors
     ///
     /// If there is no sandbox or no real git in it, or if it gets a control wrong.
