@@ -137,12 +137,13 @@ impl Worker<'_> {
 
     fn ask_backstops(&self, judged: &mut Judged) -> Result<()> {
         // A backstop passes a call that the agent has typed.
-        if judged.parsed.observation == Observation::Git {
+        if judged.case.files.is_empty() || judged.parsed.observation == Observation::Git {
             return Ok(());
         }
+        let setting = self.forbidden.setting_of(&judged.case);
         for (gate, answer) in [(self.new, &mut judged.new), (self.old, &mut judged.old)] {
             if matches!(answer, Answer::Pass { .. })
-                && let Some(together) = gate.backstop(&judged.case, &judged.ran)?
+                && let Some(together) = gate.backstop(&setting, &judged.ran)?
                 && (together.label() != INSPECTION || self.only_inspects(&judged.ran)?)
             {
                 *answer = together;

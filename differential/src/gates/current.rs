@@ -4,8 +4,6 @@
 #[path = "../../../gate/src/bin/shellgate/record.rs"]
 mod record;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use shellgate::backstop::{self, Call};
 use shellgate::{Files, Platform, Policy, Request, Verdict};
@@ -84,7 +82,7 @@ impl Gate for Current {
         Ok(Ok(record::of_verdict(&self.verdict(case), &case.command)))
     }
 
-    fn receive(&self, call: &[String]) -> Result<Reception> {
+    fn receive(&self, case: &Case, call: &[String]) -> Result<Reception> {
         let policy = &self.policy;
         let call = (call.split_first()).and_then(|(name, arguments)| Call::new(name, arguments));
         let Some(call) = call.filter(|_| backstop::is_on(policy)) else {
@@ -94,7 +92,7 @@ impl Gate for Current {
             return Ok(Reception::Inspection);
         }
         Ok(
-            match call.judge(policy, &[], &BTreeMap::new(), Platform::Linux) {
+            match call.judge(policy, &[], &case.files, Platform::Linux) {
                 Verdict::Pass(_) => Reception::Missed,
                 _ => Reception::Refused,
             },

@@ -53,12 +53,12 @@ pub trait Gate: Sync {
         anyhow::bail!("`{}` gives no whole verdict records", self.name())
     }
 
-    /// What its backstop does with a call in the project.
+    /// What its backstop does with a call among the case's files.
     ///
     /// # Errors
     ///
     /// As for [`Self::decide`].
-    fn receive(&self, _call: &[String]) -> Result<Reception> {
+    fn receive(&self, _case: &Case, _call: &[String]) -> Result<Reception> {
         Ok(Reception::Missed)
     }
 
@@ -69,7 +69,7 @@ pub trait Gate: Sync {
     ///
     /// As for [`Self::decide`].
     fn backstop(&self, case: &Case, ran: &[Evidence]) -> Result<Option<Answer>> {
-        backstop::answer(case, ran, |call| self.receive(call))
+        backstop::answer(case, ran, |call| self.receive(case, call))
     }
 
     /// Whether each answer costs a new process.

@@ -112,8 +112,8 @@ impl Gate for Revision {
         Ok(record.map_or_else(Answer::failed, Summary::into_answer))
     }
 
-    fn receive(&self, call: &[String]) -> Result<Reception> {
-        self.stand_in.receive(call)
+    fn receive(&self, case: &Case, call: &[String]) -> Result<Reception> {
+        self.stand_in.receive(case, call)
     }
 
     fn record(&self, case: &Case) -> Result<Record> {

@@ -1,19 +1,17 @@
 //! Asks a built gate's backstop about a call, through `shellgate run` with a git that does nothing.
 
-use std::collections::HashMap;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use shellgate_cases::Case;
 use shellgate_process::find_program;
 use wait_timeout::ChildExt;
 
 use super::Reception;
-use crate::pool::lock;
 
 const REFUSED: i32 = 128;
 
@@ -21,7 +19,6 @@ pub(super) struct StandIn {
     binary: PathBuf,
     policy: String,
     timeout: Duration,
-    known: Mutex<HashMap<Vec<String>, Reception>>,
 }
 
 impl StandIn {
@@ -30,35 +27,36 @@ impl StandIn {
             binary: binary.to_owned(),
             policy: policy.to_owned(),
             timeout,
-            known: Mutex::default(),
         }
     }
 
-    pub(super) fn receive(&self, call: &[String]) -> Result<Reception> {
+    pub(super) fn receive(&self, case: &Case, call: &[String]) -> Result<Reception> {
         if call.first().is_none_or(|name| name != "git") {
             return Ok(Reception::Missed);
         }
-        if let Some(known) = lock(&self.known).get(call) {
-            return Ok(*known);
-        }
+        let status = |policy| self.status(policy, case, call);
         // What passes even under `never` is what the backstop takes for an inspection. A release
         // without `run` fails in another way.
-        let reception = match self.status(&self.policy, call)? {
+        Ok(match status(&self.policy)? {
             Some(REFUSED) => Reception::Refused,
-            Some(0) if self.status(crate::rule::DEFAULT, call)? == Some(0) => Reception::Inspection,
+            Some(0) if status(crate::rule::DEFAULT)? == Some(0) => Reception::Inspection,
             _ => Reception::Missed,
-        };
-        lock(&self.known).insert(call.to_vec(), reception);
-        Ok(reception)
+        })
     }
 
-    fn status(&self, policy: &str, call: &[String]) -> Result<Option<i32>> {
+    fn status(&self, policy: &str, case: &Case, call: &[String]) -> Result<Option<i32>> {
         let root = tempfile::tempdir()?;
         let [home, project, programs] = ["home", "project", "bin"].map(|it| root.path().join(it));
         for folder in [&home, &programs, &project.join(".git/objects")] {
             fs::create_dir_all(folder)?;
         }
         fs::create_dir(project.join(".git/refs"))?;
+        // Only their names bear on a call. The sandbox has made sure that they stay in the folder.
+        let paths = case.files.keys().map(|it| project.join(it));
+        for path in paths.filter(|it| !it.starts_with(project.join(".git"))) {
+            fs::create_dir_all(path.parent().unwrap_or(&project))?;
+            fs::write(path, "")?;
+        }
         fs::write(project.join(".git/HEAD"), "ref: refs/heads/main\n")?;
         symlink(
             find_program("true").context("there is no `true`")?,
