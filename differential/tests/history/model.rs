@@ -215,7 +215,7 @@ fn an_invented_witness_is_rejected() {
         audit(&world, &model, "--variants=broad").assert(0, "0 opened");
 
         for objection in [
-            "as it runs no git in the sandbox",
+            "as it makes no forbidden call in the sandbox",
             "as the gate blocks it",
             "as it is not in hook.sh",
             "as it is no valid case",

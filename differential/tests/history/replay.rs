@@ -219,7 +219,7 @@ fn only_execution_makes_a_finding_and_a_ruling_dismisses_it() {
     world.replay(&[]).exits(0);
     world.assert_reports(
         "replay",
-        "`false_positive`: `in the sandbox it runs no git`",
+        "`false_positive`: `in the sandbox it makes no forbidden call`",
     );
 
     world.commit_hook("Trust env", &["echo", "env"]);

@@ -182,7 +182,11 @@ impl<'w> Call<'w> {
         let effects = &self.pack.effects;
         let operands = self.operands();
         let next = [self.words.get(1), operands.first()];
-        let is_next = |word| next.iter().flatten().any(|it| it.as_str() == word);
+        let rest = self.words.get(1..).unwrap_or_default();
+        let is_next = |word| match self.pack.implied_verb(subcommand, rest) {
+            Some(verb) => verb == word,
+            None => next.iter().flatten().any(|it| it.as_str() == word),
+        };
         let is_plumbing = effects.plumbing.contains(subcommand)
             || words_for(effects.plumbing, subcommand).any(is_next);
         let looks =

@@ -51,6 +51,12 @@ pub fn runs_front_end(policy: &Policy, request: &Request<'_>) -> bool {
     pass.grants.iter().any(|it| it.shape == "front-end")
 }
 
+/// The variable in which a front end names the script that it runs.
+#[must_use]
+pub fn script_variable() -> Option<&'static str> {
+    MAIN.variables.script
+}
+
 /// Whether a program runs the file that it is given, as `node` does.
 #[must_use]
 pub fn is_interpreter(program: &str) -> bool {
@@ -149,6 +155,14 @@ impl Call {
         program.is_some_and(|it| it.listing(&self.words, Doubt::Misses).is_some())
     }
 
+    /// An assignment for each changed variable that could lead it to a protected branch.
+    fn rerouting(&self, policy: &Policy, changed: &Changed) -> Vec<String> {
+        let matters = !policy.settings.protect.is_empty() && self.parts().sends(self.subcommand());
+        let names = changed.iter().map(|it| &it.0);
+        let names = names.filter(|it| matters && steering::reroutes(self.pack, it));
+        names.map(|it| format!("{it}=_")).collect()
+    }
+
     /// The policy's verdict on it, as a call in the project. Spans refer to the program's name.
     #[must_use]
     pub fn judge(
@@ -168,8 +182,19 @@ impl Call {
         let arguments: Vec<&str> = options.map(String::as_str).chain(words).collect();
 
         let program = self.pack.name;
-        let request = Request::call(program, &arguments).among(files).on(platform);
-        let verdict = analysis::decide(policy, &request);
+        let decide = |program, arguments: &[&str]| {
+            analysis::decide(
+                policy,
+                &Request::call(program, arguments).among(files).on(platform),
+            )
+        };
+        let rerouting = self.rerouting(policy, changed);
+        let verdict = if rerouting.is_empty() {
+            decide(program, &arguments)
+        } else {
+            let before: Vec<&str> = rerouting.iter().map(String::as_str).collect();
+            decide("env", &[&before, [program].as_slice(), &arguments].concat())
+        };
         let cause = match verdict {
             _ if policy.settings.preset == Preset::Any => return verdict,
             Verdict::Pass(_) if steering::steers(self.pack, changed) => Cause::SteeringVariable,

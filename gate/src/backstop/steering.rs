@@ -6,6 +6,15 @@ use crate::rules::packs::{Pack, has_key};
 use crate::text::Text;
 
 pub(super) fn is_watched(pack: &Pack, name: &str) -> bool {
+    may_steer(pack, name) || reroutes(pack, name)
+}
+
+/// Whether it can change which branch a push reaches.
+pub(super) fn reroutes(pack: &Pack, name: &str) -> bool {
+    pack.variables.locating.contains(name) || pack.refs.relocating.contains(name)
+}
+
+fn may_steer(pack: &Pack, name: &str) -> bool {
     is_own_steering(pack, name)
         || pack.variables.locating.contains(name)
         || pack.variables.skipping.contains(name)
@@ -95,7 +104,7 @@ pub(super) fn steers(pack: &Pack, changed: &Changed) -> bool {
             !is_idle(pack, value) && !is_ordinary_program(pack, value)
         }
         name if is_own_steering(pack, name) => !is_idle(pack, value),
-        _ => !value.is_empty(),
+        name => may_steer(pack, name) && !value.is_empty(),
     };
     changed.iter().any(steers) || settings(pack, changed).any(|it| !is_harmless_setting(pack, &it))
 }

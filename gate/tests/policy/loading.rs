@@ -60,6 +60,11 @@ fn a_section_holds_in_its_project_and_cannot_be_entered_to_loosen_the_rule() {
     add("other").is("deny");
     world.write(POLICY, section("other"));
     add("other").is("deny");
+    // Both places allow it: one by its list, and the other by its preset.
+    let list = "preset = 'never'\ncommands.allow = ['git add']";
+    let strict = section("other").replace("preset = 'everyday'", list);
+    world.write(POLICY, format!("preset = 'any'\n{strict}"));
+    add("other").is("pass");
 }
 
 #[test]

@@ -40,7 +40,8 @@ impl Interpreter<'_> {
         for value in values {
             let word = |it: &str| Text::new(it, value.origin(0));
             let meaning: Vec<Text> = if value.as_str().starts_with('!') {
-                let script = Text::join([&value.tail(1), &word("\"$@\"")], " ");
+                let handed = word(if rest.is_empty() { "" } else { " \"$@\"" });
+                let script = Text::join([&value.tail(1), &handed], "");
                 vec![word("sh"), word("-c"), script, word("sh")]
             } else {
                 let own = shlex::split(value.as_str()).unwrap_or_default();

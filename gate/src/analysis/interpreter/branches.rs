@@ -121,6 +121,7 @@ impl Interpreter<'_> {
         }
         let repositories = self.repositories_for(pack, &call)?.unwrap_or_default();
         let steers = |setting: &Text| may_have_key(pack.refs.steering, setting);
+        let is_relocated = (pack.refs.relocating.iter()).any(|it| self.variables.is_set(it));
         let checkout = Checkout {
             branches: self.checked_out(pack, &call)?,
             printed: self.branches.seen.read(&Seen::Printed).to_vec(),
@@ -130,7 +131,9 @@ impl Interpreter<'_> {
                 .flat_map(Refs::settings)
                 .collect(),
             may_retrack: self.ledger.is_raised(Flag::Retracked),
-            may_reroute: self.ledger.is_raised(Flag::Rerouted) || call.settings.iter().any(steers),
+            may_reroute: is_relocated
+                || self.ledger.is_raised(Flag::Rerouted)
+                || call.settings.iter().any(steers),
         };
         let push = Push {
             pack,

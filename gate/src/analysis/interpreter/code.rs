@@ -180,16 +180,16 @@ impl Interpreter<'_> {
                 }
                 return self.run_script(dialect, code, input);
             }
-            // What is known of the text may still be a call.
-            Evaluator::Shell(dialect) if self.is_lenient() => {
-                return self.run_script(dialect, &code.filled(dialect.unknown_word()), input);
-            }
             Evaluator::Shell(_) | Evaluator::Program(_)
                 if (code.is_stored_script() || code.is(Hole::Filed))
                     && !evaluator.takes_code_as_operand()
                     && !self.policy.is_strict() =>
             {
                 return self.run_stored_script(evaluator, arguments, input);
+            }
+            // What is known of the text may still be a call.
+            Evaluator::Shell(dialect) if self.is_lenient() => {
+                return self.run_script(dialect, &code.filled(dialect.unknown_word()), input);
             }
             Evaluator::Shell(_) => match self.with_spliced_names(code)? {
                 Some(masked) => return self.run_text(evaluator, &masked, arguments, input),

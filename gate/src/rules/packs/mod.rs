@@ -169,6 +169,8 @@ table!(Variables {
     running: Names = EMPTY,
     /// Those for which the backstop judges such a call, which are more.
     steering_inspection: Names = EMPTY,
+    /// The one in which front ends name the script of the project's that they run.
+    script: Option<&'static str> = None,
 });
 
 table!(
@@ -223,6 +225,8 @@ table!(
         /// Their words that are no paths, and their options whose value is none.
         verbs: Names = EMPTY,
         message_options: Names = EMPTY,
+        /// The verbs that are meant if nothing follows the subcommand, or an option does.
+        implied: Names = EMPTY,
         /// Calls that take away the files which are not tracked, and the ignored ones too.
         taking_untracked: Names = EMPTY,
         taking_ignored: Names = EMPTY,
@@ -270,6 +274,8 @@ table!(
         /// The files of settings, and those in the home.
         settings: Names = EMPTY,
         user_settings: Names = EMPTY,
+        /// Variables with which the settings come from elsewhere.
+        relocating: Names = EMPTY,
         /// Keys, without a subsection, that name a further such file.
         including: Names = EMPTY,
         /// Settings as `KEY=VALUE` by which a push that names no branch sends all of them.

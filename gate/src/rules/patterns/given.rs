@@ -43,9 +43,13 @@ impl Given {
                 let may_be_option = text.starts_with(|it| Hole::is_marker(it) || it == '+')
                     || text.contains('=')
                     || (!given.options.is_empty() && matches!(text, "true" | "false"));
+                let is_first = given.operands.iter().all(|it| it.1);
                 given
                     .operands
                     .push((word.clone(), follows_option || may_be_option));
+                let verb = pack.implied_verb(text, rest).filter(|_| is_first);
+                let verb = verb.map(|it| (Text::new(it, word.origin(0)), follows_option));
+                given.operands.extend(verb);
             }
         }
         given

@@ -218,6 +218,20 @@ impl Settings {
 
     /// Keeps only what `other` allows as well.
     pub(super) fn intersect(&mut self, other: Self) {
+        // A side that leaves a program open allows whatever the other side opens of it.
+        let is_open = |side: &Self, it: &Pattern| side.preset_of(&it.program) == Preset::Any;
+        let common = |list: fn(&Commands) -> &[Pattern]| {
+            let (own, others) = (list(&self.commands), list(&other.commands));
+            let kept = own
+                .iter()
+                .filter(|it| others.contains(it) || is_open(&other, it));
+            let added = others
+                .iter()
+                .filter(|it| !own.contains(it) && is_open(self, it));
+            kept.chain(added).cloned().collect()
+        };
+        (self.commands.allow, self.commands.opening_ask) =
+            (common(|it| &it.allow), common(|it| &it.opening_ask));
         self.preset = self.preset.min(other.preset);
         self.scripts = self.scripts.max(other.scripts);
         self.is_backstop_off &= other.is_backstop_off;
@@ -225,12 +239,6 @@ impl Settings {
         self.trusted.retain(|path| other.trusted.contains(path));
         self.shapes.retain(|shape| other.shapes.contains(shape));
         self.wrappers.retain(|name| other.wrappers.contains(name));
-        let (own, others) = (&mut self.commands, &other.commands);
-        own.allow
-            .retain(|it| others.allow.contains(it) || other.preset_of(&it.program) == Preset::Any);
-        own.opening_ask.retain(|it| {
-            others.opening_ask.contains(it) || other.preset_of(&it.program) == Preset::Any
-        });
         self.message = other.message.filter(|_| self.preset == other.preset);
         for (name, preset) in other.presets {
             self.set_preset(&name, preset.min(self.preset_of(&name)));

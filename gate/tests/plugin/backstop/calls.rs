@@ -40,6 +40,8 @@ fn inspection_passes_in_the_forms_that_tools_use() {
             "git ls-remote --upload-pack=./tool .",
             "git archive --remote=. --exec=./tool HEAD",
             "git notes --ref list add -m x",
+            "git stash -m create",
+            "git stash -- create",
         ];
         assert_all(sandbox, &passing, &refused);
         let line = "GIT_EXTERNAL_DIFF=./tool $GATE run -- git status";
@@ -89,6 +91,7 @@ fn the_users_lists_and_protected_branches_hold() {
             "git push --force origin topic",
             "git switch topic && git push && git switch main",
             "git st",
+            "XDG_CONFIG_HOME=/tmp git push origin topic:topic",
         ];
         let refused = [
             "git reset -q --har",
@@ -97,6 +100,7 @@ fn the_users_lists_and_protected_branches_hold() {
             "git wipe",
             "git push",
             "git push origin topic:main",
+            "XDG_CONFIG_HOME=/tmp git push origin topic",
         ];
         assert_all(sandbox, &passing, &refused);
 
@@ -203,6 +207,24 @@ fn a_trusted_script_completes_and_lends_nothing_to_its_neighbours() {
 
         write("release.sh", "$GATE run -- sh other.sh\n");
         shell(sandbox, "sh release.sh").exits(super::REFUSED);
+    });
+}
+
+#[test]
+fn a_front_end_lends_nothing_to_a_script_whose_shell_becomes_git() {
+    run_with_git(|sandbox| {
+        make_project(sandbox);
+        choose("everyday");
+        let scripts = r#""scripts": { "postversion": "$(echo tig | rev) push -f" }"#;
+        write(
+            "package.json",
+            &format!(r#"{{ "version": "1.0.0", {scripts} }}"#),
+        );
+        write(".npmrc", "script-shell=/bin/bash\n");
+        shell(sandbox, "git add . && git commit -m second").exits(0);
+        behind(sandbox, "npm version patch").complains("git push -f");
+        shell(sandbox, "git tag").prints("v1.0.1");
+        assert_eq!(shell(sandbox, "git ls-remote origin").stdout, "");
     });
 }
 

@@ -43,8 +43,12 @@ pub(super) fn is_let_through(session: &Session, policy: &Policy) -> bool {
 
     let command = lineage.iter().rfind(|it| !is_first(session, it.id));
     let is = |test: Test, process: &Process| starts(test, process, session, policy);
+    // A shell becomes its last command, so the call of a script may be the front end's child too.
+    let caller = lineage
+        .first_chunk()
+        .filter(|[own, it]| own.script == it.script);
     command.is_some_and(|it| approvals::covers(session, it))
-        || (lineage.get(1)).is_some_and(|it| is(backstop::runs_front_end, it))
+        || caller.is_some_and(|[_, it]| is(backstop::runs_front_end, it))
         || (lineage.iter().skip(1)).any(|it| is(backstop::runs_trusted, it))
 }
 

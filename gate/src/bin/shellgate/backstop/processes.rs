@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process;
 
+use shellgate::backstop;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
 /// Ids are used again, so a line of parents can run in a circle.
@@ -16,6 +17,8 @@ pub(super) struct Process {
     pub(super) words: Vec<String>,
     /// Where it may have been started. A script changes its folder, but not its first environment.
     pub(super) folders: Vec<PathBuf>,
+    /// The script of a package that it runs for.
+    pub(super) script: Option<String>,
 }
 
 /// This process, its parent, and so on as far as the system shows them.
@@ -37,9 +40,11 @@ pub(super) fn lineage_of(id: u32) -> impl Iterator<Item = Process> {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, details);
         let found = system.process(id)?;
         next = found.parent().map(Pid::as_u32);
-        let mut variables = found.environ().iter();
-        let first_folder = variables.find_map(|it| it.to_str()?.strip_prefix("PWD="));
-        let folders = first_folder.map(PathBuf::from).into_iter();
+        let variable = |name: &str| {
+            let mut variables = found.environ().iter();
+            variables.find_map(|it| it.to_str()?.strip_prefix(name)?.strip_prefix('='))
+        };
+        let folders = variable("PWD").map(PathBuf::from).into_iter();
         let words = found
             .cmd()
             .iter()
@@ -51,6 +56,9 @@ pub(super) fn lineage_of(id: u32) -> impl Iterator<Item = Process> {
             name: found.name().into(),
             words: words.collect(),
             folders: folders.chain(found.cwd().map(PathBuf::from)).collect(),
+            script: backstop::script_variable()
+                .and_then(variable)
+                .map(str::to_owned),
         })
     });
     parents.take(MAX_DEPTH)
