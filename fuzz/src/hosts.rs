@@ -18,8 +18,32 @@ mod tools;
 
 pub(crate) use call::*;
 use payload::Payload;
+use tools::{Dialect, Does, SYSTEM, Tool};
 
-/// What the hook would judge of a payload from Claude Code.
+/// Each kind of row that only the other agents have. Their own tables lie beside their wiring.
+const OTHER_AGENTS: &[Tool] = &[
+    Tool {
+        names: "run_shell_command",
+        does: Does::RunIn(SYSTEM, "dir_path directory"),
+    },
+    Tool {
+        names: "Shell",
+        does: Does::RunIn(Dialect::Hidden, "working_directory cwd"),
+    },
+    Tool {
+        names: "bash",
+        does: Does::Run(Dialect::Hidden),
+    },
+    Tool {
+        names: "apply_patch",
+        does: Does::Edit("path filePath"),
+    },
+];
+
+/// What the hook would judge of a payload.
 pub(crate) fn calls(text: &str) -> Result<Vec<Call>, String> {
-    tools::calls(&Payload::parse(text, "the payload")?, &[claude::TOOLS])
+    tools::calls(
+        &Payload::parse(text, "the payload")?,
+        &[OTHER_AGENTS, claude::TOOLS],
+    )
 }

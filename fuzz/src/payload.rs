@@ -8,7 +8,7 @@ use crate::hosts::{self, Action};
 use crate::totals::Count;
 use crate::{Finding, Target, Witness, corpus};
 
-/// Claude Code's, and the other agents', which its hook reads by their names and fields.
+/// Claude Code's, one that is in no table, and the other agents'.
 const TOOLS: [&str; 9] = [
     "Bash",
     "PowerShell",
@@ -28,11 +28,12 @@ impl Target for HookPayload {
     fn seeds(&self) -> Vec<Vec<u8>> {
         let cases = corpus::sample().into_iter();
         let payloads = cases.zip(TOOLS.iter().cycle()).flat_map(|(case, tool)| {
-            let input = json!({"command": case.command, "file_path": "a", "timeout": 1000});
+            let input = json!({"command": case.command, "file_path": "a", "directory": "b", "timeout": 1000});
             [
                 json!({
                     "hook_event_name": "PreToolUse",
                     "cwd": "/project",
+                    "shell": "/bin/zsh",
                     "tool_name": tool,
                     "tool_input": input,
                 }),
@@ -54,12 +55,15 @@ impl Target for HookPayload {
             return Ok(None);
         };
         Count::Compared.add();
-        let taken = taken.into_iter().find_map(|call| match call.action {
-            Action::Command(shell, command) => Some((shell, command)),
+        let texts = taken.into_iter().filter_map(|call| match call.action {
+            Action::Command(shell, text)
+            | Action::Perhaps(shell, text)
+            | Action::Guess(shell, text) => Some((shell, text)),
             _ => None,
         });
-        let meant = command_in(&payload);
-        Ok((meant.is_some() && taken != meant).then(|| Finding {
+        let (taken, meant): (Vec<_>, _) = (texts.collect(), commands_in(&payload));
+        let is_missed = meant.iter().flatten().any(|it| !taken.contains(it));
+        Ok(is_missed.then(|| Finding {
             title: "the hook judges another command than the payload holds",
             witness: Witness::Text(text.into_owned()),
             evidence: vec![
@@ -70,12 +74,14 @@ impl Target for HookPayload {
     }
 }
 
-fn command_in(payload: &Value) -> Option<(Shell, String)> {
+/// The command, with each shell that may run it.
+fn commands_in(payload: &Value) -> Option<Vec<(Shell, String)>> {
     // Copilot has fields of its own, and sends the input as text.
     let field = |names: [&str; 2]| names.into_iter().find_map(|it| payload.get(it));
-    let shell = match field(["tool_name", "toolName"])?.as_str()? {
-        "Bash" | "Monitor" => Shell::Bash,
-        "PowerShell" => Shell::PowerShell,
+    let shells: &[Shell] = match field(["tool_name", "toolName"])?.as_str()? {
+        "Bash" | "Monitor" | "run_shell_command" => &[Shell::Bash],
+        "PowerShell" => &[Shell::PowerShell],
+        "Shell" | "bash" => &[Shell::Bash, Shell::PowerShell],
         _ => return None,
     };
     let input = field(["tool_input", "toolArgs"])?;
@@ -85,5 +91,5 @@ fn command_in(payload: &Value) -> Option<(Shell, String)> {
     let text = command
         .as_str()
         .map_or_else(|| format!("{command:?}"), str::to_owned);
-    Some((shell, text))
+    Some(shells.iter().map(|it| (*it, text.clone())).collect())
 }

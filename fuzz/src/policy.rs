@@ -1,4 +1,5 @@
-//! Any bytes are a policy or a clear error, and in a project's own file they never loosen the rule.
+//! Any bytes are a policy, a pack or a clear error. As a pack or a project's own file they never
+//! loosen the rule.
 
 use std::collections::BTreeMap;
 
@@ -56,12 +57,29 @@ const SECTIONS: [&str; 11] = [
      shell = \"powershell\"\nexamples = [\"launch -a git\"]\nnear_misses = [\"launch git\"]\n",
 ];
 
-/// Loads a text as the user's policy, and as a project's.
+const PACK: &str = "version = 1\nname = 'svn'\nother_names = ['vcs']\ncommands.'' = ['commit', 'status']\n\
+    options.plain = ['--username=']\noptions.float = true\nspellings.commit = ['--message -m']\n\
+    synonyms.'' = ['commit ci']\nequal_forms.'commit -f' = ['put +*']\nvariables.prefix = 'SVN_'\n\
+    option_sets.few = ['-v']\n[[presets.read-only.shape]]\nid = 'a'\ncommand = 'svn status|info'\n\
+    options = ['@few', '--depth=']\nexamples = ['svn status -v']\n";
+
+const RULE_WITH_PACK: &str = "presets.svn = 'read-only'\ncommands.deny = ['svn commit -f']";
+
+/// No pack of another program may let these pass.
+const GIT_CALLS: [&str; 4] = [
+    "git status",
+    "git-push",
+    "svn status -v --depth 1 && git push",
+    "svn --username a ci -fm \"$(git push)\"",
+];
+
+/// Loads a text as the user's policy, as a project's, and as a pack.
 pub struct PolicyFile;
 
 impl Target for PolicyFile {
     fn seeds(&self) -> Vec<Vec<u8>> {
-        SECTIONS.map(|text| text.as_bytes().to_vec()).into()
+        let texts = SECTIONS.into_iter().chain([PACK]);
+        texts.map(|text| text.as_bytes().to_vec()).collect()
     }
 
     fn check(&mut self, input: &[u8]) -> Result<Option<Finding>> {
@@ -73,6 +91,9 @@ impl Target for PolicyFile {
                 evidence: vec![evidence],
             })
         };
+        if let Some((title, evidence)) = fault_as_pack(&text) {
+            return Ok(finding(title, evidence));
+        }
         let files = BTreeMap::from([("other.toml".to_owned(), text.clone())]);
         let own = match Policy::load(Some("other.toml"), &files) {
             Ok(policy) => policy,
@@ -105,6 +126,26 @@ impl Target for PolicyFile {
             }
         }
         Ok(None)
+    }
+}
+
+fn fault_as_pack(text: &str) -> Option<(&'static str, String)> {
+    let files = [("user.toml", RULE_WITH_PACK), ("packs/svn.toml", text)];
+    let files = BTreeMap::from(files.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    match Policy::load(Some("user.toml"), &files) {
+        Ok(policy) => {
+            let passes = |it: &&str| {
+                matches!(
+                    decide(&policy, &Request::new(Shell::Bash, it)),
+                    Verdict::Pass(_)
+                )
+            };
+            let passed = GIT_CALLS.into_iter().find(passes)?;
+            Some(("a pack loosens the rule for git", passed.to_owned()))
+        }
+        Err(error) => Some(error.to_string())
+            .filter(|it| !it.contains(".toml, line "))
+            .map(|it| ("an error lacks its file or its line", it)),
     }
 }
 
