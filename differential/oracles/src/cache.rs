@@ -7,7 +7,6 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use shellgate_cases::Case;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Call, Evidence, Observation, Sandbox, shell_versions};
@@ -20,7 +19,7 @@ type Answer = (String, Vec<Call>, Vec<Call>);
 
 /// A file of answers, which any number of runs may share.
 pub struct AnswerCache {
-    /// The JSON of each case's answers, by the case's hash.
+    /// The JSON of each case's answers, by its key.
     earlier: HashMap<u64, Box<str>>,
     file: File,
 }
@@ -58,12 +57,11 @@ impl AnswerCache {
 
     pub(crate) fn get_or_run(
         &self,
-        case: &Case,
+        key: u64,
         run: impl FnOnce() -> Result<Vec<Evidence>>,
     ) -> Result<Vec<Evidence>> {
-        let hash = case.hash();
         // A line that a killed run left unfinished is only an answer less.
-        let kept = self.earlier.get(&hash);
+        let kept = self.earlier.get(&key);
         if let Some(answers) = kept.and_then(|it| serde_json::from_str::<Vec<Answer>>(it).ok()) {
             return Ok(answers.into_iter().map(evidence).collect());
         }
@@ -74,7 +72,7 @@ impl AnswerCache {
                 .iter()
                 .map(|it| (&it.oracle, &it.calls, &it.direct_calls));
             let json = serde_json::to_string(&answers.collect::<Vec<_>>())?;
-            let written = (&self.file).write_all(format!("{hash:016x} {json}\n").as_bytes());
+            let written = (&self.file).write_all(format!("{key:016x} {json}\n").as_bytes());
             written.context("cannot keep an oracle's answer")?;
         }
         Ok(all)
@@ -82,8 +80,8 @@ impl AnswerCache {
 }
 
 fn split(line: &str) -> Option<(u64, Box<str>)> {
-    let (hash, json) = line.split_once(' ')?;
-    Some((u64::from_str_radix(hash, 16).ok()?, json.into()))
+    let (key, json) = line.split_once(' ')?;
+    Some((u64::from_str_radix(key, 16).ok()?, json.into()))
 }
 
 fn evidence((oracle, calls, direct_calls): Answer) -> Evidence {

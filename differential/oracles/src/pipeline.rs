@@ -4,7 +4,7 @@ use std::slice;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use shellgate_cases::{Case, Shell};
+use shellgate_cases::{Case, Executable, Shell};
 
 use crate::{AnswerCache, Evidence, Parsers, Rule, Sandbox, Session, controls};
 
@@ -85,12 +85,36 @@ impl Oracles {
     ///
     /// As for [`Session::run`].
     pub fn execute(&mut self, case: &Case) -> Result<Vec<Evidence>> {
+        self.ask(case, case.hash(), Session::run)
+    }
+
+    /// Like [`Self::execute`], at half the cost for a case of bash.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Session::run`].
+    pub fn execute_without_zsh(&mut self, case: &Case) -> Result<Vec<Evidence>> {
+        if case.shell != Shell::Bash {
+            return self.execute(case);
+        }
+        // Under a key of its own, so that the cache never gives half an answer for a whole one.
+        self.ask(case, !case.hash(), |session, case| {
+            Ok(vec![session.run_in_bash(case)?])
+        })
+    }
+
+    fn ask(
+        &mut self,
+        case: &Case,
+        key: u64,
+        run: fn(&mut Session, Executable<'_>) -> Result<Vec<Evidence>>,
+    ) -> Result<Vec<Evidence>> {
         let Some((session, case)) = self.session.as_mut().zip(case.executable()) else {
             return Ok(Vec::new());
         };
         let answers = match &self.cache {
-            Some(cache) => cache.get_or_run(&case, || session.run(case))?,
-            None => session.run(case)?,
+            Some(cache) => cache.get_or_run(key, || run(session, case))?,
+            None => run(session, case)?,
         };
         self.rule.review(answers)
     }

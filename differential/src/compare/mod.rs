@@ -27,7 +27,7 @@ use crate::rule::Rule;
 use crate::{cache, gates, progress, sources};
 use construct::Prober;
 use inputs::Inputs;
-use sample::Sample;
+use sample::{Chosen, Sample};
 use tally::Tally;
 use worker::{Judged, Worker};
 
@@ -189,12 +189,17 @@ fn check_controls(
     Ok(())
 }
 
-fn execute(workers: &Pool<Worker<'_>>, mut chosen: Vec<Judged>) -> Result<Vec<Judged>> {
+fn execute(workers: &Pool<Worker<'_>>, chosen: Vec<Chosen>) -> Result<Vec<Judged>> {
     let bar = progress::bar("executing", Some(chosen.len() as u64));
-    workers.map(chosen.iter_mut(), |worker, judged| {
+    workers.map(chosen.into_iter(), |worker, chosen| {
         bar.inc(1);
-        worker.execute(judged)?;
-        worker.name_construct(judged)
-    })?;
-    Ok(chosen)
+        let mut judged = chosen.judged;
+        if chosen.meets_zsh {
+            worker.execute(&mut judged)?;
+        } else {
+            worker.execute_without_zsh(&mut judged)?;
+        }
+        worker.name_construct(&mut judged)?;
+        Ok(judged)
+    })
 }

@@ -120,6 +120,11 @@ impl Worker<'_> {
         self.ask_backstops(judged)
     }
 
+    pub(super) fn execute_without_zsh(&mut self, judged: &mut Judged) -> Result<()> {
+        judged.ran = self.oracles.execute_without_zsh(&judged.case)?;
+        self.ask_backstops(judged)
+    }
+
     /// Like [`Self::execute`], in a sandbox that no other case has been in.
     pub(super) fn confirm(&self, judged: &mut Judged) -> Result<()> {
         judged.ran = self.oracles.confirm(&judged.case)?;
