@@ -55,6 +55,9 @@ impl Protection<'_, '_> {
                 files.iter().try_for_each(|it| self.check_argument(it))
             };
         }
+        if is(Trait::SetsModes) {
+            self.ledger.raise(Flag::MadeExecutable);
+        }
         let mut files = call.named_files();
         if is(Trait::Removes) && (files.is_empty() || files.iter().any(is_unknown)) {
             self.ledger.raise(Flag::RemovedUnknown);

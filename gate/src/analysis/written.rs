@@ -274,8 +274,8 @@ impl WrittenFiles {
 
     /// Notes each quoted string in a program that writes files as the name of one.
     pub(super) fn note_quoted_names(&mut self, ledger: &Ledger<'_>, code: &Text) -> Limited<()> {
-        for name in code
-            .as_str()
+        // A string goes on after a backslash and a line break.
+        for name in (code.as_str().replace("\\\n", ""))
             .split(['"', '\''])
             .filter(|it| !it.contains(char::is_whitespace))
         {
@@ -291,11 +291,15 @@ impl WrittenFiles {
         ledger: &Ledger<'_>,
         code: &Text,
     ) -> Limited<bool> {
-        let imports = code.as_str().split(['\n', ';']).map(str::trim_start);
-        let imports =
-            imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let code = code.as_str().replace("\\\n", " ");
+        let statements = code.split(['\n', ';', ':']);
+        let modules = statements.flat_map(|statement| {
+            let mut words = statement.split([' ', '\t', ',', '.']);
+            let first = words.find(|it| !it.is_empty());
+            words.take_while(move |_| matches!(first, Some("import" | "from")))
+        });
         let mut imports_one = false;
-        for module in imports.flat_map(|line| line.split([' ', ',', '.'])) {
+        for module in modules {
             ledger.budget.spend(NODE_COST)?;
             imports_one |= !self.named_inline.read(&format!("{module}.py")).is_empty();
         }

@@ -6,7 +6,7 @@ use crate::cause::Cause;
 use crate::languages::Language;
 use crate::names::Names;
 use crate::syntax::Dialect;
-use crate::text::Text;
+use crate::text::{Hole, Text};
 
 /// Verbs with which a runtime compiles or checks the files that follow, and runs none of them.
 pub(crate) const CHECKS: Names = Names("build bundle cache check compile doc fmt info lint report");
@@ -79,11 +79,16 @@ impl Runtime {
         if parsed.values(self.code).next().is_some() {
             sources.push(Source::Inline(Text::join(parsed.values(self.code), "\n")));
         } else if sources.is_empty() {
-            sources.push(match operands.split_off_first() {
-                Some(code) if evaluator.takes_code_as_operand() => Source::Inline(code.clone()),
-                Some(file) => Source::File(file.clone()),
-                None => Source::Input,
-            });
+            match operands.split_off_first() {
+                Some(code) if evaluator.takes_code_as_operand() => {
+                    sources.push(Source::Inline(code.clone()));
+                }
+                Some(file) => {
+                    sources.extend(code_after_computed_word(file, operands).map(Source::Inline));
+                    sources.push(Source::File(file.clone()));
+                }
+                None => sources.push(Source::Input),
+            }
         }
         // A module is read with the code that may use it.
         let imports: Vec<Text> = parsed
@@ -177,6 +182,24 @@ impl Runtime {
         let at = module.origin(0);
         Text::join([&Text::new(before, at), module, &Text::new(after, at)], "")
     }
+}
+
+/// A computed word in a script's place may be the option that takes code, or nothing. Then the rest
+/// of that word or a later one is the program, if it has more than a name or a path needs.
+fn code_after_computed_word(word: &Text, later: &[Text]) -> Option<Text> {
+    if !word.has_unknown_start() {
+        return None;
+    }
+    let rest = word.as_str().trim_start_matches(Hole::is_marker);
+    let code = match rest.as_bytes() {
+        [b'/' | b'\\', ..] => return None,
+        [b'-', letter, code @ ..] if letter.is_ascii() => code,
+        code => code,
+    };
+    let attached = word.tail(word.len() - code.len());
+    let is_code = |it: &&Text| it.as_str().contains([' ', '\t', '\n', '(', '`']);
+    let words = [&attached].into_iter().chain(later).filter(is_code);
+    Some(Text::join(words, "\n")).filter(|it| !it.is_empty())
 }
 
 /// A module is a program of that name, and may be a file that the command wrote.

@@ -32,6 +32,8 @@ pub(crate) enum Trait {
     PrintsPaths,
     /// It makes a link, through which the target can be written.
     Links,
+    /// It may make a file executable.
+    SetsModes,
     /// It has a row, yet starts nothing.
     OnlyPrints,
     /// It runs the first script among its arguments.

@@ -191,7 +191,6 @@ impl Interpreter<'_> {
             return self.ledger.widen_stream(&output);
         }
         if self.streams.is_output_used
-            && !self.is_lenient()
             && let [only] = output.as_mut_slice()
             && only.is(Hole::Computed)
             && let Some(tagged) = self.tagged_output(name, &invocation)?

@@ -32,7 +32,8 @@ impl Interpreter<'_> {
                 let script = texts.next().filter(|it| it.is_stored_script());
                 script.filter(|_| texts.next().is_none()).cloned()
             }
-            _ if self.is_given_written_file(call)? => None,
+            // In a file, computed text is no evidence anyway.
+            _ if self.is_lenient() || self.is_given_written_file(call)? => None,
             (Printed::Names, _) => Some(Text::names(origin)),
             (Printed::Lines, [names]) if names.is_names() => Some(names.clone()),
             (Printed::Object, _) => Some(Text::name(origin)),

@@ -150,8 +150,12 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         }
         self.budget.spend(self.written.contents.keys())?;
+        // Most computed contents are some program's output, which nobody makes executable.
+        let may_run_any = self.ledger.is_raised(Flag::MadeExecutable);
         let is_script = |name: &str, contents: &[Text]| {
-            !name.is_empty() && !name.contains('.') && contents.iter().any(Text::is_known)
+            !name.is_empty()
+                && !name.contains('.')
+                && (may_run_any || contents.iter().any(Text::is_known))
         };
         let scripts = self
             .written

@@ -29,6 +29,8 @@ pub(crate) enum Channel {
 pub(crate) enum Flag {
     /// Some file is written or copied.
     MadeFile,
+    /// Some file may be made executable.
+    MadeExecutable,
     /// The command may choose a name, of a file or the like, that holds a quote or an operator.
     OddName,
     /// Variables were assigned by names that the gate cannot read.

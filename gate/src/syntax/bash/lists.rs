@@ -137,7 +137,7 @@ impl Reader<'_> {
             // The shell joins the lines before it finds tokens, so a continuation with no space
             // on either side could build any token out of two halves.
             let before = self.cursor.text().as_str().get(..start).unwrap_or_default();
-            let joins = match (before.chars().next_back(), self.cursor.peek()) {
+            let joins = match (last_unescaped(before), self.cursor.peek()) {
                 (None | Some(' ' | '\t' | '\n'), _) | (_, None | Some(' ' | '\t' | '\n')) => false,
                 (Some(';' | '&' | '|'), Some(next)) => is_metacharacter(next) || next == '!',
                 _ => true,
@@ -170,6 +170,14 @@ impl Reader<'_> {
             self.read_pending_documents()?;
         }
     }
+}
+
+/// The last character of a text, or the backslash that makes it part of a word.
+fn last_unescaped(text: &str) -> Option<char> {
+    let mut backwards = text.chars().rev();
+    let last = backwards.next()?;
+    let is_escaped = backwards.take_while(|it| *it == '\\').count() % 2 == 1;
+    Some(if is_escaped { '\\' } else { last })
 }
 
 fn one_or(nodes: Vec<Node>, combine: fn(Vec<Node>) -> Node) -> Node {
