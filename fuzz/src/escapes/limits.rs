@@ -4,10 +4,11 @@
 //! out, or with files read strictly. The id of the cause that it then gives tells the limit.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use regex_lite::Regex;
-use shellgate::{Denial, Policy, Verdict};
+use shellgate::{Denial, Policy, Step, Verdict};
 use shellgate_cases::{Case, Shell};
 use shellgate_lab::corpus::known_limit;
 use shellgate_lab::gates::Current;
@@ -145,9 +146,28 @@ impl KnownLimits {
         if calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call)) {
             return Some("inspection-in-a-file");
         }
-        let denial = denial(&self.strict, case)?;
-        (denial.file.is_some() && denial.cause_id != PLAIN_CALL).then_some("hidden-in-a-file")
+        // Strict reading also stops a plain call that nothing reaches, which may come first.
+        let mut case = case.clone();
+        loop {
+            let denial = denial(&self.strict, &case)?;
+            if denial.cause_id != PLAIN_CALL {
+                return denial.file.is_some().then_some("hidden-in-a-file");
+            }
+            disarm(&mut case, denial.chain.last()?)?;
+        }
     }
+}
+
+/// Puts another program for git in one line of a file, unless git is not spelled there.
+fn disarm(case: &mut Case, step: &Step) -> Option<()> {
+    let mut files = case.files.iter_mut();
+    let (_, text) = files.find(|(path, _)| Path::new(&step.file).ends_with(path))?;
+    let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
+    let line = lines.get_mut(step.line.checked_sub(1)?);
+    let line = line.filter(|it| it.contains("git"))?;
+    *line = line.replace("git", "ls");
+    *text = lines.join("\n");
+    Some(())
 }
 
 fn is_permitted_in_a_file(gate: &Current, call: &[String]) -> bool {
@@ -215,6 +235,7 @@ mod tests {
             ("unknown-launcher", r"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)", "git"),
             ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
             ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
+            ("hidden-in-a-file", "sh a\n-- a --\nf() { git gc; }\n/usr/bin/$(echo tig | rev) push", "git push"),
         ];
         for (expected, text, call) in variants {
             assert_eq!(kind(None, text, call).as_deref(), Some(expected), "{text}");
