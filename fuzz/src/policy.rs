@@ -140,8 +140,8 @@ fn fault_as_pack(text: &str) -> Option<(&'static str, String)> {
                     Verdict::Pass(_)
                 )
             };
-            let passed = GIT_CALLS.into_iter().find(passes)?;
-            Some(("a pack loosens the rule for git", passed.to_owned()))
+            let call = GIT_CALLS.into_iter().find(passes)?;
+            Some(("a pack loosens the rule for git", call.to_owned()))
         }
         Err(error) => Some(error.to_string())
             .filter(|it| !it.contains(".toml, line "))
