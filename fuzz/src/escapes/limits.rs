@@ -92,6 +92,12 @@ const LIMITS: &[Limit] = &[
         causes: &["mention-to-program"],
         sign: r"(?s)\bxargs\b.*\bperl\b|\btouch\b.*\btar\b.*\*",
     },
+    // Perl takes a string for a reference.
+    Limit {
+        kind: "reflection",
+        causes: &["mention-to-program"],
+        sign: r#"(?s)\bperl\b.*[$@&*]\{""#,
+    },
 ];
 
 /// The cause for a call that a file spells out, which the default reading must find as well.
