@@ -15,6 +15,12 @@ impl Names {
         // The substring search is much faster than splitting, and nearly always says no.
         !name.is_empty() && self.0.contains(name) && self.iter().any(|listed| listed == name)
     }
+
+    /// The words that entries of the form `SUBCOMMAND:WORD` give one subcommand.
+    pub(crate) fn words_for(self, subcommand: &str) -> impl Iterator<Item = &'static str> {
+        self.iter()
+            .filter_map(move |it| it.strip_prefix(subcommand)?.strip_prefix(':'))
+    }
 }
 
 /// Pairs of a key and a value, a line each with a tab between. A key may have several.

@@ -117,7 +117,10 @@ impl<'w> Call<'w> {
         let subcommand = self.words.first().map_or("", Text::as_str);
         let mut values = Vec::new();
         self.sort(|option| {
-            if words_for(effects, subcommand).any(|it| abbreviates(option.name, it)) {
+            if effects
+                .words_for(subcommand)
+                .any(|it| abbreviates(option.name, it))
+            {
                 values.extend(option.value());
             }
         });
@@ -129,7 +132,7 @@ impl<'w> Call<'w> {
         let subcommand = self.words.first().map_or("", Text::as_str);
         let mut options = Vec::new();
         self.sort(|option| {
-            if !words_for(effects, subcommand).any(|it| it == option.name) {
+            if !effects.words_for(subcommand).any(|it| it == option.name) {
                 options.push((option.name.to_owned(), option.value()));
             }
         });
@@ -141,7 +144,9 @@ impl<'w> Call<'w> {
         let running = self.pack.effects.running;
         let subcommand = self.words.first().map_or("", Text::as_str);
         let is_verb = |word: &Text| {
-            words_for(running, subcommand).any(|it| it == word.as_str() && !it.starts_with('-'))
+            running
+                .words_for(subcommand)
+                .any(|it| it == word.as_str() && !it.starts_with('-'))
         };
         let rest = self.words.iter().skip_while(|it| !is_verb(it)).skip(1);
         let command = Text::join(rest.skip_while(|it| it.as_str().starts_with('-')), " ");
@@ -161,7 +166,7 @@ impl<'w> Call<'w> {
             })
         };
         let for_all = entries.iter().filter(|it| it.starts_with('-'));
-        entries.contains(subcommand) || for_all.chain(words_for(entries, subcommand)).any(is_given)
+        entries.contains(subcommand) || for_all.chain(entries.words_for(subcommand)).any(is_given)
     }
 
     pub(crate) fn sends(&self, subcommand: &str) -> bool {
@@ -188,7 +193,7 @@ impl<'w> Call<'w> {
             None => next.iter().flatten().any(|it| it.as_str() == word),
         };
         let is_plumbing = effects.plumbing.contains(subcommand)
-            || words_for(effects.plumbing, subcommand).any(is_next);
+            || effects.plumbing.words_for(subcommand).any(is_next);
         let looks =
             (is_plumbing && !self.gives(effects.writing, subcommand)) || self.inspects(subcommand);
         looks && !self.gives(effects.starting, subcommand)
@@ -229,7 +234,10 @@ impl<'w> Call<'w> {
             if word.as_str().starts_with('-') {
                 options::read_any(word, &mut rest, effects.message_options, |_| {});
             } else if !self.words.first().is_some_and(|first| {
-                words_for(effects.verbs, first.as_str()).any(|it| it == word.as_str())
+                effects
+                    .verbs
+                    .words_for(first.as_str())
+                    .any(|it| it == word.as_str())
             }) {
                 paths.push(word.clone());
             }
@@ -249,7 +257,7 @@ impl<'w> Call<'w> {
         let writes = self.gives(effects.writing, subcommand);
         let is_given = |option: &str| self.words.iter().any(|it| it.as_str() == option);
         let refreshes =
-            words_for(effects.refreshing, subcommand).any(is_given) && self.operands().is_empty();
+            effects.refreshing.words_for(subcommand).any(is_given) && self.operands().is_empty();
         let usages = shapes::added_by(Preset::ReadOnly).filter_map(Shape::usage);
         let mut usages = usages.filter(|it| it.command.contains(subcommand));
         let fits = usages.any(|usage| {
@@ -265,13 +273,6 @@ impl<'w> Call<'w> {
 pub(crate) fn abbreviates(word: &str, option: &str) -> bool {
     let name = word.split('=').next().unwrap_or_default();
     word == option || (name.len() > 2 && name.starts_with("--") && option.starts_with(name))
-}
-
-/// The words that a list of effects has for one subcommand.
-fn words_for(effects: Names, subcommand: &str) -> impl Iterator<Item = &'static str> {
-    effects
-        .iter()
-        .filter_map(move |it| it.strip_prefix(subcommand)?.strip_prefix(':'))
 }
 
 /// Whether a call only inspects, whatever its unknown words are.
@@ -316,7 +317,10 @@ impl Surroundings<'_> {
         let (operands, here) = (call.operands(), Text::new(".", 0));
         let effects = &call.pack.effects;
         let adds_remote = |first: &Text| {
-            words_for(effects.adding_remote, subcommand).any(|it| first.as_str().ends_with(it))
+            effects
+                .adding_remote
+                .words_for(subcommand)
+                .any(|it| first.as_str().ends_with(it))
         };
         match operands.as_slice() {
             [source, rest @ ..] if effects.cloning.contains(subcommand) => {

@@ -77,8 +77,7 @@ impl Pack {
 
     /// The verb that a call leaves out, as `git stash -u` does `push`.
     pub(crate) fn implied_verb(&self, subcommand: &str, rest: &[Text]) -> Option<&'static str> {
-        let mut entries = self.effects.implied.iter();
-        let verb = entries.find_map(|it| it.strip_prefix(subcommand)?.strip_prefix(':'));
+        let verb = self.effects.implied.words_for(subcommand).next();
         let is_option = |word: &str| word.starts_with('-') && !matches!(word, "-h" | "--help");
         verb.filter(|_| rest.first().is_none_or(|it| is_option(it.as_str())))
     }
