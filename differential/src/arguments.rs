@@ -137,7 +137,7 @@ pub(crate) struct MutantsOptions {
 #[derive(Args)]
 #[group(requires = "code")]
 pub(crate) struct CodeOptions {
-    /// Mutate the gate's code with cargo-mutants. All of it takes hours
+    /// Mutate the gate's code as cargo-mutants lists it. All of it takes hours
     #[arg(id = "code", long = "code", group = "subject", requires = "out")]
     _is_chosen: bool,
     /// The folder for the plan and the results. Give it again to resume
@@ -155,7 +155,7 @@ pub(crate) struct CodeOptions {
     /// Take only the mutants that survived the run in DIR
     #[arg(long, value_name = "DIR")]
     pub(crate) survivors: Option<PathBuf>,
-    /// Try the first N mutants again with the whole suite alone, and compare results and times
+    /// Try the first N mutants again, each in a build of its own, and compare results and times
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) recheck: usize,
 }

@@ -34,12 +34,11 @@ const ORACLES: [Need; 4] = [
 ];
 
 #[rustfmt::skip]
-const OTHERS: [Need; 5] = [
+const OTHERS: [Need; 4] = [
     need("git", "presets, projects, `rev:`, `history`, `walk`, `mutants` and `certify`", "sudo apt-get install git"),
     need("cargo", "building a gate from its source", "install Rust with rustup"),
     need("llvm-cov", "`walk --coverage`", "micromamba create -y -p ~/llvm -c conda-forge llvm-tools=N, with the major LLVM version in `rustc -vV`, and put ~/llvm/bin first on PATH"),
     need("cargo-mutants", "mutating code", "cargo install --locked cargo-mutants"),
-    need("cargo-nextest", "mutating code", "cargo install --locked cargo-nextest"),
 ];
 
 const NAMESPACES: &str = "allow user namespaces; on Ubuntu, sudo sysctl -w \

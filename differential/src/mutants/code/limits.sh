@@ -1,5 +1,5 @@
 # Runs a test binary under limits, so that a mutant which loops or allocates for ever ends alone.
-# Usage: sh limits.sh PROCESSOR_SECONDS PROGRAM [ARGUMENT]...
+# Arguments: PROCESSOR_SECONDS PROGRAM [ARGUMENT]...
 # shellcheck shell=dash
 set -e
 ulimit -c 0

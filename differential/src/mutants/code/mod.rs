@@ -1,21 +1,21 @@
-//! `shellgate-lab mutants --code`: plan, run the unmutated suite, then try each mutant.
+//! `shellgate-lab mutants --code`: plan, build, and search for the mutants that a test catches.
 //!
-//! cargo-mutants finds, applies and builds the mutants. This module chooses which of them meet
-//! which tests, and keeps the results.
+//! cargo-mutants only lists them. It would build and test each by itself, which takes minutes.
 
-mod baseline;
+mod build;
 mod cargo;
+mod edits;
 mod equivalents;
 mod format;
+mod listing;
 mod mutant;
-mod nextest;
-mod outcomes;
 mod plan;
-mod progress;
 mod results;
+mod search;
 mod sources;
-mod suites;
+mod suite;
 mod summary;
+mod switches;
 mod working_copy;
 
 use std::fs::{self, File};
@@ -27,20 +27,17 @@ use anyhow::{Context, Result};
 use crate::arguments::CodeOptions;
 use crate::progress::say;
 use crate::{FINDINGS, Failure};
-use cargo::Cargo;
 use equivalents::Equivalents;
 use mutant::Mutant;
 use plan::Plan;
-use progress::Progress;
-use results::Results;
+use results::{Mode, Results};
+use search::Search;
 use sources::Sources;
-use suites::{Mode, Suite};
 use summary::Summary;
 use working_copy::WorkingCopy;
 
-/// cargo-mutants parses the crate each time that it starts, so it gets many mutants at once. Yet
-/// survivors should not wait for the end of the run.
-const BATCH: usize = 32;
+/// The mutants in one build. More would crowd the functions, and hide each other more often.
+const BATCH: usize = 1000;
 
 pub(super) fn run(options: &CodeOptions) -> Result<u8, Failure> {
     let out = options.out.as_path();
@@ -48,19 +45,21 @@ pub(super) fn run(options: &CodeOptions) -> Result<u8, Failure> {
     let _claim = claim(out).map_err(Failure::Misuse)?;
     let equivalents = Equivalents::read(sources.root()).map_err(Failure::Misuse)?;
     let copy = WorkingCopy::open(&sources).map_err(Failure::Incomplete)?;
-    let cargo = Cargo::new(&copy).map_err(Failure::Incomplete)?;
-    let plan = Plan::draw(options, &sources, cargo.mutants()).map_err(Failure::Misuse)?;
+    let all = listing::mutants(&sources, &copy.tree()).map_err(Failure::Incomplete)?;
+    let plan = Plan::draw(options, &sources, &all).map_err(Failure::Misuse)?;
     plan.store(out).map_err(Failure::Misuse)?;
     let mut results = Results::open(out).map_err(Failure::Misuse)?;
 
     let rechecked: Vec<&Mutant> = plan.mutants.iter().take(options.recheck).collect();
     let work = [
-        (Mode::Targeted, plan.mutants.iter().collect()),
-        (Mode::WholeSuite, rechecked.clone()),
+        (Mode::Together, plan.mutants.iter().collect()),
+        (Mode::Alone, rechecked.clone()),
     ];
-    finish(&cargo, &work, &mut results).map_err(Failure::Incomplete)?;
+    for (mode, mutants) in work {
+        finish(&sources, &copy, &mutants, mode, &mut results).map_err(Failure::Incomplete)?;
+    }
 
-    let summary = Summary::new(&plan, &rechecked, &results, &equivalents, cargo.mutants());
+    let summary = Summary::new(&plan, &rechecked, &results, &equivalents, &all);
     summary.write_survivors(out).map_err(Failure::Incomplete)?;
     _ = write!(io::stdout(), "{summary}");
     summary.check_viability().map_err(Failure::Incomplete)?;
@@ -77,40 +76,26 @@ fn claim(out: &Path) -> Result<File> {
     Ok(lock)
 }
 
-/// Carries out the trials that `results` lacks.
-fn finish(cargo: &Cargo<'_>, work: &[(Mode, Vec<&Mutant>)], results: &mut Results) -> Result<()> {
-    let is_done = |(mode, mutants): &(Mode, Vec<&Mutant>)| {
-        mutants.iter().all(|it| results.next(it, *mode).is_none())
-    };
-    if work.iter().all(is_done) {
-        return Ok(());
-    }
-    // Also on resuming: a tool that has gone missing since would seem to catch every mutant.
-    say("running the unmutated suite");
-    let baseline = cargo.baseline()?;
-    for (mode, mutants) in work {
-        let progress = Progress::new(*mode, mutants, &baseline);
-        for batch in mutants.chunks(BATCH) {
-            while let Some((suite, due)) = next_round(batch, *mode, results) {
-                cargo.try_mutants(&due, suite, &baseline, |mutant, outcome| {
-                    results.add(mutant, *mode, suite, outcome)?;
-                    progress.show(mutant, results);
-                    Ok(())
-                })?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// The first suite that some of the batch are to meet next, and those mutants.
-fn next_round<'a>(
-    batch: &[&'a Mutant],
+/// Tries the mutants that `results` lacks.
+fn finish(
+    sources: &Sources,
+    copy: &WorkingCopy,
+    mutants: &[&Mutant],
     mode: Mode,
-    results: &Results,
-) -> Option<(Suite, Vec<&'a Mutant>)> {
-    let suite = batch.iter().filter_map(|it| results.next(it, mode)).min()?;
-    let mut due = batch.to_vec();
-    due.retain(|it| results.next(it, mode) == Some(suite));
-    Some((suite, due))
+    results: &mut Results,
+) -> Result<()> {
+    let mut waiting = mutants.to_vec();
+    waiting.retain(|it| results.status(it, mode).is_none());
+    let mut done = mutants.len() - waiting.len();
+    let mut record = |mutant: &Mutant, outcome| {
+        let status = results.add(mutant, mode, outcome)?;
+        done += 1;
+        let (total, name) = (mutants.len(), &mutant.name);
+        say(&format!("[{done}/{total}] {status} {name}"));
+        Ok(())
+    };
+    waiting.chunks(BATCH).try_for_each(|batch| match mode {
+        Mode::Together => Search::together(sources, copy, batch, &mut record),
+        Mode::Alone => Search::one_by_one(sources, copy, batch, &mut record),
+    })
 }

@@ -1,9 +1,10 @@
-//! `results.jsonl`: every trial so far, from which follows what is still to do.
+//! `results.jsonl`: what has come of each mutant so far, from which follows what is still to do.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -11,26 +12,66 @@ use shellgate_cases::read_records;
 
 use super::format::{self, Format};
 use super::mutant::Mutant;
-use super::outcomes::{MutantStatus, TrialResult};
-use super::suites::{Mode, Suite};
 
 pub(super) const FILE: &str = "results.jsonl";
 
-/// One mutant's meeting with one suite.
+/// What came of a mutant.
+pub(super) enum Outcome {
+    /// This test failed or hung.
+    Caught(String),
+    Survived,
+    /// It does not compile.
+    Unviable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum MutantStatus {
+    Caught,
+    Survived,
+    Unviable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Mode {
+    /// With other mutants, in one build.
+    #[serde(rename = "targeted")]
+    Together,
+    /// For a re-check.
+    #[serde(rename = "whole_suite")]
+    Alone,
+}
+
+/// The tests that a mutant was to meet.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Suite {
+    Whole,
+    /// The format also allows for a part of them, and to survive that settles nothing.
+    #[serde(other)]
+    Part,
+}
+
 #[derive(Serialize, Deserialize)]
-pub(super) struct Trial {
+struct Trial {
     format: Format,
     mutant: String,
     mode: Mode,
-    pub(super) suite: Suite,
-    #[serde(flatten)]
-    pub(super) outcome: TrialResult,
+    suite: Suite,
+    #[serde(rename = "fate")]
+    status: MutantStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    test: Option<String>,
+    /// Since the trial before, for mutants share their builds and runs.
+    seconds: f64,
 }
 
 pub(super) struct Results {
     file: File,
     /// By the mutant's name.
     trials: HashMap<String, Vec<Trial>>,
+    last_trial: Instant,
 }
 
 impl Results {
@@ -45,6 +86,7 @@ impl Results {
         let mut results = Self {
             file,
             trials: HashMap::new(),
+            last_trial: Instant::now(),
         };
         for trial in read_records(&path)? {
             results.remember(trial);
@@ -56,19 +98,27 @@ impl Results {
         &mut self,
         mutant: &Mutant,
         mode: Mode,
-        suite: Suite,
-        outcome: TrialResult,
-    ) -> Result<()> {
+        outcome: Outcome,
+    ) -> Result<MutantStatus> {
+        let (status, test) = match outcome {
+            Outcome::Caught(test) => (MutantStatus::Caught, Some(test)),
+            Outcome::Survived => (MutantStatus::Survived, None),
+            Outcome::Unviable => (MutantStatus::Unviable, None),
+        };
+        let seconds = self.last_trial.elapsed().as_secs_f64();
+        self.last_trial = Instant::now();
         let trial = Trial {
             format: Format,
             mutant: mutant.name.clone(),
             mode,
-            suite,
-            outcome,
+            suite: Suite::Whole,
+            status,
+            test,
+            seconds: (seconds * 100.0).round() / 100.0,
         };
         self.file.write_all(format::line(&trial)?.as_bytes())?;
         self.remember(trial);
-        Ok(())
+        Ok(status)
     }
 
     fn remember(&mut self, trial: Trial) {
@@ -76,30 +126,20 @@ impl Results {
         trials.push(trial);
     }
 
-    pub(super) fn trials(&self, mutant: &Mutant, mode: Mode) -> impl Iterator<Item = &Trial> {
+    fn trials(&self, mutant: &Mutant, mode: Mode) -> impl Iterator<Item = &Trial> {
         let trials = self.trials.get(&mutant.name).into_iter().flatten();
         trials.filter(move |trial| trial.mode == mode)
     }
 
-    /// The mutant's status, once no further trial could change it.
     pub(super) fn status(&self, mutant: &Mutant, mode: Mode) -> Option<MutantStatus> {
         self.trials(mutant, mode)
-            .find(|it| it.outcome.status != MutantStatus::Survived || it.suite == Suite::Whole)
-            .map(|it| it.outcome.status)
-    }
-
-    /// The suite that the mutant is to meet next, unless its status is known.
-    pub(super) fn next(&self, mutant: &Mutant, mode: Mode) -> Option<Suite> {
-        if self.status(mutant, mode).is_some() {
-            return None;
-        }
-        let mut route = mode.route(mutant).iter().copied();
-        route.find(|suite| self.trials(mutant, mode).all(|it| it.suite != *suite))
+            .find(|it| it.status != MutantStatus::Survived || it.suite == Suite::Whole)
+            .map(|it| it.status)
     }
 
     /// How long these mutants took to build and test.
     pub(super) fn seconds(&self, mutants: &[&Mutant], mode: Mode) -> f64 {
         let trials = mutants.iter().flat_map(|it| self.trials(it, mode));
-        trials.map(|it| it.outcome.seconds).sum()
+        trials.map(|it| it.seconds).sum()
     }
 }

@@ -68,6 +68,12 @@ impl Sources {
         &self.files
     }
 
+    pub(super) fn text(&self, name: &str) -> Result<&str> {
+        let source = self.files.get(Path::new(name));
+        let text = source.and_then(|it| str::from_utf8(&it.content).ok());
+        text.with_context(|| format!("{name} is no source file"))
+    }
+
     pub(super) fn fingerprint(&self) -> String {
         let parts = self
             .files

@@ -11,11 +11,8 @@ use shellgate_cases::read_records;
 use super::equivalents::{self, Equivalents};
 use super::format::{self, Format};
 use super::mutant::{Key, Mutant};
-use super::outcomes::MutantStatus;
 use super::plan::Plan;
-use super::progress::duration;
-use super::results::Results;
-use super::suites::Mode;
+use super::results::{Mode, MutantStatus, Results};
 use crate::report::printable;
 
 const SURVIVORS: &str = "survivors.jsonl";
@@ -82,7 +79,7 @@ impl<'a> Summary<'a> {
 
     fn with_status(&self, status: MutantStatus) -> impl Iterator<Item = &'a Mutant> {
         let tried = self.tried.iter().copied();
-        tried.filter(move |it| self.results.status(it, Mode::Targeted) == Some(status))
+        tried.filter(move |it| self.results.status(it, Mode::Together) == Some(status))
     }
 
     fn viable(&self) -> usize {
@@ -97,10 +94,10 @@ impl<'a> Summary<'a> {
 
     fn disagreements(&self) -> impl Iterator<Item = String> {
         self.rechecked.iter().filter_map(|mutant| {
-            let targeted = self.results.status(mutant, Mode::Targeted)?;
-            let whole = self.results.status(mutant, Mode::WholeSuite)?;
+            let together = self.results.status(mutant, Mode::Together)?;
+            let alone = self.results.status(mutant, Mode::Alone)?;
             let name = &mutant.name;
-            (targeted != whole).then(|| format!("{targeted}, but {whole} on re-checking: {name}"))
+            (together != alone).then(|| format!("{together}, but {alone} on re-checking: {name}"))
         })
     }
 
@@ -135,7 +132,7 @@ impl fmt::Display for Summary<'_> {
             "Tried {tried} of {} mutants in {}: {caught} caught, {survived} survived, \
              {} equivalent, {} unviable.",
             self.population,
-            time(&self.tried, Mode::Targeted),
+            time(&self.tried, Mode::Together),
             viable - caught - survived,
             tried - viable,
         )?;
@@ -145,14 +142,24 @@ impl fmt::Display for Summary<'_> {
         if !self.rechecked.is_empty() {
             writeln!(
                 formatter,
-                "Re-checked {}, of which {} agree: {} targeted, {} with the whole suite.",
+                "Re-checked {}, of which {} agree: {} together, {} one by one.",
                 self.rechecked.len(),
                 self.rechecked.len() - self.disagreements().count(),
-                time(self.rechecked, Mode::Targeted),
-                time(self.rechecked, Mode::WholeSuite),
+                time(self.rechecked, Mode::Together),
+                time(self.rechecked, Mode::Alone),
             )?;
         }
         Ok(())
+    }
+}
+
+/// In the largest unit that leaves two or three digits.
+fn duration(seconds: f64) -> String {
+    // An empty sum is -0.
+    match seconds.abs() {
+        seconds @ ..600.0 => format!("{seconds:.0} s"),
+        seconds @ ..36_000.0 => format!("{:.0} min", seconds / 60.0),
+        seconds => format!("{:.0} h", seconds / 3600.0),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The folder in the user's cache where mutants are made: a copy of the sources, and a build of it
 //! that stays warm from run to run.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -24,14 +25,22 @@ impl WorkingCopy {
     pub(super) fn open(sources: &Sources) -> Result<Self> {
         let (folder, lock) = cache::first_free("mutants", "tree")?;
         let copy = Self { folder, lock };
-        let copied = copy.copy(sources);
-        copied.with_context(|| format!("cannot copy the sources to {}", copy.folder.display()))?;
+        copy.update(sources, &HashMap::new())?;
         Ok(copy)
     }
 
-    /// Writes only what differs, since cargo goes by a file's time. That also undoes the mutant
-    /// that a killed run has left.
-    fn copy(&self, sources: &Sources) -> Result<()> {
+    /// Makes the tree hold the sources, with the `mutated` texts in place of their originals.
+    pub(super) fn update(&self, sources: &Sources, mutated: &HashMap<&Path, String>) -> Result<()> {
+        let copied = self.copy(sources, mutated);
+        copied.with_context(|| format!("cannot copy the sources to {}", self.folder.display()))
+    }
+
+    /// Writes only what differs, since cargo goes by a file's time.
+    fn copy(&self, sources: &Sources, mutated: &HashMap<&Path, String>) -> Result<()> {
+        let content = |name: &Path| match mutated.get(name) {
+            Some(text) => Some(text.as_bytes()),
+            None => sources.files().get(name).map(|it| it.content.as_slice()),
+        };
         let tree = self.tree();
         for entry in WalkDir::new(&tree).min_depth(1).contents_first(true) {
             let entry = entry?;
@@ -41,8 +50,8 @@ impl WorkingCopy {
                 _ = fs::remove_dir(path);
                 continue;
             }
-            let source = sources.files().get(path.strip_prefix(&tree)?);
-            if source.is_none_or(|source| !fs::read(path).is_ok_and(|it| it == source.content)) {
+            let wanted = content(path.strip_prefix(&tree)?);
+            if wanted.is_none_or(|wanted| !fs::read(path).is_ok_and(|it| it == wanted)) {
                 fs::remove_file(path)?;
             }
         }
@@ -50,7 +59,7 @@ impl WorkingCopy {
             let path = tree.join(name);
             if !path.exists() {
                 fs::create_dir_all(path.parent().unwrap_or(&tree))?;
-                fs::write(&path, &source.content)?;
+                fs::write(&path, content(name).unwrap_or_default())?;
             }
             fs::set_permissions(&path, source.permissions.clone())?;
         }

@@ -1,200 +1,206 @@
-//! `mutants --code`, on a small repository and with `stubs/cargo` in place of the real tools.
+//! `mutants --code`, on a small crate. Only the listing of its mutants is a stand-in.
 
 use std::fmt::Write;
-use std::process::Command;
+use std::ops::Range;
 use std::{env, fs};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{LAB, Run, World, assert_holds};
 
 const STUBS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/mutants/stubs");
+const MANIFEST: &str = "[package]\nname = 'shellgate'\nedition = '2024'\n";
 const SOURCE: &str = "repository/gate/src/lib.rs";
 const EQUIVALENTS: &str = "repository/gate/tests/equivalent-mutants.jsonl";
 
-const BASELINE: &str = "
-        PASS [   0.250s] (1/5) shellgate table_tests::rows
-        PASS [   3.000s] (2/5) shellgate::corpus cases
-        PASS [   0.100s] (3/5) shellgate::cli check
-        PASS [   8.000s] (4/5) shellgate::plugin client
-     Summary [  11.350s] 4 tests run: 4 passed, 0 skipped
-";
+/// In each function, `‹old|new›` marks a mutant. It is called `replace old with new`.
+const CAUGHT: &str = "pub fn sum() -> u8 { 1 ‹+|-› 1 }\n#[test] fn sums() { assert!(sum() == 2) }";
+const SURVIVES: &str = "pub fn product() -> u8 { 2 ‹*|+› 2 }";
+const UNVIABLE: &str = "pub fn text() -> String { format!(\"é{}\", ‹3|none›) }";
+
+/// The source without its marks, and what cargo-mutants would list for it.
+fn unmarked(marked: &str) -> (String, Value) {
+    let (mut source, mut entries) = (String::new(), Vec::new());
+    for (index, line) in marked.lines().enumerate() {
+        let (mut plain, mut changes) = (String::new(), Vec::new());
+        for (number, part) in line.split(['‹', '›']).enumerate() {
+            match part.split_once('|').filter(|_| number % 2 == 1) {
+                Some((old, new)) => {
+                    changes.push((plain.len()..plain.len() + old.len(), old, new));
+                    plain += old;
+                }
+                None => plain += part,
+            }
+        }
+        let column = |at| plain.split_at(at).0.chars().count() + 1;
+        let position = |at| json!({ "line": index + 1, "column": column(at) });
+        let span =
+            |it: Range<usize>| json!({ "start": position(it.start), "end": position(it.end) });
+        let body = plain.find("{ ").filter(|_| !changes.is_empty());
+        let function = json!({ "return_type": plain, "span": span(0..plain.len()) });
+        let first = entries.len();
+        entries.extend(changes.into_iter().map(|(range, old, new)| {
+            json!({
+                "name": format!("gate/src/lib.rs:{}:1: replace {old} with {new}", index + 1),
+                "file": "gate/src/lib.rs", "genre": "BinaryOperator", "replacement": new,
+                "span": span(range), "function": body.map(|_| &function),
+            })
+        }));
+        // The lab finds a body by the mutant that replaces it. Under a known name, it is no new one.
+        if let Some(start) = body {
+            let mut whole = entries[first].clone();
+            whole["genre"] = json!("FnValue");
+            whole["span"] = span(start + 2..plain.len() - 2);
+            entries.push(whole);
+        }
+        writeln!(source, "{plain}").unwrap();
+    }
+    (source, entries.into())
+}
 
 impl World {
-    /// Each line of `mutants` is a name and a fate.
-    fn with_mutants(mutants: &str) -> Self {
+    fn with_mutants(items: &[&str]) -> Self {
         let world = Self::new();
-        world.write("repository/gate/Cargo.toml", "");
-        world.write(SOURCE, mutants);
-        world.write("baseline", BASELINE);
+        world.write("repository/Cargo.toml", "[workspace]\nmembers = ['gate']");
+        world.write("repository/gate/Cargo.toml", MANIFEST);
+        world.write_source(items);
         world.git(&["init", "repository"]);
         world
     }
 
-    /// With `count` mutants that the first suite catches.
-    fn with_many(count: usize) -> Self {
-        let mut mutants = String::new();
-        (0..count).for_each(|number| writeln!(mutants, "m{number} --lib").unwrap());
-        Self::with_mutants(&mutants)
-    }
-
-    fn mutants_command(&self, out: &str, options: &str) -> Command {
-        let mut command = self.command(LAB, &format!("mutants --code {options} --out"));
-        command
-            .current_dir(self.path("repository"))
-            .env("PATH", format!("{STUBS}:{}", env::var("PATH").unwrap()))
-            .env("STUB", self.path(""))
-            .arg(self.path(out));
-        command
+    fn write_source(&self, items: &[&str]) {
+        let (source, listing) = unmarked(&items.join("\n"));
+        self.write(SOURCE, source);
+        self.write("listing.json", listing.to_string());
     }
 
     fn run(&self, out: &str, options: &str) -> Run {
-        self.write("calls", "");
-        Run::of(&mut self.mutants_command(out, options))
-    }
-
-    /// The tests that the last run started, in order.
-    fn calls(&self) -> Vec<String> {
-        self.read("calls").lines().map(str::to_owned).collect()
-    }
-
-    fn suites_met_by(&self, mutant: &str) -> Vec<String> {
-        let calls = self.calls();
-        let suites = calls.iter().filter_map(|it| it.strip_prefix(mutant));
-        suites.map(|suite| suite.trim().to_owned()).collect()
+        Run::of(
+            self.command(LAB, &format!("mutants --code {options} --out"))
+                .current_dir(self.path("repository"))
+                .env("PATH", format!("{STUBS}:{}", env::var("PATH").unwrap()))
+                .env("STUB", self.path(""))
+                .arg(self.path(out)),
+        )
     }
 
     fn planned(&self, out: &str) -> Vec<String> {
         let plan = self.json(&format!("{out}/plan.json"));
         let mutants = plan["mutants"].as_array().unwrap().iter();
-        mutants.map(|it| it["change"].to_string()).collect()
-    }
-
-    fn list_as_equivalent(&self, source: &str, reason: &str) {
-        let name = source.split(' ').next().unwrap();
-        let entry = json!({
-            "file": "gate/src/lib.rs", "change": format!("replace {name}"),
-            "source": source, "occurrence": 1, "reason": reason,
-        });
-        self.write(EQUIVALENTS, entry.to_string());
+        mutants.map(|it| it["name"].to_string()).collect()
     }
 }
 
 #[test]
-fn a_mutant_meets_suites_until_one_catches_it() {
-    let world =
-        World::with_mutants("a --lib\nc --test=corpus\nd --tests\ne none\nf unviable\ng sleeps\n");
-    world.write("repository/gate/src/bin/main.rs", "h --test=cli\n");
+fn each_mutant_gets_its_own_fate_from_one_build() {
+    let world = World::with_mutants(&[
+        CAUGHT,
+        SURVIVES,
+        UNVIABLE,
+        // The one that survives must not hide the other, whichever comes first.
+        "pub fn two() -> u8 { (0 ‹+|-› 0) + (0 ‹*|+› 0) + ‹2|3› }",
+        "pub fn ends() -> bool { while ‹false|true› {} true }",
+        "#[test] fn others() { assert!(two() == 2 && product() == 4) }",
+        "#[test] fn returns() { assert!(ends()) }",
+    ]);
+    let before = world.read(SOURCE);
     let run = world.run("out", "").exits(1);
-
-    let calls = world.calls();
-    assert_eq!(calls.iter().rposition(|it| it == "baseline"), Some(0));
-    for mutant in ["a", "f", "g"] {
-        assert_eq!(world.suites_met_by(mutant), ["--lib"]);
-    }
-    assert_eq!(world.suites_met_by("c"), ["--lib", "--test=corpus"]);
-    for mutant in ["d", "e"] {
-        let all = ["--lib", "--test=corpus", "--tests"];
-        assert_eq!(world.suites_met_by(mutant), all);
-    }
-    assert_eq!(world.suites_met_by("h"), ["--test=cli"]);
-
-    assert_eq!(
-        run.stdout,
-        "survived: gate/src/lib.rs:4:1: replace e\n\
-         Tried 7 of 7 mutants in 30 s: 5 caught, 1 survived, 0 equivalent, 1 unviable.\n\
-         Caught 83.3% of the viable ones.\n"
-    );
-    run.complains("[7/7, 0 s left] ");
-    let results = world.read("out/results.jsonl");
-    assert_holds(&results, r#""test":"shellgate::corpus notices""#);
+    let run = run.prints("survived: gate/src/lib.rs:3:1: replace * with +\n");
+    run.prints("3 caught, 3 survived, 0 equivalent, 1 unviable.\nCaught 50.0% of the viable")
+        .complains("[7/7] ");
+    assert_holds(&world.read("out/results.jsonl"), r#""shellgate sums""#);
+    assert_eq!(world.read(SOURCE), before);
 }
 
 #[test]
-fn the_time_left_counts_the_suites_that_are_still_ahead() {
-    let world = World::with_mutants("a --lib\nb --lib\n");
-    // For the other mutant: 0.6 s, 3 s with a chance of a quarter, and 11 s with one of an eighth.
-    world.run("out", "").exits(0).complains("[1/2, 3 s left]");
+fn a_mutant_that_cannot_have_a_switch_gets_a_build() {
+    let world = World::with_mutants(&[
+        SURVIVES,
+        "pub const A: u8 = 1 ‹+|-› 1;",
+        "pub const B: u8 = ‹1|none›;",
+        "pub const fn c() -> u8 { ‹1|2› }",
+        "pub fn d() -> impl Iterator<Item = u8> { ‹0..1|std::iter::empty()› }",
+        "#[test] fn all() { assert!(A == 2 && d().count() == 1) }",
+    ]);
+    let counts = "2 caught, 2 survived, 0 equivalent, 1 unviable";
+    world.run("out", "").exits(1).prints(counts);
 }
 
 #[test]
-fn a_failing_unmutated_suite_stops_the_run_after_the_plan() {
-    let world = World::with_mutants("a --lib\n");
-    world.write("baseline", BASELINE.replacen("PASS", "FAIL", 1));
-    world.run("out", "").exits(3).complains("unmutated suite");
-    assert_eq!(world.calls(), ["baseline"]);
-    assert_eq!(world.planned("out").len(), 1);
+fn a_switch_reaches_a_copy_of_the_command_in_an_empty_environment() {
+    let world = World::with_mutants(&["pub fn status() -> i32 { 1 ‹-|+› 1 }", SURVIVES]);
+    let main = "fn main() { std::process::exit(shellgate::status()) }";
+    world.write("repository/gate/src/main.rs", main);
+    let test = r#"#[test] fn runs() {
+        let copy = concat!(env!("CARGO_TARGET_TMPDIR"), "/copy");
+        std::fs::copy(env!("CARGO_BIN_EXE_shellgate"), copy).unwrap();
+        assert!(std::process::Command::new(copy).env_clear().status().unwrap().success());
+    }"#;
+    world.write("repository/gate/tests/plugin.rs", test);
+    world.run("out", "").exits(1).prints("1 caught, 1 survived");
+    assert_holds(&world.read("out/results.jsonl"), r#""plugin runs""#);
 }
 
 #[test]
-fn a_suite_without_tests_stops_the_run_before_any_mutant() {
-    let world = World::with_mutants("a --lib\n");
-    world.write("baseline", BASELINE.replace("::cli", "::renamed"));
-    let run = world.run("out", "").exits(3);
-    run.complains("`--test=cli` selects no test");
-    assert_eq!(world.calls(), ["baseline"]);
-}
-
-#[test]
-fn a_failure_that_is_not_the_mutants_doing_is_no_result() {
-    for (fate, message) in [
-        ("no-tests", "no test ran"),
-        ("disk-full", "cannot test"),
-        ("signalled", "cannot test"),
-        ("quits", "stopped early"),
+fn a_failure_that_is_no_mutants_doing_is_no_result() {
+    let fails = "#[test] fn fails() { panic!() }";
+    for (file, text, message) in [
+        ("tests/cli.rs", fails, "`cli fails` fails without a mutant"),
+        ("tests/plugin.rs", fails, "`plugin fails` fails without"),
+        ("tests/cli.rs", "fn f() { none }", "no mutant is to blame"),
+        ("build.rs", "fn main() { panic!() }", "cannot build"),
+        ("tests/cli.rs", "", "the gate has no test"),
     ] {
-        let world = World::with_mutants(&format!("a {fate}\n"));
+        let world = World::with_mutants(&[SURVIVES]);
+        world.write(&format!("repository/gate/{file}"), text);
         world.run("out", "").exits(3).complains(message);
         assert_eq!(world.read("out/results.jsonl"), "");
+        assert_eq!(world.planned("out").len(), 1);
     }
 }
 
 #[test]
 fn a_run_without_a_viable_mutant_is_incomplete() {
-    let run = World::with_mutants("a unviable\n").run("out", "").exits(3);
+    let world = World::with_mutants(&[UNVIABLE, "#[test] fn passes() {}"]);
+    let run = world.run("out", "").exits(3);
     run.complains("no mutant was viable");
 }
 
 #[test]
-fn tests_run_under_limits_that_follow_their_unmutated_times() {
-    let world = World::with_mutants("a shows-limits\n");
+fn a_killed_run_resumes() {
+    let world = World::with_mutants(&[CAUGHT, SURVIVES]);
     world.run("out", "").exits(1);
-    let limits = world.read("limits");
-    let limits: Vec<&str> = limits.lines().collect();
-    assert_eq!(limits, ["5", "4194304", "15", "4194304", "40", "4194304"]);
+    let first = world.read("out/results.jsonl");
+    let first = first.lines().next().unwrap();
+    world.write("out/results.jsonl", format!("{first}\n{{\"format\":1,\"mu"));
+
+    let resumed = world.run("out", "").exits(1).prints("1 caught, 1 survived");
+    assert!(!resumed.stderr.contains("caught"), "{}", resumed.stderr);
+    let again = world.run("out", "").exits(1);
+    assert_eq!(
+        (again.stdout, again.stderr),
+        (resumed.stdout, String::new())
+    );
 }
 
 #[test]
-fn a_killed_run_leaves_the_work_tree_alone_and_resumes() {
-    let world = World::with_mutants("a --lib\nc none\n");
-    // The suite for this file comes after those for the other.
-    world.write("repository/gate/src/bin/main.rs", "d kills-the-lab\n");
-    let killed = world.mutants_command("out", "").output().unwrap();
-    assert_eq!(killed.status.code(), None);
-    assert_eq!(
-        world.read("repository/gate/src/bin/main.rs"),
-        "d kills-the-lab\n"
-    );
-    let torn = world.read("out/results.jsonl") + r#"{"format":1,"mut"#;
-    world.write("out/results.jsonl", torn);
-
-    let resumed = world.run("out", "").exits(1);
-    assert_eq!(
-        world.calls(),
-        ["baseline", "d --test=cli", "d --tests", "c --tests"]
-    );
-    assert_holds(&resumed.stdout, "1 caught, 2 survived");
-
-    assert_eq!(world.run("out", "").exits(1).stdout, resumed.stdout);
-    assert!(world.calls().is_empty());
+fn to_survive_a_part_of_the_tests_settles_nothing() {
+    let world = World::with_mutants(&[CAUGHT]);
+    world.run("out", "").exits(0);
+    let trial = json!({
+        "format": 1, "mutant": "gate/src/lib.rs:1:1: replace + with -", "mode": "targeted",
+        "suite": "unit", "fate": "survived", "seconds": 1.5,
+    });
+    world.write("out/results.jsonl", format!("{trial}\n"));
+    world.run("out", "").exits(0).complains("[1/1] caught");
 }
 
 #[test]
 fn only_the_same_run_is_resumed() {
-    let world = World::with_many(3);
-    world.run("out", "").exits(0);
+    let world = World::with_mutants(&[CAUGHT, SURVIVES]);
+    world.run("out", "").exits(1);
     let refusal = |options: &str| world.run("out", options).exits(2).stderr;
-    assert_holds(&refusal("--sample 2"), "other mutants");
+    assert_holds(&refusal("--sample 1"), "other mutants");
 
     world.write("repository/corpus/new.jsonl", "");
     assert_holds(&refusal(""), "the sources have changed");
@@ -211,17 +217,18 @@ fn only_the_same_run_is_resumed() {
 
 #[test]
 fn results_inside_the_repository_are_no_change_of_the_sources() {
-    let world = World::with_many(1);
+    let world = World::with_mutants(&[CAUGHT]);
     world.run("repository/out", "").exits(0);
     world.run("repository/out", "").exits(0);
 }
 
 #[test]
 fn a_seed_gives_one_order_which_samples_and_shards_divide() {
-    let world = World::with_many(40);
+    let function = |number| format!("pub fn f{number}() -> u8 {{ ‹0|1› }}\n");
+    let functions: String = (0..40).map(function).collect();
+    let world = World::with_mutants(&[&functions, "#[test] fn passes() {}"]);
     let plan = |out, options: &str| {
-        world.run(out, options).exits(0);
-        assert_eq!(world.calls().len(), 1 + world.planned(out).len());
+        world.run(out, options).exits(1);
         world.planned(out)
     };
     let all = plan("all", "");
@@ -234,57 +241,61 @@ fn a_seed_gives_one_order_which_samples_and_shards_divide() {
 }
 
 #[test]
-fn a_recheck_compares_the_modes_and_gives_their_times() {
-    let world = World::with_mutants("a --lib\nc --test=corpus\n");
-    world.run("out", "").exits(0);
+fn a_recheck_finds_a_mutant_that_another_has_hidden() {
+    let world = World::with_mutants(&[CAUGHT, UNVIABLE]);
     let run = world.run("out", "--recheck 2").exits(0);
-    assert_eq!(world.calls(), ["baseline", "a --tests", "c --tests"]);
-    run.prints("Re-checked 2, of which 2 agree: 3 s targeted, 20 s with the whole suite.");
+    run.prints("Re-checked 2, of which 2 agree");
 
-    let run = World::with_mutants("a flaky\n").run("out", "--recheck 1");
-    run.exits(1).prints("caught, but survived on re-checking");
+    world.write_source(&[
+        "pub fn is_used() -> bool { ‹true|false› }",
+        "pub fn value() -> u8 { ‹1|2› }",
+        "#[test] fn checks() { assert!(!is_used() || value() == 1) }",
+    ]);
+    let run = world.run("hidden", "--recheck 2").exits(1);
+    run.prints("survived, but caught on re-checking: gate/src/lib.rs:2:1");
 }
 
 #[test]
-fn survivors_can_be_tried_again_after_their_lines_have_moved() {
-    let world = World::with_mutants("a --lib\nc none\nc none\n");
+fn a_survivor_is_known_wherever_its_line_is() {
+    let world = World::with_mutants(&[CAUGHT, SURVIVES]);
     world.run("before", "").exits(1);
-    world.write(SOURCE, "new --lib\na --lib\nc none\nc none\n");
+    world.write_source(&[SURVIVES, CAUGHT]);
     world.run("after", "--survivors ../before").exits(1);
-    assert_eq!(world.planned("after"), [r#""replace c""#; 2]);
-
+    let moved = r#""gate/src/lib.rs:1:1: replace * with +""#;
+    assert_eq!(world.planned("after"), [moved]);
     let run = world.run("other", "--survivors ../nowhere");
     run.exits(2).complains("no finished run");
-}
 
-#[test]
-fn an_equivalent_mutant_is_counted_apart_wherever_its_line_is() {
-    let world = World::with_mutants("a --lib\nc none\n");
-    world.run("out", "").exits(1);
-    let survivor = world.read("out/survivors.jsonl");
+    let survivor = world.read("before/survivors.jsonl");
     let entry = survivor.replacen('{', r#"{"reason":"It changes nothing.","#, 1);
     world.write(EQUIVALENTS, entry);
     let counts = "1 caught, 0 survived, 1 equivalent";
-    world.run("out", "").exits(0).prints(counts);
-
-    world.write(SOURCE, "c none\na --lib\n");
-    world.run("moved", "").exits(0).prints(counts);
+    world.run("listed", "").exits(0).prints(counts);
 }
 
 #[test]
 fn the_list_of_equivalents_is_held_to_the_truth() {
-    let world = World::with_mutants("a --lib\n");
-    world.list_as_equivalent("a --lib", "It is caught.");
-    world.run("out", "").exits(1).prints("caught, so strike");
-    world.list_as_equivalent("z none", "It does not exist.");
-    world.run("out", "").exits(1).prints("gone, so strike");
-    world.list_as_equivalent("a --lib", " ");
-    world.run("out", "").exits(2).complains("no reason");
+    let world = World::with_mutants(&[CAUGHT]);
+    let list = |change: &str, reason: &str| {
+        let entry = json!({
+            "file": "gate/src/lib.rs", "source": "pub fn sum() -> u8 { 1 + 1 }", "occurrence": 1,
+            "change": change, "reason": reason,
+        });
+        world.write(EQUIVALENTS, entry.to_string());
+        world.run("out", "")
+    };
+    let run = list("replace + with -", "It is caught.");
+    run.exits(1).prints("caught, so strike");
+    let run = list("replace + with /", "It does not exist.");
+    run.exits(1).prints("gone, so strike");
+    list("replace + with -", " ")
+        .exits(2)
+        .complains("no reason");
 }
 
 #[test]
 fn misuse_exits_2() {
-    let world = World::with_many(1);
+    let world = World::with_mutants(&[CAUGHT]);
     for options in ["--sample 0", "--shard 3/2", "--shard 2/2"] {
         world.run("out", options).exits(2);
     }
