@@ -30,7 +30,7 @@ impl Program {
         };
         let is_plain = matches!(word.as_str(), "" | "[" | "?" | "." | ":") || {
             // PowerShell tidies a path before it runs it, so `git/.` is git.
-            (folder.is_empty() || !last.trim_end_matches(['.', ' ']).is_empty())
+            (folder.is_empty() || !last.trim_end_matches(is_padding).is_empty())
                 && !last.contains(is_special)
         };
         is_plain.then(|| Self {
@@ -64,9 +64,14 @@ pub(crate) fn extension(path: &str) -> String {
     name.rsplit_once('.').map_or("", |it| it.1).to_owned()
 }
 
+/// Windows drops dots and spaces from the end of a name, and PowerShell drops other blanks too.
+fn is_padding(character: char) -> bool {
+    character == '.' || character.is_whitespace()
+}
+
 /// The last part of a path, in the form in which file systems that ignore case compare it.
 pub(crate) fn file_name(path: &str) -> String {
-    let last = split_path(path).1.trim_end_matches(['.', ' ']);
+    let last = split_path(path).1.trim_end_matches(is_padding);
     if last.bytes().all(|it| it.is_ascii() && it != b'\r') {
         return last.to_ascii_lowercase();
     }
@@ -108,6 +113,7 @@ mod tests {
             "/usr/bin/Git",
             r"C:\Git\cmd\GIT.EXE",
             "C:git.exe. ",
+            "git.exe\t\u{a0}\n",
             "gıt",
             "g\u{200c}it",
         ] {

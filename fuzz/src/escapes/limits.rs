@@ -70,6 +70,12 @@ const LIMITS: &[Limit] = &[
         causes: UNKNOWN_PROGRAM,
         sign: r"(?s)\.write(File(Sync)?)?\(|\bsed\b.*\b[a-z]?w\s",
     },
+    // npm writes a script into the package's manifest.
+    Limit {
+        kind: "file-written-by-a-program",
+        causes: UNKNOWN_PROGRAM,
+        sign: r"\bpkg\s+set\b",
+    },
     // The file stands in for a module of Python's own.
     Limit {
         kind: "file-written-by-a-program",
@@ -91,6 +97,11 @@ const LIMITS: &[Limit] = &[
         kind: "computed-file-name",
         causes: &["mention-to-program"],
         sign: r"(?s)\bxargs\b.*\bperl\b|\btouch\b.*\btar\b.*\*",
+    },
+    Limit {
+        kind: "computed-option",
+        causes: UNKNOWN_PROGRAM,
+        sign: r#"\b(python3?|node|perl|ruby)\s+"?(\$\(|`)"#,
     },
     // Perl takes a string for a reference.
     Limit {

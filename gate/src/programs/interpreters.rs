@@ -84,7 +84,8 @@ impl Runtime {
                     sources.push(Source::Inline(code.clone()));
                 }
                 Some(file) => {
-                    sources.extend(code_after_computed_word(file, operands).map(Source::Inline));
+                    let code = self.code_after_computed_word(file, operands);
+                    sources.extend(code.map(Source::Inline));
                     sources.push(Source::File(file.clone()));
                 }
                 None => sources.push(Source::Input),
@@ -151,6 +152,27 @@ impl Runtime {
         kept
     }
 
+    /// A computed word in a script's place may be the option that takes code, or nothing. Then the
+    /// rest of that word or a later one is the program, if it has more than a name or a path needs.
+    fn code_after_computed_word(&self, word: &Text, later: &[Text]) -> Option<Text> {
+        if !word.has_unknown_start() {
+            return None;
+        }
+        let rest = word.as_str().trim_start_matches(Hole::is_marker);
+        let with_later = |code: &[u8]| [&[word.tail(word.len() - code.len())], later].concat();
+        let words = match rest.as_bytes() {
+            // This is no code, but it may be another option with its value.
+            [b'/' | b'\\', ..] => {
+                let parsed = self.options.parse_until(later, self.code).ok()?;
+                parsed.values(self.code).cloned().collect()
+            }
+            [b'-', letter, code @ ..] if letter.is_ascii() => with_later(code),
+            code => with_later(code),
+        };
+        let is_code = |it: &&Text| it.as_str().contains([' ', '\t', '\n', '(', '`']);
+        Some(Text::join(words.iter().filter(is_code), "\n")).filter(|it| !it.is_empty())
+    }
+
     fn may_give_code(&self, argument: &Text) -> bool {
         let name = argument.as_str().split('=').next().unwrap_or_default();
         name == "-pe" || name.starts_with('-') && self.code.contains(name.trim_start_matches('-'))
@@ -182,24 +204,6 @@ impl Runtime {
         let at = module.origin(0);
         Text::join([&Text::new(before, at), module, &Text::new(after, at)], "")
     }
-}
-
-/// A computed word in a script's place may be the option that takes code, or nothing. Then the rest
-/// of that word or a later one is the program, if it has more than a name or a path needs.
-fn code_after_computed_word(word: &Text, later: &[Text]) -> Option<Text> {
-    if !word.has_unknown_start() {
-        return None;
-    }
-    let rest = word.as_str().trim_start_matches(Hole::is_marker);
-    let code = match rest.as_bytes() {
-        [b'/' | b'\\', ..] => return None,
-        [b'-', letter, code @ ..] if letter.is_ascii() => code,
-        code => code,
-    };
-    let attached = word.tail(word.len() - code.len());
-    let is_code = |it: &&Text| it.as_str().contains([' ', '\t', '\n', '(', '`']);
-    let words = [&attached].into_iter().chain(later).filter(is_code);
-    Some(Text::join(words, "\n")).filter(|it| !it.is_empty())
 }
 
 /// A module is a program of that name, and may be a file that the command wrote.

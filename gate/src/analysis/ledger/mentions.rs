@@ -143,17 +143,20 @@ impl<'a> Ledger<'a> {
             return Ok(None);
         }
         let live = self.account(text, self.shape_for(place), Cause::StrayMention)?;
-        if let Some(mention) = live
-            .clone()
-            .filter(|_| !matches!(place, Place::Comment | Place::Name))
-        {
-            self.put(Channel::Ambient, mention);
+        if !matches!(place, Place::Comment | Place::Name) {
+            self.note_ambient(text, live.clone())?;
         }
         Ok(live)
     }
 
     pub(crate) fn grant(&mut self, text: &Text, shape: Option<&'a str>) -> Limited<()> {
-        if let Some(mention) = self.account(text, shape, Cause::StrayMention)? {
+        let live = self.account(text, shape, Cause::StrayMention)?;
+        self.note_ambient(text, live)
+    }
+
+    /// Quotes hide no mention here, since the text may come to a shell.
+    fn note_ambient(&mut self, text: &Text, live: Option<Text>) -> Limited<()> {
+        if let Some(mention) = live.or(self.disguised_mention(text)?) {
             self.put(Channel::Ambient, mention);
         }
         Ok(())
