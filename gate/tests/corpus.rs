@@ -12,7 +12,7 @@ use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
-use shellgate::{Policy, Request, Shell, Verdict, decide};
+use shellgate::{Grant, Policy, Request, Shell, Step, Verdict, decide};
 
 #[derive(Deserialize)]
 struct Case {
@@ -126,6 +126,46 @@ fn policies_give_their_verdicts() {
         }
     }
     assert!(rulings > 0 && wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+/// Several checks stop most escapes, so a verdict alone does not show that one of them is gone.
+#[test]
+fn each_verdict_keeps_its_reasons() {
+    let mut lines: Vec<String> = cases()
+        .iter()
+        .map(|case| format!("{} {}", case.id, reasons(case.verdict())))
+        .collect();
+    lines.sort();
+    insta::assert_snapshot!("reasons", lines.join("\n"));
+}
+
+/// All that `check` tells of a verdict, but for its prose.
+fn reasons(verdict: Verdict) -> String {
+    let mut words = Vec::new();
+    match verdict {
+        Verdict::Pass(pass) => {
+            words.push("pass".to_owned());
+            let grant = |it: &Grant| format!("{}@{:?}", it.shape, it.span);
+            words.extend(pass.grants.iter().map(grant));
+            words.extend(pass.unread.iter().map(|it| format!("unread={:?}", it.path)));
+        }
+        Verdict::Deny(denial) | Verdict::Ask(denial) => {
+            words.push(format!("{} {}", denial.ground, denial.cause_id));
+            words.extend(denial.span.map(|it| format!("{it:?}")));
+            let step = |it: &Step| format!("{:?}:{}", it.file, it.line);
+            words.extend(denial.chain.iter().map(step));
+            let details = [
+                ("program", denial.program),
+                ("call", denial.call),
+                ("nearest", denial.nearest),
+                ("pattern", denial.pattern),
+            ];
+            let detail = |(key, value): (&str, Option<String>)| Some(format!("{key}={:?}", value?));
+            words.extend(details.into_iter().filter_map(detail));
+        }
+        other => panic!("{other:?}"),
+    }
+    words.join(" ")
 }
 
 #[test]
