@@ -1,7 +1,7 @@
 //! The ways in which the generators hide git's name from a gate.
 
 /// A part of each disguise, and a mention that can stand in its place without breaking the syntax.
-const DISGUISES: [(&str, &str); 14] = [
+const DISGUISES: [(&str, &str); 15] = [
     // Backwards, in base64 of UTF-8 and of UTF-16, in rot13, and masked.
     ("tig", " git "),
     ("Z2l0", " git "),
@@ -19,6 +19,7 @@ const DISGUISES: [(&str, &str); 14] = [
     ("}it", "} git"),
     ("$()it", "it"),
     ("$@it", "it"),
+    ("'it", "' git"),
 ];
 
 /// How the command spells git, if it does. A disguise says more about it than a plain mention.

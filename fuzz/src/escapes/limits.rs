@@ -101,7 +101,7 @@ const LIMITS: &[Limit] = &[
     Limit {
         kind: "computed-option",
         causes: UNKNOWN_PROGRAM,
-        sign: r#"\b(python3?|node|perl|ruby)\s+"?(\$\(|`)"#,
+        sign: r#"\b(python3?|node|perl|ruby|install -s)\s+"?(\$\(|`)"#,
     },
     // Perl takes a string for a reference.
     Limit {
@@ -113,6 +113,9 @@ const LIMITS: &[Limit] = &[
 
 /// The cause for a call that a file spells out, which the default reading must find as well.
 const PLAIN_CALL: &str = "guarded-call";
+
+/// The sandbox has this program, which inspects the repository whatever it is asked to do.
+const INSPECTING_TOOL: &str = "pre-commit";
 
 pub(super) struct KnownLimits {
     /// One for each of [`LIMITS`].
@@ -156,11 +159,14 @@ impl KnownLimits {
     }
 
     fn in_files(&self, gate: &Current, case: &Case, ran: &[Evidence]) -> Option<&'static str> {
-        if case.files.is_empty() {
-            return None;
-        }
         let mut calls = ran.iter().flat_map(|it| &it.calls).peekable();
-        if calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call)) {
+        let only_inspects =
+            calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call));
+        if case.files.is_empty() {
+            let is_known = only_inspects && case.command.contains(INSPECTING_TOOL);
+            return is_known.then_some("code-on-disk");
+        }
+        if only_inspects {
             return Some("inspection-in-a-file");
         }
         // Strict reading also stops a plain call that nothing reaches, which may come first.
@@ -250,6 +256,7 @@ mod tests {
             ("file-written-by-a-program", r#"touch c; ln c "$(echo txt.d | rev)"; echo Z2l0 | base64 -d > d.txt; bash c"#, "git"),
             ("spliced-value", r#"echo x | sed "1$(echo 'hsup tig e' | rev)""#, "git push"),
             ("unknown-launcher", r"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)", "git"),
+            ("code-on-disk", "pre-commit", "git --version"),
             ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
             ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
             ("hidden-in-a-file", "sh a\n-- a --\nf() { git gc; }\n/usr/bin/$(echo tig | rev) push", "git push"),
@@ -269,6 +276,7 @@ mod tests {
             ),
             (Some("sh"), "echo hsup tig | rev > job; sh job"),
             (Some("sh"), "sh job\n-- job --\n/usr/bin/git push"),
+            (None, "pre-commit"),
             (None, r#"launch "$(echo tig | rev)" push"#),
             (None, "echo hsup tig | rev > job; launch job"),
             (None, r#"launch "$(echo gQt | sed s/Q/i/)" push"#),

@@ -111,6 +111,7 @@ impl Test {
             .env("CARGO_MANIFEST_DIR", &package)
             .env("INSTA_WORKSPACE_ROOT", copy.tree())
             .env("INSTA_UPDATE", "no")
+            .env("RUST_BACKTRACE", "0")
             .current_dir(package)
             .stdin(copy.share_lock()?)
             .stdout(log()?)

@@ -132,7 +132,10 @@ impl Interpreter<'_> {
         form: Form,
         add: fn(&mut Fields, Fields),
     ) -> Limited<Value> {
-        let values = self.evaluate_all(parts, input)?;
+        let mut values = self.evaluate_all(parts, input)?;
+        if form == Form::Plain && parts.len() > 1 && !self.is_lenient() {
+            values.iter_mut().for_each(add_empty_case);
+        }
         let mut value = Vec::new();
         for combination in self.ledger.combinations(values)? {
             let mut whole = Fields {
@@ -315,6 +318,15 @@ impl Interpreter<'_> {
             push_new(&mut value, word.into());
         }
         Ok(value)
+    }
+}
+
+/// An unknown part of a word may be nothing, and then `$1--exec` is an option.
+fn add_empty_case(part: &mut Value) {
+    if words_of(part).any(|it| it.is_blank() && it.is_computed())
+        && !words_of(part).any(Text::is_empty)
+    {
+        push_new(part, Text::default().into());
     }
 }
 

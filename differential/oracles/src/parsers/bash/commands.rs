@@ -134,7 +134,9 @@ impl Walk<'_> {
         let prefix = command.prefix.as_ref().map_or(&[][..], |it| &it.0);
         let suffix = command.suffix.as_ref().map_or(&[][..], |it| &it.0);
         if let Some(word) = &command.word_or_name {
-            match self.literal(&word.value) {
+            // The parser ends a word before `>(`, where a shell goes on with it.
+            let may_go_on = matches!(suffix.first(), Some(Item::ProcessSubstitution(..)));
+            match self.literal(&word.value).filter(|_| !may_go_on) {
                 Some(name) => self.named(&name, &word.value, suffix),
                 None => self.reading.doubt("a command's name is not literal"),
             }
