@@ -41,11 +41,13 @@ use super::ledger::{Channel, Ledger};
 use super::paths::Paths;
 use super::protection::Protection;
 use super::repositories::Repository;
+use super::values::Stream;
 use super::variables::{Scope, Variables};
 use super::written::WrittenFiles;
 use crate::budget::Budget;
 use crate::cause::Cause;
 use crate::path::Path;
+use crate::programs::Evaluator;
 use crate::rules::policy::Policy;
 use crate::rules::shapes::Place;
 use crate::syntax::Dialect;
@@ -101,6 +103,8 @@ enum Followed {
     Written(String),
     Function(String),
     Included(Path),
+    /// All files that were read, as scripts with these arguments and this input.
+    Stored(Evaluator, Vec<Text>, Stream),
 }
 
 pub(super) fn judge(policy: &Policy, request: &Request<'_>, budget: &Budget) -> Limited<Verdict> {

@@ -1,6 +1,6 @@
 //! Follows output that is a listing of names, or a script that was there before the command.
 
-use super::{Interpreter, Limited};
+use super::{Followed, Interpreter, Limited};
 use crate::analysis::ledger::{Channel, Flag};
 use crate::analysis::paths::is_temporary;
 use crate::analysis::values::Stream;
@@ -118,20 +118,24 @@ impl Interpreter<'_> {
         arguments: &[Text],
         input: &[Text],
     ) -> Limited<Stream> {
-        for file in self.written.originals.read(&String::new()).to_vec() {
-            // The shell may have been in another folder when it read the file.
-            let mut folders = self.paths.every_folder().to_vec();
-            folders.push(self.paths.disk.working_folder.clone());
-            let found = self.finder().find_from(&folders, &file)?;
-            for path in found.into_iter().filter_map(Entry::into_file) {
-                let path = Text::new(&path, file.origin(0));
-                self.run_on_disk(&path, evaluator, arguments, true)?;
+        // Copies of each other would otherwise be walked in every order.
+        let all = Followed::Stored(evaluator, arguments.to_vec(), input.to_vec());
+        self.follow(all, |this| {
+            for file in this.written.originals.read(&String::new()).to_vec() {
+                // The shell may have been in another folder when it read the file.
+                let mut folders = this.paths.every_folder().to_vec();
+                folders.push(this.paths.disk.working_folder.clone());
+                let found = this.finder().find_from(&folders, &file)?;
+                for path in found.into_iter().filter_map(Entry::into_file) {
+                    let path = Text::new(&path, file.origin(0));
+                    this.run_on_disk(&path, evaluator, arguments, true)?;
+                }
+                if !key(&file).is_empty() {
+                    this.run_code(evaluator, &Source::Included(file), arguments, input)?;
+                }
             }
-            if !key(&file).is_empty() {
-                self.run_code(evaluator, &Source::Included(file), arguments, input)?;
-            }
-        }
-        self.hand_to_unknown(arguments, input)?;
-        self.ledger.unknown_output()
+            this.hand_to_unknown(arguments, input)?;
+            this.ledger.unknown_output()
+        })
     }
 }
