@@ -173,18 +173,10 @@ impl Files for Machine {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        let path = self.names.path(path);
-        // Opening a FIFO waits for a writer, and opening a device can set it off.
-        let metadata = fs::metadata(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotADirectory => io::ErrorKind::NotFound.into(),
-            _ => error,
-        })?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
+        let (file, length) = places::open_regular(&self.names.path(path))?;
         // The kernel's own files claim to be empty, and reading some of them waits as well.
-        let length = usize::try_from(metadata.len()).map_or(limit, |it| it.min(limit));
-        read_start(fs::File::open(path)?, length)
+        let length = usize::try_from(length).map_or(limit, |it| it.min(limit));
+        read_start(file, length)
     }
 
     fn list(&self, folder: &str, limit: usize) -> Vec<String> {

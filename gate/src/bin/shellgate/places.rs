@@ -32,25 +32,33 @@ pub(crate) fn in_home(path: &str) -> Option<&str> {
 
 /// The whole of a regular file, or `None` if nothing is there.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-    use io::ErrorKind::{NotADirectory, NotFound};
-
-    // Opening a FIFO waits for a writer.
-    let metadata = match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(None),
-        metadata => metadata?,
+    let (file, length) = match open_regular(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened?,
     };
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > limit {
+    if length > limit {
         let limit = limit >> 20;
         return Err(io::Error::other(format!("it is over {limit} MiB long")));
     }
     let mut bytes = Vec::new();
-    fs::File::open(path)?
-        .take(metadata.len())
-        .read_to_end(&mut bytes)?;
+    file.take(length).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
+}
+
+/// A regular file and its length. If nothing is there, the error is of the kind `NotFound`.
+pub(crate) fn open_regular(path: &Path) -> io::Result<(fs::File, u64)> {
+    // Opening a FIFO waits for a writer, and opening a device can set it off.
+    let metadata = fs::metadata(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotADirectory => io::ErrorKind::NotFound.into(),
+        _ => error,
+    })?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let file = fs::File::open(path)?;
+    // Another file may have taken its place since, and the old length would cut that short.
+    let length = file.metadata()?.len();
+    Ok((file, length))
 }
 
 /// The path of `what` as text. An error is safe to print.
@@ -119,4 +127,30 @@ pub(crate) fn recorded_folder(folder: Option<&str>) -> Option<&Path> {
     folder
         .map(Path::new)
         .filter(|it| it.is_absolute() && it.is_dir())
+}
+
+// Windows refuses to replace a file that is open.
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_being_replaced_is_read_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, next] = ["policy", "next"].map(|it| folder.path().join(it));
+        let texts = ["short", "a longer text"];
+        fs::write(&path, texts[0]).unwrap();
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| {
+                for text in texts.iter().cycle().take(2000) {
+                    fs::write(&next, text).unwrap();
+                    fs::rename(&next, &path).unwrap();
+                }
+            });
+            while !writer.is_finished() {
+                let text = String::from_utf8(read(&path, 99).unwrap().unwrap()).unwrap();
+                assert!(texts.contains(&text.as_str()), "{text}");
+            }
+        });
+    }
 }
