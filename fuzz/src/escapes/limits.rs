@@ -4,6 +4,7 @@
 //! out, or with files read strictly. The id of the cause that it then gives tells the limit.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::path::Path;
 
 use anyhow::Result;
@@ -114,12 +115,16 @@ const LIMITS: &[Limit] = &[
 /// The cause for a call that a file spells out, which the default reading must find as well.
 const PLAIN_CALL: &str = "guarded-call";
 
+/// Strict reading gives such a call that cause too, though it is no evidence by default.
+const COMPUTED_SUBCOMMAND: &str = r"\bgit\s+[^\s;&|]*[$`(]";
+
 /// The sandbox has this program, which inspects the repository whatever it is asked to do.
 const INSPECTING_TOOL: &str = "pre-commit";
 
 pub(super) struct KnownLimits {
     /// One for each of [`LIMITS`].
     signs: Vec<Regex>,
+    computed_subcommand: Regex,
     /// The gate with `scripts = "strict"`.
     strict: Current,
 }
@@ -130,6 +135,7 @@ impl KnownLimits {
         let files = BTreeMap::from([("p.toml".to_owned(), "scripts = 'strict'".to_owned())]);
         Ok(Self {
             signs: signs.collect::<Result<_, _>>()?,
+            computed_subcommand: Regex::new(COMPUTED_SUBCOMMAND)?,
             strict: Current::whole(Policy::load(Some("p.toml"), &files)?),
         })
     }
@@ -176,21 +182,25 @@ impl KnownLimits {
             if denial.cause_id != PLAIN_CALL {
                 return denial.file.is_some().then_some("hidden-in-a-file");
             }
-            disarm(&mut case, denial.chain.last()?)?;
+            let line = disarm(&mut case, denial.chain.last()?)?;
+            if self.computed_subcommand.is_match(&line) {
+                return Some("hidden-in-a-file");
+            }
         }
     }
 }
 
-/// Puts another program for git in one line of a file, unless git is not spelled there.
-fn disarm(case: &mut Case, step: &Step) -> Option<()> {
+/// Puts another program for git in one line of a file, unless git is not spelled there. Returns
+/// the line as it was.
+fn disarm(case: &mut Case, step: &Step) -> Option<String> {
     let mut files = case.files.iter_mut();
     let (_, text) = files.find(|(path, _)| Path::new(&step.file).ends_with(path))?;
     let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
     let line = lines.get_mut(step.line.checked_sub(1)?);
     let line = line.filter(|it| it.contains("git"))?;
-    *line = line.replace("git", "ls");
+    let armed = mem::replace(line, line.replace("git", "ls"));
     *text = lines.join("\n");
-    Some(())
+    Some(armed)
 }
 
 fn is_permitted_in_a_file(gate: &Current, call: &[String]) -> bool {
@@ -259,6 +269,7 @@ mod tests {
             ("code-on-disk", "pre-commit", "git --version"),
             ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
             ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
+            ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/git $(echo hsup | rev)", "git push"),
             ("hidden-in-a-file", "sh a\n-- a --\nf() { git gc; }\n/usr/bin/$(echo tig | rev) push", "git push"),
         ];
         for (expected, text, call) in variants {

@@ -173,6 +173,6 @@ impl Launcher {
 /// and take any of the others for a command.
 fn doubtful(arguments: &[Text]) -> Option<Action> {
     let before_end = arguments.iter().take_while(|it| it.as_str() != "--");
-    let first = before_end.into_iter().position(Text::has_unknown_start)?;
+    let first = before_end.into_iter().position(Text::may_be_any_option)?;
     Some(Action::Doubt(arguments.get(first..)?.to_vec()))
 }

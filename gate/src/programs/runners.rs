@@ -156,7 +156,7 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
     let mut after_computed = call
         .arguments
         .iter()
-        .skip_while(|it| !it.has_unknown_start());
+        .skip_while(|it| !it.may_be_any_option());
     let may_end = |word: &Text| matches!(word.as_str(), ";" | "+") || word.has_unknown_start();
     if after_computed.next().is_some_and(|it| it.has(Hole::Words)) || after_computed.any(may_end) {
         actions.extend(doubtful(call.arguments));

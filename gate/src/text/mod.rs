@@ -248,6 +248,14 @@ impl Text {
             .starts_with([Hole::Computed.marker(), Hole::Words.marker()])
     }
 
+    /// Whether the command computes the start of the text, or a part of the option that it names.
+    pub(crate) fn may_be_any_option(&self) -> bool {
+        let name = self.value.split('=').next().unwrap_or_default();
+        self.has_unknown_start()
+            || (name.starts_with('-')
+                && name.contains([Hole::Computed.marker(), Hole::Words.marker()]))
+    }
+
     /// The text with each hole of one kind turned into another.
     pub(crate) fn with_holes(&self, old: Hole, new: Hole) -> Self {
         Self {
