@@ -5,7 +5,7 @@ use brush_parser::ast::{
     CompoundCommand, CompoundList, ExtendedTestExpr, IoFileRedirectTarget, IoHereDocument,
     IoRedirect, Program, RedirectList, SimpleCommand,
 };
-use brush_parser::{parse_tokens, uncached_tokenize_str};
+use brush_parser::{Token, parse_tokens, uncached_tokenize_str};
 
 use super::{Walk, guards};
 
@@ -31,6 +31,9 @@ impl Walk<'_> {
         let tokens = uncached_tokenize_str(&text, &self.options.tokenizer_options());
         let tokens = tokens.or(Err("syntax error"))?;
         guards::check_tokens(&tokens)?;
+        if may_pass_for_arithmetic(&tokens) {
+            return Err("the parser takes nested subshells for arithmetic");
+        }
         parse_tokens(&tokens, &self.options).or(Err("syntax error"))
     }
 
@@ -246,4 +249,14 @@ impl Walk<'_> {
 /// `-v` assigns, and zsh evaluates the argument of `%d` as arithmetic.
 fn formats_only_strings(format: &str) -> bool {
     !format.starts_with('-') && format.split('%').skip(1).all(|it| it.starts_with('s'))
+}
+
+/// Whether there is a `( ( … ) )`, whose blanks the parser overlooks.
+fn may_pass_for_arithmetic(tokens: &[Token]) -> bool {
+    let doubled = |bracket: &'static str| {
+        let pairs = tokens.array_windows::<2>();
+        pairs.filter(move |pair| pair.iter().all(|it| it.to_str() == bracket))
+    };
+    doubled("(").any(|[first, next]| first.location().end.index != next.location().start.index)
+        && doubled(")").next().is_some()
 }
