@@ -187,6 +187,11 @@ fn codex_argv_is_unwrapped_or_quoted() {
             "bash: bash -c '$0' git",
         ),
         ("sh", json!(["bash", "-x", "a.sh"]), "bash: bash -x a.sh"),
+        (
+            "sh",
+            json!(["pwsh", "a.ps1", "-c", "b"]),
+            "bash: pwsh a.ps1 -c b",
+        ),
         ("sh", json!(["rg", "a b"]), "bash: rg 'a b'"),
         ("pwsh", json!(["rg", "a'’"]), "powershell: & 'rg' 'a''’’'"),
     ] {
