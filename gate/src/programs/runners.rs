@@ -152,6 +152,11 @@ pub(super) fn find(call: &Invocation<'_>) -> Plan {
             _ => own.push(argument.clone()),
         }
     }
+    // Only an action that is not spelled out can own such an end of a command.
+    let mut after_computed = own.iter().skip_while(|it| !it.may_be_any_option());
+    if after_computed.any(|it| matches!(it.as_str(), ";" | "+")) {
+        return Err(Cause::UnknownOption);
+    }
     // A computed word can be an action only if something later can end its command.
     let mut after_computed = call
         .arguments
