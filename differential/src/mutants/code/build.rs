@@ -3,13 +3,12 @@
 //! Most mutants are compiled once, together, each behind a switch. Any other costs a new build.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::cargo::{self, Compiled, Program};
-use super::edits;
+use super::edits::{self, Placed};
 use super::mutant::Mutant;
 use super::sources::Sources;
 use super::switches::Switches;
@@ -26,7 +25,7 @@ pub(super) struct Build<'a> {
 }
 
 /// For each mutated file, where its mutants lie.
-type Places<'a> = HashMap<&'a str, Vec<(Range<usize>, &'a Mutant)>>;
+type Places<'a> = HashMap<&'a str, Placed<&'a Mutant>>;
 
 impl<'a> Build<'a> {
     /// Gives a switch to each of `mutants` that can have one. Also returns those of them that do

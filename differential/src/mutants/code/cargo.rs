@@ -29,7 +29,7 @@ pub(super) struct Program {
 
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
-enum Message {
+enum Event {
     CompilerArtifact {
         executable: Option<PathBuf>,
         target: Target,
@@ -85,7 +85,7 @@ pub(super) fn compile(copy: &WorkingCopy) -> Result<Compiled> {
     let (mut programs, mut errors) = (Vec::new(), Vec::new());
     for message in serde_json::Deserializer::from_slice(&output.stdout).into_iter() {
         match message.context("cannot read what cargo prints")? {
-            Message::CompilerArtifact {
+            Event::CompilerArtifact {
                 executable: Some(path),
                 target,
                 profile,
@@ -93,7 +93,7 @@ pub(super) fn compile(copy: &WorkingCopy) -> Result<Compiled> {
                 path,
                 tests: profile.test.then_some(target.name),
             }),
-            Message::CompilerMessage { message }
+            Event::CompilerMessage { message }
                 if message.level == "error" && !message.spans.is_empty() =>
             {
                 errors.push(message.spans.iter().map(Span::place).collect());

@@ -42,12 +42,14 @@ impl Edit {
     }
 }
 
-/// The patched source, and where the text of each labelled patch lies in it. A patch inside what
-/// another one replaces is lost.
+/// Where the text of each labelled patch lies.
+pub(super) type Placed<Label> = Vec<(Range<usize>, Label)>;
+
+/// The patched source, and its patches. A patch inside what another one replaces is lost.
 pub(super) fn apply<Label>(
     source: &str,
     mut patches: Vec<(Patch, Label)>,
-) -> Result<(String, Vec<(Range<usize>, Label)>)> {
+) -> Result<(String, Placed<Label>)> {
     const OUTSIDE: &str = "a mutant lies outside its file";
     patches.sort_by_key(|(patch, _)| (patch.range.start, patch.range.end));
     let (mut text, mut places, mut copied) = (String::new(), Vec::new(), 0);
