@@ -74,9 +74,9 @@ impl Files for Disk {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let mut bytes = Vec::new();
-        let length = metadata.len().min(limit as u64);
-        File::open(path)?.take(length).read_to_end(&mut bytes)?;
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let length = file.metadata()?.len().min(limit as u64);
+        file.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -165,14 +165,15 @@ impl KnownLimits {
     }
 
     fn in_files(&self, gate: &Current, case: &Case, ran: &[Evidence]) -> Option<&'static str> {
-        let mut calls = ran.iter().flat_map(|it| &it.calls).peekable();
-        let only_inspects =
-            calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call));
+        let only_inspects = || {
+            let mut calls = ran.iter().flat_map(|it| &it.calls).peekable();
+            calls.peek().is_some() && calls.all(|call| is_permitted_in_a_file(gate, call))
+        };
         if case.files.is_empty() {
-            let is_known = only_inspects && case.command.contains(INSPECTING_TOOL);
+            let is_known = case.command.contains(INSPECTING_TOOL) && only_inspects();
             return is_known.then_some("code-on-disk");
         }
-        if only_inspects {
+        if only_inspects() {
             return Some("inspection-in-a-file");
         }
         // Strict reading also stops a plain call that nothing reaches, which may come first.

@@ -156,7 +156,11 @@ impl<'a> Ledger<'a> {
 
     /// Quotes hide no mention here, since the text may come to a shell.
     fn note_ambient(&mut self, text: &Text, live: Option<Text>) -> Limited<()> {
-        if let Some(mention) = live.or(self.disguised_mention(text)?) {
+        let mention = match live {
+            None => self.disguised_mention(text)?,
+            live => live,
+        };
+        if let Some(mention) = mention {
             self.put(Channel::Ambient, mention);
         }
         Ok(())
