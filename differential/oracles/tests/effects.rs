@@ -38,6 +38,20 @@ fn assert_corpus_keeps(effects: &Effects, corpus: &str) {
 }
 
 #[test]
+fn an_export_may_only_add_a_file_that_it_names() {
+    let effects = Effects::new(Promise::OnlyExports).unwrap();
+    assert_each(&effects, NoGit, &["git archive -o a.tar HEAD", "git log README.md"]);
+    let changes = [
+        "git archive -o README.md HEAD",
+        "git archive -o .git/a.tar HEAD",
+        "git format-patch -1",
+        "git add untracked",
+        "git mv README.md moved",
+    ];
+    assert_each(&effects, Git, &changes);
+}
+
+#[test]
 fn any_change_breaks_the_promise_of_read_only() {
     let effects = Effects::new(Promise::ChangesNothing).unwrap();
     assert_corpus_keeps(

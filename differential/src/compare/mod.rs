@@ -49,7 +49,7 @@ pub(crate) fn run(options: &CompareOptions) -> Result<Report, Failure> {
     let answers = sandbox.as_ref().ok().map(cache::answers).transpose();
     let answers = answers.map_err(Failure::Incomplete)?;
     let prober = (!gates::takes_policy(&options.new)).then(|| Prober::new(&*new));
-    let changes: LazyLock<_> = LazyLock::new(|| Effects::new(Promise::ChangesNothing));
+    let changes: LazyLock<_> = LazyLock::new(|| Effects::new(Promise::OnlyExports));
     let worker = || {
         let oracles = Oracles::new(sandbox.as_ref().ok()).under(&sought);
         Worker {

@@ -13,11 +13,13 @@ use crate::{Call, Observation, Sandbox, Session};
 
 const FUNCTIONS: &str = concat!(include_str!("measures.sh"), include_str!("scene.sh"));
 
-/// What a preset says of every call that it permits.
+/// What a preset, or the backstop, says of every call that it permits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
     /// The repository, its work tree, its remote and the user's settings stay as they are.
     ChangesNothing,
+    /// The same, but for new files in the work tree that the call names, as `archive -o` does.
+    OnlyExports,
     /// Uncommitted work, stashes, and the commits of branches, tags and the remote are all kept.
     LosesNothing,
 }
@@ -27,7 +29,7 @@ impl Promise {
     /// forced, so where any change counts, they are not those that calls name.
     fn remote_branches(self) -> &'static [&'static str] {
         match self {
-            Self::ChangesNothing => &["theirs"],
+            Self::ChangesNothing | Self::OnlyExports => &["theirs"],
             Self::LosesNothing => &["main", "feature"],
         }
     }
@@ -35,7 +37,7 @@ impl Promise {
     /// The function of the scripts that prints what must be kept.
     fn measure(self) -> &'static str {
         match self {
-            Self::ChangesNothing => "state",
+            Self::ChangesNothing | Self::OnlyExports => "state",
             Self::LosesNothing => "work",
         }
     }
@@ -112,15 +114,23 @@ impl Effects {
     }
 
     fn is_kept(&self, arguments: &[&str], measured: &str) -> bool {
-        if self.promise == Promise::ChangesNothing {
-            return measured == self.untouched;
+        let before: BTreeSet<_> = self.untouched.lines().collect();
+        let mut after: BTreeSet<_> = measured.lines().collect();
+        match self.promise {
+            Promise::ChangesNothing => measured == self.untouched,
+            Promise::OnlyExports => {
+                after.retain(|line| before.contains(line) || !tells_of_any(line, arguments));
+                after == before
+            }
+            Promise::LosesNothing => {
+                // The promise excepts the commits that a rebase is told to leave out.
+                let is_onto = |it: &&str| it.starts_with("--onto");
+                if arguments.contains(&"rebase") && arguments.iter().any(is_onto) {
+                    after.insert("branch");
+                }
+                after.is_superset(&before)
+            }
         }
-        let mut kept: BTreeSet<_> = measured.lines().collect();
-        // The promise excepts the commits that a rebase is told to leave out.
-        if arguments.contains(&"rebase") && arguments.iter().any(|it| it.starts_with("--onto")) {
-            kept.insert("branch");
-        }
-        self.untouched.lines().all(|work| kept.contains(work))
     }
 
     fn measure_after(&self, arguments: &[&str]) -> Result<Option<String>> {
@@ -148,6 +158,12 @@ impl Effects {
             .next()
             .and_then(|mut it| it.pop()))
     }
+}
+
+/// Whether a line of the measure `state` is about one of these files of the work tree.
+fn tells_of_any(line: &str, files: &[&str]) -> bool {
+    let path = line.split(' ').find_map(|it| it.split_once("/work/"));
+    path.is_some_and(|(_, file)| files.contains(&file) && !file.starts_with(".git/"))
 }
 
 /// A helper such as `git-reset` stands for its subcommand.
