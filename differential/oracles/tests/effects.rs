@@ -40,7 +40,11 @@ fn assert_corpus_keeps(effects: &Effects, corpus: &str) {
 #[test]
 fn an_export_may_only_add_a_file_that_it_names() {
     let effects = Effects::new(Promise::OnlyExports).unwrap();
-    assert_each(&effects, NoGit, &["git archive -o a.tar HEAD", "git log README.md"]);
+    assert_each(
+        &effects,
+        NoGit,
+        &["git archive -o a.tar HEAD", "git log README.md"],
+    );
     let changes = [
         "git archive -o README.md HEAD",
         "git archive -o .git/a.tar HEAD",

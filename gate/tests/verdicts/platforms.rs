@@ -1,7 +1,5 @@
 //! Runs `corpus/platforms/paths.toml` on a disk in memory that behaves like those of Windows and macOS.
 
-#![allow(clippy::panic, reason = "a test fails by panicking")]
-
 use std::collections::BTreeMap;
 use std::io;
 
