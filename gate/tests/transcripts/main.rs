@@ -3,7 +3,9 @@
 #![cfg(test)]
 
 mod agents;
+mod formats;
 mod opencode;
+mod scripts;
 
 use std::fs;
 use std::path::Path;
