@@ -9,6 +9,8 @@ mod verdicts;
 #[cfg(unix)]
 mod approvals;
 #[cfg(unix)]
+mod bridge;
+#[cfg(unix)]
 mod exemptions;
 #[cfg(unix)]
 mod home;

@@ -57,6 +57,15 @@ fn no_call_is_typed_in_a_session_that_has_no_hook() {
 }
 
 #[test]
+fn doctor_does_not_take_the_hooks_session_for_one_of_run() {
+    let world = World::new();
+    start(&world, "startup", "", "").exits(0);
+    world.shell("shellgate install --agent qwen").exits(0);
+    let run = world.shell("bash -c '. ~/tool.sh; shellgate doctor --agent qwen'");
+    run.says("not in force, unless you start");
+}
+
+#[test]
 fn a_compacted_session_keeps_its_start_and_a_resumed_one_has_a_new_one() {
     let world = World::new();
     world.policy("preset = 'everyday'");
