@@ -120,6 +120,23 @@ pub(crate) fn repository(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|it| it.join(".git").exists())
 }
 
+pub(crate) fn is_named_shellgate(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    name == "shellgate" || name.eq_ignore_ascii_case("shellgate.exe")
+}
+
+/// Whether the settings of a cloned project could have chosen what the program at a real path does.
+/// They can bring one along, or give our name to a link to any other.
+pub(crate) fn is_foreign(program: &Path, repository: &Path) -> bool {
+    let is_suspect = program.starts_with(real_path(repository))
+        || !is_named_shellgate(&program.to_string_lossy());
+    is_suspect && !is_this_program(program)
+}
+
+pub(crate) fn is_this_program(real: &Path) -> bool {
+    env::current_exe().is_ok_and(|it| real_path(&it) == real)
+}
+
 /// A folder that a log names, if it is still there.
 pub(crate) fn recorded_folder(folder: Option<&str>) -> Option<&Path> {
     // On Windows, looking at `\\host\share` would call a host that the log's author chose.

@@ -81,7 +81,17 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
                 is_in_project,
             };
             (agent.examine)(&found, report);
-            try_launch(agent, &found, report)?;
+            match vet(&found) {
+                Ok(launch) => try_launch(
+                    agent,
+                    &Found {
+                        launch: &launch,
+                        ..found
+                    },
+                    report,
+                )?,
+                Err(cause) => report.problem(cause),
+            }
         }
     }
     if has_hook && cfg!(windows) {
@@ -97,18 +107,35 @@ pub(super) fn diagnose(agent: &Agent, report: &mut Report) -> io::Result<()> {
     Ok(())
 }
 
+/// The launch by its program's real path, or why it is not tried. A cloned project could otherwise
+/// have the doctor run a program of its own.
+fn vet(found: &Found<'_>) -> Result<Launch, &'static str> {
+    let (launch, project) = (found.launch, found.project);
+    let real = places::locate(&launch.program, project)
+        .ok_or("its program is missing; run `shellgate install` again, or put it on PATH")?;
+    let is_foreign = if found.is_in_project {
+        places::is_foreign(&real, places::repository(project).unwrap_or(project))
+    } else {
+        real.starts_with(places::real_path(project))
+            && !places::is_this_program(&real)
+            && places::home().is_ok_and(|home| home != project)
+    };
+    if is_foreign {
+        return Err("its program, or a link to it, lies in the project, so it is not tried");
+    }
+    let pinned = real.to_string_lossy().into_owned();
+    Ok(Launch {
+        program: if found.is_in_project {
+            pinned
+        } else {
+            launch.program.clone()
+        },
+        arguments: launch.arguments.clone(),
+    })
+}
+
 fn try_launch(agent: &Agent, found: &Found<'_>, report: &mut Report) -> io::Result<()> {
     let (launch, project) = (found.launch, found.project);
-    let program = places::locate(&launch.program, project);
-    // A cloned project could otherwise have the doctor run a program of its own.
-    if program.as_ref().is_some_and(|it| {
-        it.starts_with(places::real_path(project))
-            && env::current_exe().is_ok_and(|own| places::real_path(&own) != *it)
-            && places::home().is_ok_and(|home| home != project)
-    }) {
-        report.problem("its program lies in the project, so it is not tried");
-        return Ok(());
-    }
     let file = launch
         .policy()
         .filter(|it| it.starts_with("./"))

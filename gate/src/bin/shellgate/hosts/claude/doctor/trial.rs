@@ -1,13 +1,12 @@
 //! Examines one installed hook: whether the host would heed it, and whether it answers rightly.
 
-use std::{env, io, path};
+use std::{io, path};
 
 use super::probe::Probe;
 use crate::doctor::{self, Report};
 use crate::hosts::claude::installed::{Installed, Layers};
 use crate::hosts::claude::settings::Scope;
-use crate::hosts::claude::settings::wiring::is_named_shellgate;
-use crate::places::{locate, real_path};
+use crate::places::{is_foreign, locate};
 
 pub(super) fn works(hook: &Installed, layers: &Layers, report: &mut Report) -> io::Result<bool> {
     let probe = Probe::new(hook, &layers.project);
@@ -52,10 +51,7 @@ fn vet<'a>(probe: Probe<'a>, hook: &Installed, layers: &Layers) -> Result<Probe<
     if hook.plugin_root.is_some() || matches!(hook.scope, Scope::User | Scope::Managed) {
         return Ok(probe);
     }
-    // A cloned project can give any program our name.
-    let is_foreign = real.starts_with(real_path(&layers.repository))
-        || !is_named_shellgate(&real.to_string_lossy());
-    if is_foreign && !env::current_exe().is_ok_and(|it| real_path(&it) == real) {
+    if is_foreign(&real, &layers.repository) {
         return Err(format!(
             "{program} comes with the project, so it is not tried; if you trust it, run its own \
              `doctor`"

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::format::{Event, Handler};
 use crate::hosts::{Setup, SharedPolicy};
+use crate::places::is_named_shellgate;
 
 /// The same as in `hooks/hooks.json`. Any tool may carry a command, and a matcher can leave some
 /// out only with a look-ahead, which not every client that loads these files can read.
@@ -113,11 +114,6 @@ impl Wiring {
             joined => joined.strip_prefix('='),
         }
     }
-}
-
-pub(crate) fn is_named_shellgate(program: &str) -> bool {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
-    name == "shellgate" || name.eq_ignore_ascii_case("shellgate.exe")
 }
 
 /// The words of a shell line that is one call, perhaps with `|| exit 2`. Any other line may do the
