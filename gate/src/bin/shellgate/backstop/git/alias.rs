@@ -1,8 +1,9 @@
 //! What a call of an alias stands for.
 
+use std::collections::BTreeSet;
+
 use shellgate::backstop::{Call, Effect};
 
-use super::MAX_ALIASES;
 use super::config::Config;
 use crate::backstop::real::Real;
 
@@ -15,14 +16,16 @@ pub(crate) enum Meaning {
 /// `None` unless the subcommand is an alias.
 pub(crate) fn meaning(arguments: &[String], real: &Real<'_>) -> Option<Meaning> {
     let (mut arguments, mut meaning) = (arguments.to_vec(), None);
-    for _ in 0..MAX_ALIASES {
+    let mut seen = BTreeSet::new();
+    loop {
         let call = Call::new(real.name, &arguments)?;
         let Effect::Alias(name) = call.effect() else {
             break;
         };
         let (options, words) = arguments.split_at(arguments.len() - call.word_count());
         let (config, rest) = (Config::read(real, options), words.get(1..)?);
-        let Some(alias) = config.alias(&name) else {
+        // git gives up on a name that comes round again.
+        let Some(alias) = config.alias(&name).filter(|_| seen.insert(name.clone())) else {
             break;
         };
         if let Some(text) = alias.strip_prefix('!') {

@@ -55,10 +55,23 @@ impl Project<'_> {
             .repository
             .as_ref()
             .and_then(|it| read(&it.join("config")));
-        let (config, top, path) = (config.unwrap_or_default(), self.top(), real_path(path));
+        let (config, top) = (config.unwrap_or_default(), self.top());
+        let targets = Repository::addressed(path);
         let mut addresses =
             config::values(&config, "url").chain(config::values(&config, "pushurl"));
-        addresses.any(|it| real_path(&top.join(it.trim_start_matches("file://"))) == path)
+        addresses.any(|address| {
+            let path = match address.strip_prefix("~/") {
+                Some(rest) => self.home().join(rest),
+                None => top.join(address.trim_start_matches("file://")),
+            };
+            let remotes = Repository::addressed(&path);
+            remotes.iter().any(|it| targets.contains(it))
+        })
+    }
+
+    fn home(&self) -> PathBuf {
+        let home = self.0.git_home.clone().or(self.0.folders.get("HOME"));
+        home.unwrap_or_default()
     }
 
     /// Whether a folder lies in a guarded repository, or above the project.
@@ -68,8 +81,7 @@ impl Project<'_> {
 
     /// Whether it is the system's or the user's file of settings, or one that the user's includes.
     pub(super) fn is_users_settings(&self, path: &Path) -> bool {
-        let home = self.0.git_home.clone().or(self.0.folders.get("HOME"));
-        let (path, home) = (real_path(path), home.unwrap_or_default());
+        let (path, home) = (real_path(path), self.home());
         let includes = |file: &Path| {
             config::values(&read(file).unwrap_or_default(), "path").any(|it| {
                 let included = it

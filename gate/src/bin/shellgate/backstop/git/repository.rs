@@ -65,6 +65,15 @@ impl Repository {
         found
     }
 
+    /// The common folder of each one that git may take a remote's path for.
+    pub(super) fn addressed(path: &Path) -> Vec<PathBuf> {
+        let path: PathBuf = path.components().collect();
+        let folders = [path.with_added_extension("git"), path];
+        let entries = folders.into_iter().flat_map(|it| [it.join(".git"), it]);
+        let found = entries.filter_map(|it| Self::open(&it, None));
+        found.map(|it| it.common).collect()
+    }
+
     pub(super) fn open(entry: &Path, top: Option<&Path>) -> Option<Self> {
         let git_dir = if fs::metadata(entry).ok()?.is_dir() {
             entry.to_owned()
