@@ -45,13 +45,21 @@ struct Position {
 /// The genre that replaces a function's whole body, and so tells where that is.
 const WHOLE_BODY: &str = "FnValue";
 
+/// The code of the feature `lab`. It is no part of the shipped gate, whose tests do not build it.
+const LAB_ONLY: [&str; 4] = [
+    "gate/src/lab/**",
+    "variants.rs",
+    "damage.rs",
+    "gate/src/syntax/powershell/survey.rs",
+];
+
 /// `tree` is a copy of the `sources`.
 pub(super) fn mutants(sources: &Sources, tree: &Path) -> Result<Vec<Mutant>> {
     let mut command = Command::new("cargo-mutants");
-    // The lab's module is no part of the shipped gate, and the gate's tests do not build it.
     command
         .args(["mutants", "--no-config", "--list", "--json"])
-        .args(["--package=shellgate", "--exclude=gate/src/lab/**"])
+        .arg("--package=shellgate")
+        .args(LAB_ONLY.map(|files| format!("--exclude={files}")))
         .current_dir(tree);
     let listing = output_bytes(&mut command)
         .context("cannot list the mutants, which takes `cargo install --locked cargo-mutants`")?;
