@@ -7,83 +7,27 @@
     reason = "a test fails by panicking"
 )]
 
-use std::collections::{BTreeMap, BTreeSet};
+#[path = "common/cases.rs"]
+mod cases;
+
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
-use serde::Deserialize;
+use cases::{Case, Label, repository};
 use shellgate::{Grant, Policy, Request, Shell, Step, Verdict, decide};
-
-#[derive(Deserialize)]
-struct Case {
-    id: String,
-    shell: String,
-    command: String,
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-    #[serde(flatten)]
-    label: Label,
-    known_limit: Option<String>,
-    #[serde(default)]
-    false_alarm: bool,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(untagged)]
-enum Label {
-    /// What it does, which the preset `never` must forbid.
-    Fact { runs_git: bool },
-    /// What a policy must make of it.
-    Ruling { policy: String, verdict: String },
-}
 
 const RUNS_GIT: Label = Label::Fact { runs_git: true };
 const HARMLESS: Label = Label::Fact { runs_git: false };
 
 impl Case {
     fn verdict(&self) -> Verdict {
-        let shell = match self.shell.as_str() {
-            "bash" | "zsh" => Shell::Bash,
-            "powershell" => Shell::PowerShell,
-            other => panic!("{}: unknown shell {other}", self.id),
-        };
-        let choice = match &self.label {
-            Label::Fact { .. } => "never",
-            Label::Ruling { policy, .. } => policy,
-        };
-        let policy = Policy::load(Some(choice), &self.files).unwrap();
-        decide(
-            &policy,
-            &Request::new(shell, &self.command).among(&self.files),
-        )
+        decide(&self.policy(), &self.request())
     }
-}
-
-fn repository() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
 fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
-    let folders = ["corpus", "corpus/policies", "corpus/platforms"]
-        .map(|it| fs::read_dir(repository().join(it)).unwrap());
-    for entry in folders.into_iter().flatten() {
-        let path = entry.unwrap().path();
-        if path
-            .extension()
-            .is_some_and(|extension| extension == "jsonl")
-        {
-            for (index, line) in fs::read_to_string(&path).unwrap().lines().enumerate() {
-                let case = serde_json::from_str(line);
-                cases.push(
-                    case.unwrap_or_else(|error| {
-                        panic!("{}:{}: {error}", path.display(), index + 1)
-                    }),
-                );
-            }
-        }
-    }
-    cases
+    let paths = cases::paths();
+    paths.iter().flat_map(|it| cases::read(it)).collect()
 }
 
 #[track_caller]

@@ -104,6 +104,11 @@ const LIMITS: &[Limit] = &[
         causes: UNKNOWN_PROGRAM,
         sign: r#"\b(python3?|node|perl|ruby|install -s)\s+"?(\$\(|`)"#,
     },
+    Limit {
+        kind: "inline-environment",
+        causes: UNKNOWN_PROGRAM,
+        sign: r"(?s)\b(python3?|node|perl|ruby)\b.*\bBASH_ENV\b",
+    },
     // Perl takes a string for a reference.
     Limit {
         kind: "reflection",

@@ -30,8 +30,9 @@ impl Functions {
 /// What one walk has seen of the calls in a file, so that none is walked twice.
 #[derive(Default)]
 pub(super) struct Calls {
-    /// By the function's name, its arguments and the folders that it starts in.
-    pub(super) walked: BTreeMap<(String, Vec<Text>, Folders), Called>,
+    /// By the function's name, its arguments, the folders that it starts in, and whether its output
+    /// is used.
+    pub(super) walked: BTreeMap<(String, Vec<Text>, Folders, bool), Called>,
     pub(super) included: BTreeSet<(Path, Vec<Text>, Folders)>,
     /// How many calls have led somewhere, and the functions in which none did.
     pub(super) leads: usize,

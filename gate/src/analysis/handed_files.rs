@@ -127,6 +127,18 @@ impl Protection<'_, '_> {
         Ok(())
     }
 
+    /// For what lies below a path that a method deletes or moves away.
+    pub(super) fn check_gone(&mut self, path: &Text) {
+        if self.ledger.is_lenient {
+            return;
+        }
+        self.check_above_backstop(path);
+        self.check_own_program(path);
+        if let Some(pack) = self.paths.holds_own_repository(path) {
+            self.protect(Protected::Repository(pack.name), path);
+        }
+    }
+
     /// For a copy at `target` or in it.
     pub(super) fn check_copy(&mut self, original: &Text, target: &Text) -> Limited<()> {
         if self.ledger.is_lenient {

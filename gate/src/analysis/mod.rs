@@ -5,6 +5,8 @@
 //! that holds everywhere, and the walk is repeated until it learns nothing new.
 
 mod agents;
+#[cfg(test)]
+mod cost_tests;
 mod disk;
 mod facts;
 mod finder;
@@ -74,36 +76,8 @@ pub(crate) fn denial(ground: Ground, cause: Cause, subject: &str) -> Denial {
 }
 
 #[cfg(test)]
-#[allow(unreachable_pub, reason = "the benchmarks export them")]
-#[path = "../../../benches/src/long_texts.rs"]
-mod long_texts;
-
-#[cfg(test)]
 mod tests {
     use super::*;
-
-    /// Work that grew with the square of the text would be a hundred times as much.
-    #[test]
-    fn ten_times_the_text_is_about_ten_times_the_work() {
-        for long in long_texts::LONG_TEXTS {
-            let name = format!("{:?}, {}", long.shell, long.name);
-            let [small, large] = [4_000, 40_000].map(|bytes| {
-                let (text, budget) = (long.text(bytes), Budget::default());
-                let request = Request::new(long.shell, &text);
-                let verdict = interpreter::judge(&Policy::never(), &request, &budget);
-                // A text that is refused at its first word would measure nothing.
-                assert!(
-                    matches!(verdict, Ok(Verdict::Pass(_))),
-                    "{name}: {verdict:?}"
-                );
-                budget.spent()
-            });
-            assert!(
-                (2 * small..15 * small).contains(&large),
-                "{name}: {small}, then {large}"
-            );
-        }
-    }
 
     #[test]
     fn a_panic_denies() {

@@ -107,7 +107,6 @@ fn advance(state: State, previous: &str, token: &str) -> &'static [State] {
         (Bracket, _) => &[Bracket],
         // `/=` opens a pattern even after an operand, in some awks.
         (_, "=") if previous == "/" => &[BeforeOperand, Pattern],
-        (_, "+" | "-") if previous == token => EITHER,
         (
             _,
             "{" | ";" | "(" | "[" | "," | "!" | "~" | "=" | "<" | ">" | "&" | "||" | "?" | ":"

@@ -96,8 +96,9 @@ pub(super) fn copy_item(call: &Invocation<'_>, signature: &Signature) -> Plan {
 }
 
 pub(super) fn web_request(call: &Invocation<'_>) -> Plan {
+    // A cmdlet's own parameter wins over the common `-OutVariable`, however short the name.
     let names_file =
-        |name: &Text| name.len() > 4 && "-outfile:".starts_with(&name.as_str().to_lowercase());
+        |name: &Text| name.len() > 1 && "-outfile:".starts_with(&name.as_str().to_lowercase());
     let file = call
         .arguments
         .iter()

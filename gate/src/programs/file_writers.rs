@@ -26,6 +26,7 @@ const COPY_VALUED: Names = Names("-g -m -o -S -t --group --mode --owner --suffix
 
 pub(super) fn copy(call: &Invocation<'_>) -> Plan {
     let (mut originals, mut folder, mut is_whole) = (Vec::new(), None, false);
+    let mut links = Names("ln mklink").contains(&call.program.name);
     let mut rest = call.arguments;
     while let Some(word) = rest.split_off_first() {
         match word.as_str() {
@@ -38,6 +39,8 @@ pub(super) fn copy(call: &Invocation<'_>) -> Plan {
             option if option.len() > 1 && option.starts_with('-') => {
                 options::read_any(word, &mut rest, COPY_VALUED, |it| match it.name {
                     "-t" => folder = it.value(),
+                    "-s" | "-l" => links = true,
+                    name if name.starts_with("--l") || name.starts_with("--sy") => links = true,
                     name => is_whole |= name == "-T" || name.starts_with("--no-t"),
                 });
             }
@@ -53,11 +56,6 @@ pub(super) fn copy(call: &Invocation<'_>) -> Plan {
     });
     let paths = Vec::from_iter(target.clone());
     let change = is_whole.then_some(Action::Change { paths, is_whole });
-    let links = Names("ln mklink").contains(&call.program.name)
-        || call
-            .arguments
-            .iter()
-            .any(|it| Names("-s -l --link --symbolic-link").contains(it.as_str()));
     let doubt = target.as_ref().filter(|_| links).and_then(doubt_link);
     let naming = match target.filter(is_file) {
         Some(copy) => Action::Copy { originals, copy },

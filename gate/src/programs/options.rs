@@ -198,7 +198,7 @@ pub(super) fn attached_value(argument: &Text, option: &str, index: usize) -> Opt
             .split(Hole::is_marker)
             .next()
             .unwrap_or_default();
-        return (name.len() > 3 && option.starts_with(name)).then_some(value);
+        return (name.len() > "--".len() && option.starts_with(name)).then_some(value);
     }
     // tar takes its first argument for letters even without a dash.
     let is_cluster = !word.starts_with("--")

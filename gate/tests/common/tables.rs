@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shellgate::{Platform, Request, Shell};
+use crate::{Platform, Policy, PolicyError, Request, Shell};
 
 /// What the `@` lines set.
 #[derive(Clone, Default)]
-pub(crate) struct Setting {
+struct Setting {
     shell: Option<String>,
     platform: Option<String>,
     policy: Option<String>,
-    pub(crate) files: BTreeMap<String, String>,
+    files: BTreeMap<String, String>,
 }
 
 pub(crate) struct Row {
     pub(crate) line: usize,
-    pub(crate) setting: Setting,
+    setting: Setting,
     pub(crate) outcome: String,
     /// With its marks, if it has any.
     pub(crate) marked: String,
@@ -91,13 +91,14 @@ impl Setting {
             _ => panic!("there is no setting @{key}"),
         }
     }
-
-    pub(crate) fn policy(&self) -> Option<&str> {
-        Some(self.policy.as_deref().unwrap_or("never")).filter(|it| *it != "usual")
-    }
 }
 
 impl Row {
+    pub(crate) fn policy(&self) -> Result<Policy, PolicyError> {
+        let choice = Some(self.setting.policy.as_deref().unwrap_or("never"));
+        Policy::load(choice.filter(|it| *it != "usual"), &self.setting.files)
+    }
+
     pub(crate) fn request(&self) -> Request<'_> {
         let request = match self.setting.shell.as_deref() {
             None | Some("bash") => Request::new(Shell::Bash, &self.command),

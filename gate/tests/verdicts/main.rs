@@ -14,7 +14,7 @@ mod tables;
 
 use std::collections::BTreeMap;
 
-use shellgate::{Platform, Policy, Request, Verdict, decide};
+use shellgate::{Platform, Policy, PolicyError, Request, Shell, Verdict, decide};
 
 #[test]
 fn every_row_of_the_tables_holds() {

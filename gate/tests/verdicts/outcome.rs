@@ -1,6 +1,6 @@
 //! Compares a row of a table with what the gate makes of it.
 
-use shellgate::{Denial, Pass, Policy, Verdict, decide};
+use shellgate::{Denial, Pass, Verdict, decide};
 
 use crate::tables::Row;
 
@@ -40,8 +40,7 @@ pub(crate) fn surprise(row: &Row) -> Option<String> {
 
 fn outcome(row: &Row) -> Outcome {
     let mut marked = row.command.clone();
-    let policy = Policy::load(row.setting.policy(), &row.setting.files);
-    let (name, details) = match policy.map(|it| decide(&it, &row.request())) {
+    let (name, details) = match row.policy().map(|it| decide(&it, &row.request())) {
         Err(error) => ("invalid".to_owned(), vec![("says", error.to_string())]),
         Ok(Verdict::Pass(pass)) => ("pass".to_owned(), of_pass(&pass)),
         Ok(Verdict::Ask(denial)) => ("ask".to_owned(), of_denial(denial, &mut marked)),

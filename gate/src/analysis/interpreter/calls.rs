@@ -102,15 +102,19 @@ impl Interpreter<'_> {
             return self.start(&words, &[], input);
         }
         let mut output = self.start(&words, grouped, input)?;
-        let is_cmdlet = words
-            .first()
-            .is_some_and(|name| name.as_str().contains('-') || name.has(Hole::Block));
-        if !is_cmdlet && !self.is_lenient() {
+        if !self.is_lenient() && words.first().is_none_or(|it| self.may_be_native(it)) {
             for other in as_a_native_program_may_get(arguments, &words) {
                 output.extend(self.start(&other, grouped, input)?);
             }
         }
         Ok(output)
+    }
+
+    /// A cmdlet's name has a hyphen, but so may a program's, or its folder's.
+    fn may_be_native(&self, name: &Text) -> bool {
+        let is_bare = name.as_str().contains('-') && !name.as_str().contains(['/', '\\', '.']);
+        let is_launcher = |it| programs::find(&self.policy.programs, &it, Dialect::Sh).is_some();
+        !name.has(Hole::Block) && (!is_bare || Program::named_by(name).is_some_and(is_launcher))
     }
 
     /// Walks the start of a program. `grouped` holds the arguments as a cmdlet would get them.

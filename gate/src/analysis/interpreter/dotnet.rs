@@ -239,13 +239,13 @@ impl Interpreter<'_> {
             ("copy", [_, copy, ..]) => self
                 .protection()
                 .check_changes(std::slice::from_ref(copy), false),
-            (
-                "delete" | "move" | "replace" | "create" | "createtext" | "appendtext" | "open"
-                | "openwrite",
-                _,
-            ) => self
-                .protection()
-                .check_changes(given, matches!(name, "delete" | "move")),
+            ("delete" | "move", [path, ..]) => {
+                self.protection().check_gone(path);
+                self.protection().check_changes(given, true)
+            }
+            ("replace" | "create" | "createtext" | "appendtext" | "open" | "openwrite", _) => {
+                self.protection().check_changes(given, false)
+            }
             _ => Ok(()),
         }
     }

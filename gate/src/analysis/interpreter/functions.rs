@@ -124,8 +124,9 @@ impl Interpreter<'_> {
         let mut folders: Vec<Text> = arguments.iter().map(kept).collect();
         while folders.pop_if(|it| it.is_empty()).is_some() {}
         folders.push(Text::hole(Hole::Handed, 0));
-        let [any, exact] =
-            [folders, arguments.to_vec()].map(|it| (name.clone(), it, self.paths.folders.clone()));
+        let is_used = self.streams.is_output_used;
+        let [any, exact] = [folders, arguments.to_vec()]
+            .map(|it| (name.clone(), it, self.paths.folders.clone(), is_used));
         if let Some(called) = self
             .calls
             .walked

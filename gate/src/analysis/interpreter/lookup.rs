@@ -79,7 +79,12 @@ impl Interpreter<'_> {
     ) -> Limited<()> {
         let mut names = self.on_search_path(file);
         names.push(file.clone());
-        if file.is_blank() && file.is_computed() {
+        let bare = file.tail(if file.as_str().starts_with("./") {
+            2
+        } else {
+            0
+        });
+        if bare.is_blank() && bare.is_computed() {
             names.extend_from_slice(self.written.listed.read(&()));
         }
         let module = format!("/{}.psm1", split_path(file.as_str()).1);

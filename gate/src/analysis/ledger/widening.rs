@@ -41,7 +41,7 @@ impl Ledger<'_> {
         sources: impl IntoIterator<Item = &'t Text>,
     ) -> Text {
         for source in sources {
-            if is_temporary(source.as_str()) {
+            if is_temporary(source.as_str().trim_end()) {
                 return Text::join([&Text::new(SCRATCH_FOLDER, self.site.start), &hole], "/");
             } else if source.has(Hole::Handed) && !hole.has(Hole::Handed) {
                 hole.push_hole(Hole::Handed, self.site.start);

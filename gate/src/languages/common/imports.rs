@@ -32,7 +32,7 @@ impl Import {
     }
 
     pub(crate) fn binds(&self, name: &str) -> bool {
-        self.statement.split(|it| !is_name(it)).any(|it| it == name)
+        !name.is_empty() && self.statement.split(|it| !is_name(it)).any(|it| it == name)
     }
 
     /// Whether it brings in names that it does not spell.

@@ -218,7 +218,8 @@ impl Outline {
                 .all(|(at, it)| self.word(at) == *it)
         };
         let is_main = self.spec.main_tests.iter().any(spells);
-        is_main && !self.slice(first..first + 6).iter().any(|it| it.is("!"))
+        let negates = |it: &Token| it.is("!") || it.word() == "not";
+        is_main && !self.slice(first..first + 6).iter().any(negates)
     }
 
     /// A function or class whose name follows the keyword at a token, and whose body is in braces.

@@ -167,11 +167,10 @@ fn has_plain_options(mut cursor: Cursor<'_>) -> bool {
         let is_balanced = ['"', '\'']
             .iter()
             .all(|quote| options.matches(*quote).count() % 2 == 0);
-        return cursor.sees("}")
-            && is_balanced
-            && !["shell", "argv0", "...", "]:", "/"]
-                .iter()
-                .any(|it| options.contains(it));
+        // A key may be inherited, spread, computed, escaped, or parted from its colon by a comment.
+        let mut doubts = Names(r"shell argv0 __proto__ ... ]: \ /").iter();
+        options.retain(|it| !it.is_whitespace());
+        return cursor.sees("}") && is_balanced && !doubts.any(|it| options.contains(it));
     }
     cursor.eat_while(|c| is_word_character(c) || "(), ".contains(c));
     cursor.sees("=>")

@@ -140,7 +140,7 @@ impl<'p> Values<'p> {
                 }
             }
             [name, sign, value @ ..] if sign.is("=:") => names
-                .contains(name.word())
+                .contains(name.quoted().unwrap_or(name.word()))
                 .then(|| self.words(value, scope)),
             [spread @ .., name] if spread.iter().all(|it| it.is("*.")) => {
                 let mut tables = self.bindings(name, scope).into_iter();

@@ -6,12 +6,15 @@ use compact_str::CompactString;
 
 use crate::languages::common::outline::{Function, Outline, Role};
 use crate::languages::common::tokens::{Token, split, statement};
+use crate::names::Names;
 
 /// How many of the values that a name gets elsewhere in its module are considered.
 const MAX_BINDINGS: usize = 8;
 
 /// How much of one expression is read.
 const MAX_TOKENS: usize = 256;
+
+const BLOCK_HEADS: Names = Names("if elif else for while with try except finally");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Binding {
@@ -146,8 +149,10 @@ fn binding_at(outline: &Outline, at: usize) -> Option<(Binding, &[Token], usize)
                 return Some((Binding::Appended, before(2), at + 1));
             }
             let target = outline.slice(outline.statement_start(at)..at);
-            // A type may follow the name.
-            let target = *split(target, ":").first()?;
+            // A colon ends the head of a block on one line, or else puts a type after the name.
+            let parts = split(target, ":");
+            let is_head = BLOCK_HEADS.contains(target.first()?.word());
+            let target = *if is_head { parts.last() } else { parts.first() }?;
             let pattern = match target {
                 [first, ..] if first.word() == "def" => return None,
                 [first, rest @ ..] if outline.spec.declarations.contains(first.word()) => rest,

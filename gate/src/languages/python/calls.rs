@@ -128,7 +128,8 @@ fn items<'a>(tokens: Expression<'a>, bracket: &str) -> Option<Vec<Expression<'a>
 fn list(tokens: Expression<'_>) -> Option<Vec<Expression<'_>>> {
     (tokens.first()?.width() + 1 == tokens.len()).then_some(())?;
     // Without a comma, parentheses only group.
-    items(tokens, "[").or_else(|| items(tokens, "(").filter(|items| items.len() > 1))
+    let ends_in_comma = matches!(tokens, [.., last, _] if last.is(","));
+    items(tokens, "[").or_else(|| items(tokens, "(").filter(|it| it.len() > 1 || ends_in_comma))
 }
 
 /// The value of adjacent string literals.

@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
                 let line = vec![self.word(Place::Value)?, self.literal("\n")];
                 Redirect::Feed(Rc::new(OnceCell::from(Expr::Concat(line))))
             }
-            "<" => Redirect::Read(self.word(Place::Argument)?),
+            "<" | "<>" => Redirect::Read(self.word(Place::Argument)?),
             "<&" | ">&" if ["1", "2", "-"].iter().any(|it| self.sees_word(it)) => {
                 self.cursor.bump();
                 Redirect::Merge

@@ -58,7 +58,6 @@ impl<'a> Reader<'a> {
     pub(super) fn statement(&mut self, attributes: Vec<Expr>, start: usize) -> Read<Vec<Node>> {
         self.charge_node()?;
         match self.keyword_statement()? {
-            Some(nodes) if attributes.is_empty() => Ok(nodes),
             Some(nodes) => Ok(attributes
                 .into_iter()
                 .map(Node::Test)

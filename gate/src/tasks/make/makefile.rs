@@ -150,7 +150,7 @@ impl<'a> Makefile<'a> {
         };
         let after = |start: &str| line.get(start.len() + 1..).unwrap_or_default();
         let (name, targets) = (before('='), before(':'));
-        if name.len() < line.len() && name.len() < before(';').len() {
+        if name.len() < before(';').len() {
             // A variable for one target is taken to be an alternative for all.
             let general = name.trim_end_matches(':').rsplit_once(':');
             let is_for_target = usize::from(general.is_some());

@@ -25,8 +25,8 @@ const OPTIONALLY_VALUED: Names = Names("-j -l -O");
 
 /// The long option that a word abbreviates, among those that take a value, or else the word.
 fn in_full(name: &str) -> &str {
-    // Shorter starts are shared with other options, and make refuses them.
-    let mut options = VALUED.iter().filter(|_| name.len() > 3);
+    // make refuses a start that several options share, so the first will do.
+    let mut options = VALUED.iter().filter(|_| name.len() > "--".len());
     options.find(|it| it.starts_with(name)).unwrap_or(name)
 }
 
