@@ -54,6 +54,16 @@ fn codexs_shell_finds_the_session_by_its_id_even_if_the_entrance_was_lost() {
 }
 
 #[test]
+fn a_second_hook_adds_its_rule_to_the_first() {
+    let world = installed("codex");
+    let hook = hook(&world, "codex", "Bash", "a");
+    world.shell(&hook.replace("never", "everyday")).exits(0);
+    world.shell(&hook).exits(0);
+    let line = "CODEX_SESSION_ID=a BASH_ENV=~/.codex/shellgate-backstop.sh bash -c 'git commit'";
+    world.check_outside(&[], &[line]);
+}
+
+#[test]
 fn an_id_that_is_a_path_opens_no_session() {
     let world = installed("codex");
     let run = world.shell(&hook(&world, "codex", "Bash", "a/../b"));

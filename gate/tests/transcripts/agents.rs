@@ -73,6 +73,7 @@ fn a_codex_call_counts_once_whether_it_ran_or_was_blocked() {
         ran("6", "b").replace("startup", "interaction"),
         ran("7", "b").replace("CommandExecution", "McpToolCall"),
         execution("8", &json!("b"), "file:///p"),
+        ran("9", "b").replace("item_completed", "item_started"),
     ];
     let expected = [
         "bash in /p: a",
@@ -123,6 +124,9 @@ fn a_codex_script_is_completed_by_its_executions() {
 
     let older = rollout("legacy") + &script("1", "tools.exec_command({cmd: 'a', workdir})");
     assert_eq!(read(&older), ["bash in /p: a"]);
+    // No other argument bears on what runs, so this call need not wait for an execution.
+    let timed = rollout("paginated") + &script("1", "tools.exec_command({cmd: 'a', wait: 5})");
+    assert_eq!(read(&timed), ["bash in /p: a"]);
 }
 
 #[test]
@@ -185,6 +189,11 @@ fn gemini_keeps_the_folder_beside_its_chats() {
     }
     assert_eq!(
         read_among(&marker, "app/a.jsonl", &log),
+        ["bash in /told: a"]
+    );
+    let no_path = [("app/.project_root", &*"x".repeat(1 << 17))];
+    assert_eq!(
+        read_among(&no_path, "app/chats/a.jsonl", &log),
         ["bash in /told: a"]
     );
 }

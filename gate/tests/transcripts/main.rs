@@ -109,6 +109,25 @@ fn reading_goes_on_after_damage() {
 }
 
 #[test]
+fn a_line_at_the_limit_does_not_take_the_next_with_it() {
+    let read = |length| log("x".repeat(length) + "\n" + &bash("a"));
+    let within = ["line 1: not JSON: expected value", "bash: a"];
+    assert_eq!(read((64 << 20) - 1), within);
+    assert_eq!(read(64 << 20)[1..], ["bash: a"]);
+}
+
+#[test]
+fn an_archive_that_is_cut_off_keeps_its_earlier_calls() {
+    let folder = tempfile::tempdir().unwrap();
+    let frame = compress_to_vec(bash("a").as_bytes(), CompressionLevel::Fastest);
+    let archive = [&frame, &frame[..20]].concat();
+    fs::write(folder.path().join("a.jsonl.zst"), archive).unwrap();
+    let items = show(read_logs(folder.path()));
+    assert_eq!(items[0], "bash: a");
+    assert!(matches!(&items[1..], [it] if it.starts_with("line 2: cannot be read from here on")));
+}
+
+#[test]
 fn another_format_is_named_once() {
     let call = bash("ls");
     let pretty = format!("{:#}\n", call.parse::<Value>().unwrap());

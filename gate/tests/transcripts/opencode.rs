@@ -73,6 +73,15 @@ fn a_closed_database_is_read_and_left_alone() {
 }
 
 #[test]
+fn a_database_is_known_by_its_header_under_any_name() {
+    let (folder, path, client) = database(SCHEMA);
+    drop(client);
+    let moved = folder.path().join("moved");
+    fs::rename(path, &moved).unwrap();
+    assert_eq!(transcripts::logs_of(&moved, &|it| it == "/p"), [&*moved]);
+}
+
+#[test]
 fn the_write_ahead_log_of_a_running_or_killed_client_is_read() {
     let (folder, path, client) = database(SCHEMA);
     add(&client, "p", "bash", &json!({"command": "committed"}));
