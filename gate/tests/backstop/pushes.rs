@@ -44,6 +44,24 @@ fn it_may_not_reach_the_project_or_one_of_its_remotes() {
 }
 
 #[test]
+fn a_remote_of_the_projects_is_known_under_each_of_its_spellings() {
+    let world = World::new();
+    for name in ["bare.git", "tree/.git", "mine/.git", "scratch/.git"] {
+        world.repository(name);
+    }
+    let remotes = "url = ../bare\nurl = ../tree/\nurl = ~/mine/.git";
+    world.write("project/.git/config", remotes);
+    world.check(
+        &["git -C ~/other push ../scratch/.git"],
+        &[
+            "git -C ~/other push ../bare",
+            "git -C ~/other push ../tree/.git",
+            "git -C ~/other push ../mine",
+        ],
+    );
+}
+
+#[test]
 fn it_must_start_in_a_repository_that_is_not_the_projects() {
     check(
         &[],

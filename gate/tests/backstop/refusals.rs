@@ -40,6 +40,16 @@ fn an_alias_is_also_judged_as_what_it_stands_for() {
 }
 
 #[test]
+fn a_chain_of_aliases_is_followed_until_it_ends_or_comes_round() {
+    let world = World::new();
+    world.policy("preset = 'any'\ncommands.deny = ['git reset --hard']");
+    let links = (1..20).map(|n| format!("alias.a{n}=a{}\n", n + 1));
+    let ends = ["alias.a20=reset\nalias.loop=loop\n".to_owned()];
+    world.write("settings", links.chain(ends).collect::<String>());
+    world.check(&["git a1", "git loop"], &["git a1 --hard"]);
+}
+
+#[test]
 fn a_refusal_is_logged_in_the_users_home_wherever_the_callers_is() {
     let world = World::new();
     let run = world.behind("HOME=~/suite git tag 'a b'").exits(REFUSED);

@@ -37,3 +37,15 @@ fn the_platform_says_whether_case_tells_protected_paths_apart() {
     let platforms = [Platform::Linux, Platform::MacOs, Platform::Windows];
     assert_eq!(platforms.map(passes), [true, false, false]);
 }
+
+/// The tables have no sign for these bytes.
+#[test]
+fn a_file_hides_no_call_behind_a_nul_or_a_control_character() {
+    let controls = ('\u{e}'..' ').map(|it| format!("echo {it}; git push"));
+    for text in controls.chain([format!("{}g\0it push", "\n".repeat(200))]) {
+        let files = BTreeMap::from([("job.sh".to_owned(), text)]);
+        let request = Request::new(Shell::Bash, "sh job.sh").among(&files);
+        let verdict = decide(&Policy::never(), &request);
+        assert!(matches!(verdict, Verdict::Deny(_)), "{files:?}");
+    }
+}
