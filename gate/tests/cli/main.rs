@@ -6,6 +6,8 @@
     reason = "a test fails by panicking"
 )]
 
+mod advice;
+mod bounds;
 mod check;
 mod help;
 mod hook;

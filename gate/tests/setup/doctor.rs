@@ -8,44 +8,44 @@ use serde_json::{Value, json};
 use crate::world::{real_path, with_slashes};
 use crate::{GATE, LOCAL, POLICY, PROJECT, Run, USER, World, settings};
 
-const MANAGED: &str = "managed/managed-settings.json";
-const PROTECTED: &str = "is protected";
+pub(crate) const MANAGED: &str = "managed/managed-settings.json";
+pub(crate) const PROTECTED: &str = "is protected";
 
 impl World {
-    fn installed() -> Self {
+    pub(crate) fn installed() -> Self {
         let world = Self::new();
         world.install(&[]);
         world
     }
 
     /// Never with this machine's managed settings.
-    fn doctor_command(&self) -> Command {
+    pub(crate) fn doctor_command(&self) -> Command {
         let mut command = self.command(GATE, &["doctor", "--managed"]);
         command.arg(self.path("managed"));
         command
     }
 
-    fn doctor(&self) -> Run {
+    pub(crate) fn doctor(&self) -> Run {
         Run::of(&mut self.doctor_command())
     }
 
     /// Puts a program at `name` that runs `behaviour`, and returns a hook that calls it.
     #[cfg(unix)]
-    fn fake_gate(&self, name: &str, behaviour: &str) -> Value {
+    pub(crate) fn fake_gate(&self, name: &str, behaviour: &str) -> Value {
         self.link(name, crate::repository().join("gate/tests/setup/fake-gate"));
         self.write("home/behaviour", behaviour);
         json!({ "type": "command", "command": self.path(name), "args": ["hook"] })
     }
 
     #[cfg(unix)]
-    fn add_plugin(&self, root: &str) {
+    pub(crate) fn add_plugin(&self, root: &str) {
         self.link(&format!("{root}/hooks"), crate::repository().join("hooks"));
         self.link(&format!("{root}/libexec/shellgate"), GATE);
         self.write(USER, r#"{"enabledPlugins": {"shellgate@team": true}}"#);
     }
 }
 
-fn real_hook() -> Value {
+pub(crate) fn real_hook() -> Value {
     json!({ "type": "command", "command": real_path(GATE), "args": ["hook"], "onFailure": "block" })
 }
 

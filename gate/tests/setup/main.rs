@@ -9,18 +9,29 @@
 mod agents;
 mod allow;
 mod doctor;
+mod flaws;
 mod in_force;
 mod install;
 mod kept;
+mod layers;
+#[cfg(unix)]
+mod live;
 mod log;
+#[cfg(unix)]
+mod marketplaces;
+mod notes;
 mod other_tools;
+mod outcomes;
 mod remedies;
 mod replay;
 mod sessions;
 mod shapes;
+#[cfg(unix)]
+mod starts;
 // A team's hook is a line for sh.
 #[cfg(unix)]
 mod team;
+mod trials;
 mod world;
 
 use std::fs;

@@ -4,7 +4,11 @@ mod answers;
 #[cfg(unix)]
 mod bridge;
 mod calls;
+mod doctor;
 mod install;
+mod projects;
+#[cfg(unix)]
+mod switching_on;
 
 use serde_json::{Value, json};
 
