@@ -60,3 +60,10 @@ fn a_question_is_a_denial_unless_the_mode_is_known_to_ask() {
         shellgate(&["hook"], call.to_string()).assert(code, decision);
     }
 }
+
+#[test]
+fn a_subagent_may_lack_its_input_but_not_have_one_of_another_form() {
+    shellgate(&["hook"], r#"{"tool_name": "Agent"}"#).exits(0);
+    let call = r#"{"tool_name": "Agent", "tool_input": []}"#;
+    shellgate(&["hook"], call).assert(2, "is not a JSON object");
+}

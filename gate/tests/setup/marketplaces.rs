@@ -124,3 +124,11 @@ fn hooks_can_be_left_to_plugins_or_kept_from_them_too() {
         .doctor()
         .assert(1, "turned off by allowManagedHooksOnly");
 }
+
+#[test]
+fn a_plugin_whose_hooks_were_taken_out_is_a_problem() {
+    let world = world_with(&github());
+    std::fs::remove_file(world.path("copy/hooks")).unwrap();
+    world.write("copy/hooks/hooks.json", "{}");
+    world.doctor().assert(1, "holds no hook of ours");
+}
