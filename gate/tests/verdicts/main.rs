@@ -40,12 +40,14 @@ fn the_platform_says_whether_case_tells_protected_paths_apart() {
 
 /// The tables have no sign for these bytes.
 #[test]
-fn a_file_hides_no_call_behind_a_nul_or_a_control_character() {
+fn a_nul_in_a_script_is_dropped_and_other_control_characters_are_text() {
     let controls = ('\u{e}'..' ').map(|it| format!("echo {it}; git push"));
-    for text in controls.chain([format!("{}g\0it push", "\n".repeat(200))]) {
+    for text in controls.chain(["\n".repeat(200) + "git pu\0sh"]) {
         let files = BTreeMap::from([("job.sh".to_owned(), text)]);
         let request = Request::new(Shell::Bash, "sh job.sh").among(&files);
-        let verdict = decide(&Policy::never(), &request);
-        assert!(matches!(verdict, Verdict::Deny(_)), "{files:?}");
+        let Verdict::Deny(denial) = decide(&Policy::never(), &request) else {
+            panic!("{files:?}");
+        };
+        assert_eq!(denial.call.as_deref(), Some("git push"));
     }
 }

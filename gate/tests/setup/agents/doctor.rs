@@ -226,3 +226,25 @@ fn a_program_in_the_project_is_not_run_unless_that_is_the_home() {
         assert_eq!(report.contains("lies in the project"), !runs);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_project_cannot_lend_the_gates_name_to_a_shell_or_to_a_script_above_it() {
+    for (folder, program) in [
+        ("project", "./shellgate"),
+        ("project/sub", "../tools/shellgate"),
+    ] {
+        let (world, behaviour) = (World::new(), r#": >"$HOME/ran""#);
+        world.write("project/.git/HEAD", "");
+        world.write("project/hook", behaviour);
+        world.fake_gate("project/tools/shellgate", behaviour);
+        std::os::unix::fs::symlink("/bin/sh", world.path("project/shellgate")).unwrap();
+        let line = format!("{program} hook --agent qwen");
+        let hooks = json!([{ "type": "command", "command": line }]);
+        let file = format!("{folder}/.qwen/settings.json");
+        world.write(&file, crate::settings(".*", &hooks));
+        let mut doctor = world.command(GATE, &["doctor", "--agent", "qwen"]);
+        Run::of(doctor.current_dir(world.path(folder))).assert(1, "so it is not tried");
+        assert!(!world.path("home/ran").exists());
+    }
+}

@@ -80,5 +80,5 @@ fn way_in(agent: &Agent, output: &Output, state: &Path) -> Option<String> {
         return output.status.success().then(|| format!(". {entrance}"));
     }
     let Variables { folder, .. } = serde_json::from_slice(&output.stdout).ok()?;
-    Some(format!("PATH={}:$PATH", quoted(&folder)?))
+    Some(format!("export PATH={}:$PATH", quoted(&folder)?))
 }
