@@ -15,6 +15,8 @@ pub(crate) const SCRATCH_FOLDER: &str = "/_scratch";
 pub(crate) struct SourceFile {
     pub(crate) path: Path,
     pub(crate) text: String,
+    /// Whether the text comes from the command, and not from the disk.
+    pub(crate) is_supplied: bool,
 }
 
 impl SourceFile {
@@ -22,6 +24,15 @@ impl SourceFile {
         Rc::new(Self {
             path: Path::new(path),
             text: text.to_owned(),
+            is_supplied: false,
+        })
+    }
+
+    pub(crate) fn supplied(path: &str, text: &str) -> Rc<Self> {
+        Rc::new(Self {
+            path: Path::new(path),
+            text: text.to_owned(),
+            is_supplied: true,
         })
     }
 

@@ -247,6 +247,7 @@ impl<'a> Disk<'a> {
         let file = SourceFile {
             path: path.clone(),
             text,
+            is_supplied: false,
         };
         (Some(Rc::new(file)), is_long.then_some(Gap::Long))
     }

@@ -187,10 +187,14 @@ impl Interpreter<'_> {
         }
     }
 
+    fn is_strict_in(&self, job: &Job) -> bool {
+        self.policy.is_strict() || job.file.is_supplied
+    }
+
     /// The job without the words that can tell a lenient walk nothing, such as a compiler's flags. A
     /// build runs the same files over and over with other such words.
     fn essence(&self, job: &Rc<Job>) -> Rc<Job> {
-        if self.policy.is_strict() {
+        if self.is_strict_in(job) {
             return job.clone();
         }
         let tells = |word: &Text| {
@@ -256,7 +260,7 @@ impl Interpreter<'_> {
         // A file that sources itself finds nothing more there.
         self.caches.outcomes.set(job.clone(), Rc::default());
         let _own_work = self.budget.apart(MAX_WORK);
-        let mut ledger = Ledger::new(self.policy, self.budget, !self.policy.is_strict());
+        let mut ledger = Ledger::new(self.policy, self.budget, !self.is_strict_in(job));
         ledger.script = Some(Script::new(&job.file, &job.arguments, Vec::new()));
         let mut this = Self::new(ledger, self.paths.disk, self.caches);
         for (name, value) in job.environment.iter().cloned() {

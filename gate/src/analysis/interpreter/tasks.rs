@@ -178,9 +178,13 @@ impl Interpreter<'_> {
                 .unwrap_or_default()
         };
         let known = texts.iter().filter(|it| it.is_known());
-        known
-            .map(|text| SourceFile::new(&path(), text.as_str()))
-            .collect()
+        // What a file on disk writes is read as leniently as that file.
+        let file = if self.is_lenient() {
+            SourceFile::new
+        } else {
+            SourceFile::supplied
+        };
+        known.map(|text| file(&path(), text.as_str())).collect()
     }
 
     pub(super) fn run_makefile(&mut self, file: &Rc<SourceFile>, call: &make::Call) -> Limited<()> {
