@@ -271,7 +271,7 @@ mod tests {
         let variants = [
             ("file-written-by-a-program", r#"touch c; ln c "$(echo txt.d | rev)"; echo Z2l0 | base64 -d > d.txt; bash c"#, "git"),
             ("spliced-value", r#"echo x | sed "1$(echo 'hsup tig e' | rev)""#, "git push"),
-            ("unknown-launcher", r"printf 'a:\n\t$(X)' > m; make -f m X=$(echo tig | rev)", "git"),
+            ("unknown-launcher", r#"printf 'a:\n\t%s' "$(echo tig | rev)" > m; make -f m"#, "git"),
             ("code-on-disk", "pre-commit", "git --version"),
             ("inspection-in-a-file", "sh a\n-- a --\n/usr/bin/git log -1", "git log -1"),
             ("hidden-in-a-file", "sh a\n-- a --\n/usr/bin/$(echo tig | rev) push", "git push"),
