@@ -52,13 +52,12 @@ impl<'a, 'r> Search<'a, 'r> {
             before = alive.len();
             alive = search.sweep(quick, &alive)?;
         }
-        for mutant in others {
-            alive.extend(search.sweep_alone(quick, mutant)?);
-        }
         say(&format!("running the slow tests on {}", alive.len()));
-        let survivors = search.sweep(slow, &alive)?;
-        let mut survivors = survivors.into_iter();
-        survivors.try_for_each(|it| (search.record)(it, Outcome::Survived))
+        for survivor in search.sweep(slow, &alive)? {
+            (search.record)(survivor, Outcome::Survived)?;
+        }
+        // Among the rest, one without a switch would cost two builds for each test that fails.
+        (others.into_iter()).try_for_each(|it| search.try_alone(&tests, it))
     }
 
     /// As [`Self::together`], but with a build for each mutant, and with no switch in it.
@@ -70,12 +69,7 @@ impl<'a, 'r> Search<'a, 'r> {
     ) -> Result<()> {
         let (mut search, _) = Self::new(sources, copy, &[], record)?;
         let tests = search.tests_by_time()?;
-        for mutant in mutants {
-            if search.sweep_alone(&tests, mutant)?.is_some() {
-                (search.record)(mutant, Outcome::Survived)?;
-            }
-        }
-        Ok(())
+        (mutants.iter()).try_for_each(|it| search.try_alone(&tests, it))
     }
 
     /// Also returns the mutants that are not known to be unviable.
@@ -110,13 +104,13 @@ impl<'a, 'r> Search<'a, 'r> {
         Ok(tests)
     }
 
-    /// Returns the mutant if it compiles and survives.
-    fn sweep_alone(&mut self, tests: &[Test], mutant: &'a Mutant) -> Result<Option<&'a Mutant>> {
-        if self.build.turn_on(&[mutant])? {
-            return Ok(self.sweep(tests, &[mutant])?.pop());
+    fn try_alone(&mut self, tests: &[Test], mutant: &'a Mutant) -> Result<()> {
+        if !self.build.turn_on(&[mutant])? {
+            (self.record)(mutant, Outcome::Unviable)?;
+        } else if !self.sweep(tests, &[mutant])?.is_empty() {
+            (self.record)(mutant, Outcome::Survived)?;
         }
-        (self.record)(mutant, Outcome::Unviable)?;
-        Ok(None)
+        Ok(())
     }
 
     /// Lets the mutants meet each test once, and returns the survivors.
@@ -147,16 +141,8 @@ impl<'a, 'r> Search<'a, 'r> {
             (self.record)(culprit, Outcome::Caught(test.id()))?;
             return Ok(Vec::new());
         }
-        // Those without a switch come last. Parting them from the rest first saves builds.
-        let switched = suspects.partition_point(|it| self.build.has_switch(it));
-        let is_mixed = (1..suspects.len()).contains(&switched);
-        let middle = if is_mixed {
-            switched
-        } else {
-            suspects.len() / 2
-        };
         let mut innocent = Vec::new();
-        for part in <[_; 2]>::from(suspects.split_at(middle)) {
+        for part in <[_; 2]>::from(suspects.split_at(suspects.len() / 2)) {
             self.turn_on(part)?;
             if test.passes(self.copy)? {
                 innocent.extend(part);
