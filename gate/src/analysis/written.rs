@@ -294,7 +294,7 @@ impl WrittenFiles {
         let code = code.as_str().replace("\\\n", " ");
         let statements = code.split(['\n', ';', ':']);
         let modules = statements.flat_map(|statement| {
-            let mut words = statement.split([' ', '\t', ',', '.']);
+            let mut words = statement.split(|it: char| it.is_whitespace() || ",.".contains(it));
             let first = words.find(|it| !it.is_empty());
             words.take_while(move |_| matches!(first, Some("import" | "from")))
         });

@@ -6,8 +6,8 @@ use crate::analysis::values::{Stream, push_new};
 use crate::analysis::variables::Binding;
 use crate::budget::NODE_COST;
 use crate::cause::Cause;
-use crate::program_name::{Program, program_name};
-use crate::programs::{self, Argument, Form, Invocation, Launcher, Trait};
+use crate::program_name::{Program, extension, program_name};
+use crate::programs::{self, Argument, Evaluator, Form, Invocation, Launcher, Trait};
 use crate::rules::guard::Guarded;
 use crate::rules::shapes::Place;
 use crate::syntax::{Call, Dialect, Expr, split_command_line};
@@ -239,6 +239,23 @@ impl Interpreter<'_> {
         self.functions.names.add(name, ());
     }
 
+    /// PowerShell takes a name that it cannot find for `Module\Command`, and loads that module.
+    fn load_module_of(&mut self, name: &Text) -> Limited<()> {
+        let Some(module) = name.as_str().rfind('\\').map(|end| name.slice(0..end)) else {
+            return Ok(());
+        };
+        let shell = Evaluator::Shell(Dialect::PowerShell);
+        // Without an extension it is nearly always the folder of a program that is there.
+        if matches!(extension(module.as_str()).as_str(), "ps1" | "psm1") {
+            self.run_on_disk(&module, shell, &[], true)?;
+        }
+        for ending in ["", ".ps1", ".psm1"] {
+            let file = Text::join([&module, &Text::new(ending, self.ledger.site.start)], "");
+            self.run_written(&file, Some(shell), &[], &[])?;
+        }
+        Ok(())
+    }
+
     /// Walks what else the command has given this name: a function, an alias, a copy or a script.
     fn start_redefinitions(
         &mut self,
@@ -269,8 +286,9 @@ impl Interpreter<'_> {
                 .into_iter()
                 .flatten(),
         );
-        // PowerShell finds `job.ps1` as `./job`.
         if self.dialect == Dialect::PowerShell {
+            self.load_module_of(name)?;
+            // PowerShell finds `job.ps1` as `./job`.
             let script = Text::new(&format!("{}.ps1", program.name), self.ledger.site.start);
             output.extend(
                 self.run_written(&script, None, arguments, input)?
