@@ -115,6 +115,12 @@ const LIMITS: &[Limit] = &[
         causes: &["mention-to-program"],
         sign: r#"(?s)\bperl\b.*[$@&*]\{""#,
     },
+    // A word with braces and a substitution is computed as a whole.
+    Limit {
+        kind: "computed-option",
+        causes: UNKNOWN_PROGRAM,
+        sign: r#"[)`]"?\{[^{}\s]*,[^{}\s]*\}"#,
+    },
 ];
 
 /// The cause for a call that a file spells out, which the default reading must find as well.

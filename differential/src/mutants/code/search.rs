@@ -14,13 +14,10 @@ use super::build::Build;
 use super::mutant::Mutant;
 use super::results::Outcome;
 use super::sources::Sources;
-use super::suite::{self, Test};
+use super::suite::{self, SLOWEST_TARGET, Test};
 use super::working_copy::WorkingCopy;
 use crate::progress::say;
 
-/// These start real clients, for longer than all other tests together. They come last, and one
-/// runs without a mutant only once it has failed.
-const SLOWEST_TARGET: &str = "plugin";
 /// A test that takes no longer is cheap enough to repeat.
 const QUICK: Duration = Duration::from_secs(4);
 

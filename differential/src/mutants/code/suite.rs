@@ -17,6 +17,9 @@ use wait_timeout::ChildExt;
 use super::cargo::Program;
 use super::working_copy::WorkingCopy;
 
+/// These start real clients, for longer than all other tests together. They come last, and one
+/// runs without a mutant only once it has failed.
+pub(super) const SLOWEST_TARGET: &str = "plugin";
 /// How many times slower than without a mutant a test may be. Being stopped counts as a catch, so
 /// this errs on the generous side.
 const SLOWDOWN: u32 = 5;
@@ -103,9 +106,15 @@ impl Test {
         let log = || log.map_or(Ok(Stdio::null()), |it| it.try_clone().map(Stdio::from));
         let limit = SLOWDOWN * self.time().unwrap_or(UNTIMED);
         let package = copy.tree().join("gate");
+        // Under a memory limit the hook supervises itself, which fails in Codex's sandbox.
+        let data_kib = match self.target.as_str() {
+            SLOWEST_TARGET => "unlimited",
+            _ => "4194304",
+        };
         let mut child = Command::new("sh")
             .args(["-c", include_str!("limits.sh"), "limits"])
             .arg((limit.as_secs() + 2).to_string())
+            .arg(data_kib)
             .arg(&self.program)
             .args(["--exact", &self.name])
             .env("CARGO_MANIFEST_DIR", &package)
